@@ -1,0 +1,40 @@
+import type { Board } from "../chip/chip.ts";
+import type { Diagnostic } from "../diagnostics/errors.ts";
+import type { Image } from "../image/image.ts";
+import type { Symbols } from "../image/symbols.ts";
+
+export interface SourceFile {
+  /** As messages should name it. */
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface CompileOptions {
+  readonly board: Board;
+  /** The rate of `print` and `input`. */
+  readonly baud: number;
+  readonly optimise: "size" | "speed";
+  readonly checks: boolean;
+  /** Finds a file such as "sensors/lm35.py" on the import path. */
+  readonly findSource: (relativePath: string) => SourceFile | undefined;
+  /** Globals that keep their own RAM and are listed in the symbols. */
+  readonly read?: readonly string[];
+  /** Whether the program sends those globals when it stops, for a host that cannot see its RAM. */
+  readonly sendValues?: boolean;
+  /** Words of flash that the program may use, from address 0. All of it by default. */
+  readonly flashLimit?: number;
+  /** Optional passes to leave out, by name. */
+  readonly skipPasses?: readonly string[];
+  /** Whether to verify the IR after every pass. */
+  readonly verify?: boolean;
+}
+
+export interface Compiled {
+  readonly image: Image;
+  readonly symbols: Symbols;
+  readonly size: { readonly words: number; readonly ram: number; readonly stack: number };
+  /** Such as the variables that fell back to 32 bits. */
+  readonly notes: readonly Diagnostic[];
+  /** The text of each stage that `--emit` can write. */
+  readonly emit: Readonly<Record<"asm" | "lst" | "map" | "ir", () => string>>;
+}

@@ -1,0 +1,39 @@
+/** A position in a user's file. Lines and columns count from 1, columns in characters. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column?: number;
+}
+
+/** Stable names for the ways that picpy can fail. */
+export type ErrorCode = "usage" | "source" | "hex" | "port" | "programmer" | "verify" | "internal";
+
+export interface ErrorDetails {
+  readonly place?: Place;
+  /** What the user can do about it. */
+  readonly hint?: string;
+  /** Further places that explain it, such as the calls that led there. */
+  readonly notes?: readonly Diagnostic[];
+}
+
+export interface Diagnostic {
+  readonly message: string;
+  readonly place?: Place;
+}
+
+/** A failure that is shown to the user as a message, never as a stack. */
+export class PicpyError extends Error {
+  override readonly name = "PicpyError";
+  readonly code: ErrorCode;
+  readonly place?: Place;
+  readonly hint?: string;
+  readonly notes: readonly Diagnostic[];
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message);
+    this.code = code;
+    this.place = details.place;
+    this.hint = details.hint;
+    this.notes = details.notes ?? [];
+  }
+}

@@ -1,0 +1,50 @@
+export interface FaultFacts {
+  /** Stored in images, so a code never changes its meaning. */
+  readonly code: number;
+  readonly type: string;
+  readonly message: string;
+}
+
+const fault = (code: number, type: string, message = ""): FaultFacts => ({ code, type, message });
+
+/** Every exception that a program can stop with. */
+export const FAULTS = {
+  overflow: fault(1, "OverflowError", "the result does not fit in 32 bits; declare it as u32 or i64, or mask it"),
+  overflow64: fault(2, "OverflowError", "the result does not fit in 64 bits; declare it as u64 or i64, or mask it"),
+  divide: fault(3, "ZeroDivisionError", "integer division or modulo by zero"),
+  modulo: fault(4, "ZeroDivisionError", "integer modulo by zero"),
+  listIndex: fault(5, "IndexError", "list index out of range"),
+  listStore: fault(6, "IndexError", "list assignment index out of range"),
+  tupleIndex: fault(7, "IndexError", "tuple index out of range"),
+  stringIndex: fault(8, "IndexError", "string index out of range"),
+  bytesIndex: fault(9, "IndexError", "index out of range"),
+  bytearrayIndex: fault(10, "IndexError", "bytearray index out of range"),
+  bitIndex: fault(11, "IndexError", "bit index out of range"),
+  byteRange: fault(12, "ValueError", "byte must be in range(0, 256)"),
+  negativeShift: fault(13, "ValueError", "negative shift count"),
+  negativePower: fault(14, "ValueError", "a negative exponent gives a float, which picpy cannot compute here"),
+  zeroStep: fault(15, "ValueError", "range() arg 3 must not be zero"),
+  zeroModulus: fault(16, "ValueError", "pow() 3rd argument cannot be 0"),
+  notInteger: fault(17, "ValueError", "invalid literal for int() with base 10"),
+  chrRange: fault(18, "ValueError", "chr() arg not in range(0x110000)"),
+  endOfInput: fault(19, "EOFError", "EOF when reading a line"),
+  unboundLocal: fault(20, "UnboundLocalError", "a local variable is read before it has a value"),
+  unboundGlobal: fault(21, "NameError", "a name is read before it has a value"),
+  inputOverflow: fault(22, "OverflowError", "the number read does not fit in 32 bits"),
+  AssertionError: fault(32, "AssertionError"),
+  Exception: fault(33, "Exception"),
+  ValueError: fault(34, "ValueError"),
+  TypeError: fault(35, "TypeError"),
+  IndexError: fault(36, "IndexError"),
+  KeyError: fault(37, "KeyError"),
+  RuntimeError: fault(38, "RuntimeError"),
+  NotImplementedError: fault(39, "NotImplementedError"),
+  OverflowError: fault(40, "OverflowError"),
+  ZeroDivisionError: fault(41, "ZeroDivisionError"),
+  ArithmeticError: fault(42, "ArithmeticError"),
+  OSError: fault(43, "OSError"),
+  MemoryError: fault(44, "MemoryError"),
+  EOFError: fault(45, "EOFError"),
+} as const;
+
+export type Fault = keyof typeof FAULTS;
