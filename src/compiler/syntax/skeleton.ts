@@ -1,0 +1,125 @@
+// py-ast is trusted with the grammar alone. It is given plain ASCII, one logical line to a line and with blank
+// literals, and each of its nodes leads back to the token that the node starts with.
+import type { Text } from "./text.ts";
+import type { LogicalLine, Token } from "./tokens.ts";
+
+/** A token as py-ast sees it. Strings side by side are one word; a bracket that was added has no token. */
+export interface Word {
+  readonly spelling: string;
+  readonly offset: number;
+  readonly depth: number;
+  readonly tokens: Token[];
+  before?: Word;
+  after?: Word;
+}
+
+/** Names that py-ast would misread: beyond ASCII, or keywords of a later Python. They go by a number instead. */
+const RENAMED = /\P{ASCII}|^(?:type|lazy|match|_\d+)$/u;
+const COMPOUND = new Set(["if", "while", "for", "try", "with", "def", "class", "async", "@"]);
+const ENDS_TUPLE = new Set([";", "=", ":"]);
+
+export class Skeleton {
+  readonly source: string;
+  private readonly names: string[] = [];
+  private readonly wordsByColumn: Map<number, Word>[] = [];
+
+  constructor(
+    private readonly text: Text,
+    private readonly lines: readonly LogicalLine[],
+  ) {
+    const blocks: string[] = [];
+    this.source = lines
+      .map((line) => {
+        const words = this.wordsOf(line);
+        const first = line.tokens[0]?.text;
+        if (first === "match" && line.tokens.at(-1)?.text === ":") {
+          words[0] = { ...(words[0] as Word), spelling: first };
+          bracketTuple(words);
+        } else if (first === "case" && blocks[line.indent - 1] === "match") bracketTuple(words);
+        blocks[line.indent] = words[0]?.spelling ?? "";
+        return this.spell(line, words);
+      })
+      .join("");
+  }
+
+  wordAt(line: number, column: number): Word | undefined {
+    return this.wordsByColumn[line - 1]?.get(column);
+  }
+
+  /** Where a position of py-ast's lies in the user's text. */
+  offsetAt(line: number, column: number): number {
+    const isIndent = column < (this.lines[line - 1]?.indent ?? 0) + 1;
+    const word = this.wordAt(line, isIndent ? (this.lines[line - 1]?.indent ?? 0) : column);
+    return word?.offset ?? (this.lines[line - 1] ?? this.lines.at(-1))?.end ?? 0;
+  }
+
+  /** A plain or dotted name as the user wrote it. */
+  original(name: string): string {
+    if (this.names.length === 0) return name;
+    return name.replace(/\b_(\d+)\b/g, (_, index) => this.names[Number(index)] as string);
+  }
+
+  private wordsOf(line: LogicalLine): Word[] {
+    const words: Word[] = [];
+    for (const token of line.tokens) {
+      const last = words.at(-1);
+      if (token.kind === "string" && last?.tokens[0]?.kind === "string") last.tokens.push(token);
+      else words.push({ spelling: this.spelling(token), offset: token.offset, depth: token.depth, tokens: [token] });
+    }
+    return words;
+  }
+
+  private spelling({ kind, text }: Token): string {
+    if (kind === "string") return '""';
+    if (kind === "number") return /j$/i.test(text) ? "0j" : "0";
+    return kind === "name" && RENAMED.test(text) ? `_${this.names.push(text.normalize("NFKC")) - 1}` : text;
+  }
+
+  private spell(line: LogicalLine, words: readonly Word[]): string {
+    const byColumn = new Map<number, Word>();
+    let spelled = " ".repeat(line.indent);
+    words.forEach((word, index) => {
+      word.before = words[index - 1];
+      word.after = words[index + 1];
+      this.refuseSequence(word);
+      byColumn.set(spelled.length, word);
+      // py-ast takes a bare yield only before a closing bracket or the end of a line.
+      const needsBrackets = word.spelling === "yield" && ENDS_TUPLE.has(word.after?.spelling ?? "");
+      if (needsBrackets) byColumn.set(spelled.length + 1, word);
+      const isSpareComma = word.spelling === "," && words[0]?.spelling === "del" && !word.after;
+      if (!isSpareComma) spelled += needsBrackets ? "(yield) " : `${word.spelling} `;
+    });
+    this.wordsByColumn.push(byColumn);
+    return `${spelled}\n`;
+  }
+
+  /** Sequences that py-ast lets through and that leave no trace in its tree. */
+  private refuseSequence({ spelling, before, offset }: Word): void {
+    const previous = before?.spelling;
+    if (previous === ";" && COMPOUND.has(spelling)) {
+      throw this.text.error(offset, `'${spelling}' cannot follow ';'`, "start it on a line of its own");
+    }
+    const isAfterColon = previous === ":" && spelling === ";";
+    const isBareAsync = previous === "async" && !["def", "for", "with"].includes(spelling);
+    if (isAfterColon || isBareAsync || (previous === "from" && spelling === "import")) {
+      throw this.text.error(offset, "invalid syntax");
+    }
+  }
+}
+
+/** py-ast knows `match (a, b):` and `case (a, b):`, but neither without its brackets. */
+function bracketTuple(words: Word[]): void {
+  const isMatch = words[0]?.spelling === "match";
+  const end = isMatch
+    ? words.length - 1
+    : words.findIndex(({ depth, spelling }) => depth === 0 && (spelling === ":" || spelling === "if"));
+  if (end < 0 || !words.slice(0, end).some(({ depth, spelling }) => depth === 0 && spelling === ",")) return;
+  const bracket = (spelling: string, at: number) => ({
+    spelling,
+    offset: words[at]?.offset ?? 0,
+    depth: 0,
+    tokens: [],
+  });
+  words.splice(end, 0, bracket(")", end));
+  words.splice(1, 0, bracket("(", 1));
+}
