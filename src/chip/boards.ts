@@ -1,0 +1,53 @@
+import files from "bundled:boards";
+import * as v from "valibot";
+import { PicpyError } from "../diagnostics/errors.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
+import type { Board } from "./chip.ts";
+import { findChip } from "./chips.ts";
+import { parseClock } from "./clock.ts";
+import { type DataFile, namesIn, placeOfKey, readDataFile } from "./data-file.ts";
+
+const BOARD_FILE = {
+  inherits: v.optional(v.string()),
+  description: v.optional(v.string()),
+  chip: v.optional(v.string()),
+  clock: v.optional(v.union([v.string(), v.number()])),
+};
+
+export const BOARD_NAMES: readonly string[] = namesIn(files, "");
+
+/** Reads a board file. The board takes the file's name. */
+export function parseBoard(file: DataFile): Board {
+  const data = readDataFile(file, BOARD_FILE);
+  function setting<Given, Value>(key: string, given: Given | undefined, read: (given: Given) => Value) {
+    try {
+      return given === undefined ? undefined : read(given);
+    } catch (error) {
+      if (!(error instanceof PicpyError)) throw error;
+      throw new PicpyError(error.code, error.message, { place: placeOfKey(file, key), hint: error.hint });
+    }
+  }
+  const parent = setting("inherits", data.inherits, findBoard);
+  const chip = setting("chip", data.chip, findChip) ?? parent?.chip;
+  const clockHz = setting("clock", data.clock, parseClock) ?? parent?.clockHz;
+  if (!chip || !clockHz) {
+    throw new PicpyError("usage", `the board has no ${chip ? "clock" : "chip"}`, {
+      place: { file: file.path, line: 1 },
+      hint: `add a line such as ${chip ? 'clock = "20 MHz"' : 'chip = "16f877a"'}`,
+    });
+  }
+  const name = file.path.replace(/^.*[\\/]/, "").replace(/\.toml$/i, "");
+  return { name, chip, clockHz, description: data.description };
+}
+
+/** One of the boards that come with picpy. */
+export function findBoard(name: string): Board {
+  const plain = name.trim().toLowerCase();
+  if (!BOARD_NAMES.includes(plain)) {
+    const hint = didYouMean(plain, BOARD_NAMES) ?? `the boards are ${BOARD_NAMES.join(", ")}`;
+    throw new PicpyError("usage", `unknown board '${name}'`, { hint });
+  }
+  return parseBoard({ path: `boards/${plain}.toml`, text: files[`${plain}.toml`] });
+}
+
+export const DEFAULT_BOARD: Board = findBoard("default");

@@ -1,0 +1,91 @@
+import { parse } from "intel-hex";
+import { PicpyError } from "../diagnostics/errors.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "./image.ts";
+
+const RecordType = { data: 0, end: 1, segment: 2, linear: 4 } as const;
+const END_RECORD = ":00000001FF";
+const WORDS_PER_RECORD = 8;
+/** One past the last EEPROM cell of any mid-range chip. */
+const END_ADDRESS = EEPROM_ADDRESS + 256;
+const LONGEST_FILE = 4_000_000;
+
+const hex = (value: number, digits: number) => value.toString(16).toUpperCase().padStart(digits, "0");
+
+function record(type: number, byteAddress: number, data: readonly number[]): string {
+  const bytes = [data.length, byteAddress >> 8, byteAddress & 0xff, type, ...data];
+  const checksum = -bytes.reduce((sum, byte) => sum + byte) & 0xff;
+  return `:${[...bytes, checksum].map((byte) => hex(byte, 2)).join("")}`;
+}
+
+/** Intel HEX as gpasm lays it out: INHX32, ascending, with records that end at 16-byte boundaries. */
+export function writeHex(image: Image): string {
+  const lines = [record(RecordType.linear, 0, [0, 0])];
+  const words = [...image].sort(([a], [b]) => a - b);
+  let data: number[] = [];
+  words.forEach(([address, word], index) => {
+    data.push(word & 0xff, word >> 8);
+    const next = address + 1;
+    if (words[index + 1]?.[0] === next && next % WORDS_PER_RECORD !== 0) return;
+    lines.push(record(RecordType.data, next * 2 - data.length, data));
+    data = [];
+  });
+  return `${[...lines, END_RECORD].join("\n")}\n`;
+}
+
+type Refuse = (message: string, hint?: string) => never;
+
+/**
+ * The library pads gaps with FF, allocates up to any address and takes bad digits in silence.
+ * So it is given one well-formed record at a time, and told that the data starts at the record's own address.
+ */
+function readRecord(line: string, refuse: Refuse): { type: number; offset: number; data: Uint8Array } {
+  if (!/^:[0-9a-f]*$/i.test(line)) refuse("this line is not an Intel HEX record", "a record is ':' and hex digits");
+  const field = (start: number, end: number) => Number.parseInt(line.slice(start, end), 16);
+  const [length, offset, type] = [field(1, 3), field(3, 7), field(7, 9)];
+  if (line.length !== END_RECORD.length + 2 * length) {
+    refuse("this record's length does not match its byte count", "the file is damaged; build or copy it again");
+  }
+  try {
+    const { data } = parse(line + END_RECORD, undefined, offset);
+    const isBase = type === RecordType.segment || type === RecordType.linear;
+    return { type, offset: isBase ? field(9, 13) : offset, data };
+  } catch (error) {
+    const message = (error as Error).message.replace(/ on line 1\.?/, "").replace(/^I/, "i");
+    return refuse(message, "the file is damaged; build or copy it again");
+  }
+}
+
+function store(image: Image, byteAddress: number, byte: number, refuse: Refuse): void {
+  const address = Math.floor(byteAddress / 2);
+  if (address >= END_ADDRESS || (address > CONFIG_ADDRESS && address < EEPROM_ADDRESS)) {
+    refuse(`this record holds word 0x${hex(address, 4)}, which no PIC16F87x has`, "the file may be for another chip");
+  }
+  // Dumps of a whole chip include its reserved words and device ID, which cannot be written.
+  if (address >= ID_ADDRESS + ID_WORDS && address < CONFIG_ADDRESS) return;
+  const mask = address >= EEPROM_ADDRESS ? 0xff : ERASED_WORD;
+  const shift = (byteAddress % 2) * 8;
+  const old = image.get(address) ?? mask;
+  image.set(address, ((old & ~(0xff << shift)) | (byte << shift)) & mask);
+}
+
+/** Reads Intel HEX from any tool. Words are cut to 14 bits, EEPROM cells to 8, and a later record wins. */
+export function readHex(text: string, fileName: string): Image {
+  let line = 1;
+  const refuse: Refuse = (message, hint) => {
+    throw new PicpyError("hex", message, { place: { file: fileName, line }, hint });
+  };
+  if (text.length > LONGEST_FILE) refuse(`the file is over ${LONGEST_FILE / 1e6} MB, far more than any PIC16 image`);
+  const image: Image = new Map();
+  let base = 0;
+  for (const [index, untrimmed] of text.split(/\r\n?|\n/).entries()) {
+    const content = untrimmed.trim();
+    if (content === "" || content.startsWith(";")) continue;
+    line = index + 1;
+    const { type, offset, data } = readRecord(content, refuse);
+    if (type === RecordType.end) return image;
+    if (type === RecordType.segment) base = offset * 0x10;
+    if (type === RecordType.linear) base = offset * 0x10000;
+    for (let at = 0; at < data.length; at++) store(image, base + offset + at, data[at], refuse);
+  }
+  return refuse("the file has no end record", "it is empty or was cut short; build or copy it again");
+}
