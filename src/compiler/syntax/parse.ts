@@ -63,6 +63,8 @@ class Reader {
     const afterDecorator = (line: LogicalLine, index: number) =>
       lines[index - 1]?.tokens[0]?.text === "@" && !/^(@|def|class|async)$/.test(line.tokens[0]?.text ?? "");
     const { lineno = lines.findIndex(afterDecorator) + 1 || lines.length, col_offset = 0 } = error;
+    const known = lines[lineno - 1]?.error;
+    if (known) return known;
     const word = skeleton.wordAt(lineno, col_offset);
     const message = error.message
       .replace(/ at line \d+.*$/s, "")

@@ -4,13 +4,11 @@ import type { Text } from "./text.ts";
 import type { Expression, Located, Module, Node } from "./tree.ts";
 
 const BEFORE_BARE_WALRUS = new Set(["if", "elif", "while", "match", "@"]);
+const BEFORE_OPERAND = /^(?:and|assert|await|elif|else|except|from|i[fns]|match|not|or|raise|return|while|with|yield)$/;
 const BEFORE_YIELD = /^(?:[(;:]|(?:\*\*|\/\/|<<|>>|[-+*/%&|^@])?=)$/;
 
-/** The word before a word's statement, or the bracket that it stands in. */
-function opener(word: Word): Word | undefined {
-  let at = word.before;
-  while (at && at.depth >= word.depth) at = at.before;
-  return at;
+function isCalled(word: Word | undefined): boolean {
+  return word !== undefined && /^[\w)\]]/.test(word.spelling) && !BEFORE_OPERAND.test(word.spelling);
 }
 
 function isWalrusAllowed({ before, depth }: Word): boolean {
@@ -26,31 +24,32 @@ export function checkSpelling(text: Text, node: Node, word: Word): void {
     if (!isWalrusAllowed(word)) throw refuse("':=' needs brackets around it here", "to assign, write =");
   } else if (node.kind === "Yield" || node.kind === "YieldFrom") {
     const previous = word.before?.spelling ?? ";";
-    const isAllowed = word.depth === 0 ? BEFORE_YIELD.test(previous) : previous === "(";
+    const isAllowed =
+      word.depth === 0 ? BEFORE_YIELD.test(previous) : previous === "(" && !isCalled(word.before?.before);
     if (!isAllowed) throw refuse("'yield' needs brackets around it here");
   } else if (node.kind === "alias") {
     let next = word.after;
     while (next && next.spelling !== "," && next.spelling !== ";") next = next.after;
     if (word.depth === 0 && next?.spelling === "," && !next.after) throw refuse("an import cannot end in a comma");
-    if (node.name === "*" && opener(word)) throw refuse("'*' cannot stand in brackets");
+    if (node.name === "*" && word.depth > 0) throw refuse("'*' cannot stand in brackets");
   } else if (node.kind === "GeneratorExp") {
-    let [at, hasFor, hasComma, inTarget] = [word.after, false, false, false];
+    let [at, hasComma, inTarget] = [word.after, false, false];
     for (; at && at.depth > word.depth; at = at.after) {
       if (at.depth > word.depth + 1) continue;
       if (at.spelling === "for" || at.spelling === "lambda") inTarget = true;
       else if (at.spelling === "in" || at.spelling === ":") inTarget = false;
-      hasFor ||= at.spelling === "for";
       hasComma ||= at.spelling === "," && !inTarget;
     }
-    if (hasFor && hasComma) throw refuse("a generator expression needs its own brackets here");
+    if (hasComma) throw refuse("a generator expression needs its own brackets here");
   }
 }
 
 interface Context {
-  readonly inFunction: boolean;
+  readonly owner: Node["kind"];
   readonly inLoop: boolean;
 }
 
+const FUNCTIONS = new Set(["FunctionDef", "AsyncFunctionDef", "Lambda"]);
 const HOLDS_STARRED = new Set(["Tuple", "List", "Set", "Call", "ClassDef", "arg"]);
 
 class Checker {
@@ -75,7 +74,7 @@ class Checker {
     throw this.text.errorAt(place, message);
   }
 
-  private check(node: Node, { inFunction, inLoop }: Context): void {
+  private check(node: Node, { owner, inLoop }: Context): void {
     switch (node.kind) {
       case "Break":
       case "Continue":
@@ -84,10 +83,13 @@ class Checker {
       case "Return":
       case "Yield":
       case "YieldFrom":
-        if (!inFunction) this.refuse(node, `'${node.kind === "Return" ? "return" : "yield"}' outside function`);
+        if (!FUNCTIONS.has(owner))
+          this.refuse(node, `'${node.kind === "Return" ? "return" : "yield"}' outside function`);
+        break;
+      case "Await":
+        if (owner !== "AsyncFunctionDef") this.refuse(node, "'await' outside async function");
         break;
       case "Assign":
-      case "Delete":
         for (const target of node.targets) this.checkTarget(target);
         break;
       case "For":
@@ -144,13 +146,10 @@ class Checker {
 
 function contextInside({ kind }: Node, context: Context): Context {
   if (kind === "For" || kind === "AsyncFor" || kind === "While") return { ...context, inLoop: true };
-  if (kind === "FunctionDef" || kind === "AsyncFunctionDef" || kind === "Lambda") {
-    return { inFunction: true, inLoop: false };
-  }
-  return kind === "ClassDef" ? { inFunction: false, inLoop: false } : context;
+  return kind === "ClassDef" || FUNCTIONS.has(kind) ? { owner: kind, inLoop: false } : context;
 }
 
 /** The rules that the tree alone decides. */
 export function checkModule(text: Text, module: Module): void {
-  new Checker(text).visit(module, { inFunction: false, inLoop: false });
+  new Checker(text).visit(module, { owner: "Module", inLoop: false });
 }

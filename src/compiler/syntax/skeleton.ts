@@ -16,7 +16,7 @@ export interface Word {
 /** Names that py-ast would misread: beyond ASCII, or keywords of a later Python. They go by a number instead. */
 const RENAMED = /\P{ASCII}|^(?:type|lazy|match|_\d+)$/u;
 const COMPOUND = new Set(["if", "while", "for", "try", "with", "def", "class", "async", "@"]);
-const ENDS_TUPLE = new Set([";", "=", ":"]);
+const ENDS_YIELD = new Set([";", "=", ":"]);
 
 export class Skeleton {
   readonly source: string;
@@ -34,8 +34,9 @@ export class Skeleton {
         const first = line.tokens[0]?.text;
         if (first === "match" && line.tokens.at(-1)?.text === ":") {
           words[0] = { ...(words[0] as Word), spelling: first };
-          bracketTuple(words);
-        } else if (first === "case" && blocks[line.indent - 1] === "match") bracketTuple(words);
+          bracketTuple(words, 1, [":"]);
+        } else if (first === "case" && blocks[line.indent - 1] === "match") bracketTuple(words, 1, [":", "if"]);
+        else if (first === "for") bracketTuple(words, words.findIndex(({ spelling }) => spelling === "in") + 1, [":"]);
         blocks[line.indent] = words[0]?.spelling ?? "";
         return this.spell(line, words);
       })
@@ -84,7 +85,7 @@ export class Skeleton {
       this.refuseSequence(word);
       byColumn.set(spelled.length, word);
       // py-ast takes a bare yield only before a closing bracket or the end of a line.
-      const needsBrackets = word.spelling === "yield" && ENDS_TUPLE.has(word.after?.spelling ?? "");
+      const needsBrackets = word.spelling === "yield" && ENDS_YIELD.has(word.after?.spelling ?? "");
       if (needsBrackets) byColumn.set(spelled.length + 1, word);
       const isSpareComma = word.spelling === "," && words[0]?.spelling === "del" && !word.after;
       if (!isSpareComma) spelled += needsBrackets ? "(yield) " : `${word.spelling} `;
@@ -94,32 +95,27 @@ export class Skeleton {
   }
 
   /** Sequences that py-ast lets through and that leave no trace in its tree. */
-  private refuseSequence({ spelling, before, offset }: Word): void {
+  private refuseSequence({ spelling, before, offset, depth }: Word): void {
     const previous = before?.spelling;
     if (previous === ";" && COMPOUND.has(spelling)) {
       throw this.text.error(offset, `'${spelling}' cannot follow ';'`, "start it on a line of its own");
     }
     const isAfterColon = previous === ":" && spelling === ";";
     const isBareAsync = previous === "async" && !["def", "for", "with"].includes(spelling);
-    if (isAfterColon || isBareAsync || (previous === "from" && spelling === "import")) {
+    const isLambdaOperand = spelling === "lambda" && (previous === "if" || previous === "in") && depth > 0;
+    if (isLambdaOperand || isAfterColon || isBareAsync || (previous === "from" && spelling === "import")) {
       throw this.text.error(offset, "invalid syntax");
     }
   }
 }
 
-/** py-ast knows `match (a, b):` and `case (a, b):`, but neither without its brackets. */
-function bracketTuple(words: Word[]): void {
-  const isMatch = words[0]?.spelling === "match";
-  const end = isMatch
-    ? words.length - 1
-    : words.findIndex(({ depth, spelling }) => depth === 0 && (spelling === ":" || spelling === "if"));
-  if (end < 0 || !words.slice(0, end).some(({ depth, spelling }) => depth === 0 && spelling === ",")) return;
-  const bracket = (spelling: string, at: number) => ({
-    spelling,
-    offset: words[at]?.offset ?? 0,
-    depth: 0,
-    tokens: [],
-  });
-  words.splice(end, 0, bracket(")", end));
-  words.splice(1, 0, bracket("(", 1));
+/** In the header of a block, py-ast knows `(a, b)` and `(a,)`, but not always without their brackets. */
+function bracketTuple(words: Word[], start: number, enders: readonly string[]): void {
+  const outer = words.slice(start).filter(({ depth }) => depth === 0);
+  const stop = outer.findIndex(({ spelling }) => enders.includes(spelling) || spelling === "lambda");
+  const [first, ender] = [outer[0], outer[stop]];
+  if (!first || !ender || ender.spelling === "lambda") return;
+  if (!outer.slice(0, stop).some(({ spelling }) => spelling === ",")) return;
+  words.splice(words.indexOf(ender), 0, { ...ender, spelling: ")", tokens: [] });
+  words.splice(start, 0, { ...first, spelling: "(", tokens: [] });
 }

@@ -1,4 +1,5 @@
 // py-ast's own lexer lets bad numbers and mixed tabs through and misplaces its errors, so tokens are found here.
+import type { PicpyError } from "../../diagnostics/errors.ts";
 import { MAX_NESTING, type Text } from "./text.ts";
 
 export interface Token {
@@ -15,6 +16,8 @@ export interface LogicalLine {
   readonly tokens: readonly Token[];
   /** The offset just after its last token. */
   readonly end: number;
+  /** What is wrong with its indentation. */
+  readonly error?: PicpyError;
 }
 
 const DIGITS = String.raw`\d(?:_?\d)*`;
@@ -43,7 +46,7 @@ function matchAt(pattern: RegExp, content: string, offset: number): RegExpExecAr
 class Indentation {
   private readonly levels = [{ wide: 0, narrow: 0 }];
 
-  levelOf(text: Text, start: number, first: number): number {
+  levelOf(text: Text, start: number, first: number): number | PicpyError {
     let [wide, narrow] = [0, 0];
     for (const character of text.content.slice(start, first)) {
       if (character === "\f") [wide, narrow] = [0, 0];
@@ -54,10 +57,10 @@ class Indentation {
     const outer = this.levels.findLast((level) => level.wide <= wide) ?? { wide: 0, narrow: 0 };
     const isDeeper = outer.wide < wide;
     if (isDeeper && outer !== this.levels.at(-1)) {
-      throw text.error(first, "unindent does not match any outer indentation level");
+      return text.error(first, "unindent does not match any outer indentation level");
     }
     if (isDeeper ? narrow <= outer.narrow : narrow !== outer.narrow) {
-      throw text.error(first, "inconsistent use of tabs and spaces in indentation", "indent with spaces only");
+      return text.error(first, "inconsistent use of tabs and spaces in indentation", "indent with spaces only");
     }
     if (isDeeper) this.levels.push({ wide, narrow });
     else this.levels.length = this.levels.indexOf(outer) + 1;
@@ -151,11 +154,11 @@ export function scanFile(text: Text): LogicalLine[] {
     const [tokens, stop] = scanLine(text, start, text.content.length, false);
     const [first, last] = [tokens[0], tokens.at(-1)];
     if (first && last) {
-      lines.push({
-        indent: indentation.levelOf(text, start, first.offset),
-        tokens,
-        end: last.offset + last.text.length,
-      });
+      const indent = indentation.levelOf(text, start, first.offset);
+      const end = last.offset + last.text.length;
+      if (typeof indent === "number") lines.push({ indent, tokens, end });
+      // A line that no grammar takes, so that this error is given unless an earlier line has one.
+      else return [...lines, { indent: 0, tokens: [{ ...first, kind: "operator", text: "=" }], end, error: indent }];
     }
     start = stop + 1;
   }
