@@ -1,6 +1,7 @@
 import { parse } from "intel-hex";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "./image.ts";
+import { formatHex, hexDigits } from "./numerals.ts";
 
 const RecordType = { data: 0, end: 1, segment: 2, linear: 4 } as const;
 const END_RECORD = ":00000001FF";
@@ -9,12 +10,10 @@ const WORDS_PER_RECORD = 8;
 const END_ADDRESS = EEPROM_ADDRESS + 256;
 const LONGEST_FILE = 4_000_000;
 
-const hex = (value: number, digits: number) => value.toString(16).toUpperCase().padStart(digits, "0");
-
 function record(type: number, byteAddress: number, data: readonly number[]): string {
   const bytes = [data.length, byteAddress >> 8, byteAddress & 0xff, type, ...data];
   const checksum = -bytes.reduce((sum, byte) => sum + byte) & 0xff;
-  return `:${[...bytes, checksum].map((byte) => hex(byte, 2)).join("")}`;
+  return `:${[...bytes, checksum].map((byte) => hexDigits(byte, 2)).join("")}`;
 }
 
 /** Intel HEX as gpasm lays it out: INHX32, ascending, with records that end at 16-byte boundaries. */
@@ -58,7 +57,7 @@ function readRecord(line: string, refuse: Refuse): { type: number; offset: numbe
 function store(image: Image, byteAddress: number, byte: number, refuse: Refuse): void {
   const address = Math.floor(byteAddress / 2);
   if (address >= END_ADDRESS || (address > CONFIG_ADDRESS && address < EEPROM_ADDRESS)) {
-    refuse(`this record holds word 0x${hex(address, 4)}, which no PIC16F87x has`, "the file may be for another chip");
+    refuse(`this record holds word ${formatHex(address)}, which no PIC16F87x has`, "the file may be for another chip");
   }
   // Dumps of a whole chip include its reserved words and device ID, which cannot be written.
   if (address >= ID_ADDRESS + ID_WORDS && address < CONFIG_ADDRESS) return;

@@ -1,0 +1,113 @@
+// Directives that put words in the image.
+import { findConfigField, findConfigOption } from "../chip/config.ts";
+import { encode, WORD_MASK } from "../chip/encoding.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS } from "../image/image.ts";
+import { formatHex } from "../image/numerals.ts";
+import { checkRange, INSTRUCTION_OPERATIONS } from "./instructions.ts";
+import { refuse } from "./limits.ts";
+import { bytesOf, stringIn } from "./literals.ts";
+import { type Operation, type Pass, Warning } from "./pass.ts";
+import { Phrase } from "./syntax.ts";
+
+function emitWord(pass: Pass, word: number): void {
+  const most = pass.address >= EEPROM_ADDRESS ? 0xff : WORD_MASK;
+  if (word > most || word < ~most) pass.warn(Warning.wordTooLarge, `${formatHex(word)} is cut to fit its word`);
+  pass.emit(word);
+}
+
+const byteOf = (pass: Pass, operand: string) => checkRange(pass, pass.evaluate(operand), -256, 255, "a byte") & 0xff;
+
+/** Two bytes to a word, the first on top. */
+function pack(bytes: readonly number[], shift: number): number[] {
+  return bytes.flatMap((byte, index) => (index % 2 ? [] : (byte << shift) | (bytes[index + 1] ?? 0)));
+}
+
+function oneWordPerByte(wordFor: (byte: number) => number): Operation {
+  return (pass, phrase) => {
+    for (const operand of phrase.expect(1, Infinity)) {
+      const text = stringIn(operand);
+      if (text === undefined) pass.emit(wordFor(byteOf(pass, operand)));
+      else for (const byte of bytesOf(text)) pass.emit(wordFor(byte));
+    }
+  };
+}
+
+function wordsWithPackedText(bitsPerCharacter: number): Operation {
+  return (pass, phrase) => {
+    for (const operand of phrase.expect(1, Infinity)) {
+      const text = stringIn(operand);
+      const bytes = text === undefined ? undefined : bytesOf(text).map((byte) => byte % 2 ** bitsPerCharacter);
+      for (const word of bytes ? pack(bytes, bitsPerCharacter) : [pass.evaluate(operand)]) emitWord(pass, word);
+    }
+  };
+}
+
+function packedBytes(pass: Pass, phrase: Phrase): void {
+  const bytes = phrase.expect(1, Infinity).flatMap((operand) => {
+    const text = stringIn(operand);
+    return text === undefined ? byteOf(pass, operand) : bytesOf(text);
+  });
+  if (pass.address >= EEPROM_ADDRESS && bytes.length > 1) {
+    refuse("'db' packs two bytes to a word, so EEPROM would lose every second one", "use 'de'");
+  }
+  for (const word of pass.address >= EEPROM_ADDRESS ? bytes : pack(bytes, 8)) emitWord(pass, word);
+}
+
+function countOf(pass: Pass, operand: string): number {
+  const count = pass.evaluate(operand);
+  return count < 0 ? refuse(`the count is ${count}`) : count;
+}
+
+function fill(pass: Pass, phrase: Phrase): void {
+  const [what, count] = phrase.expect(2);
+  const inner = what.startsWith("(") && what.endsWith(")") ? Phrase.parse(what.slice(1, -1).trim()) : null;
+  const isInstruction = inner !== null && Object.hasOwn(INSTRUCTION_OPERATIONS, inner.key);
+  for (let left = countOf(pass, count); left > 0; left--) {
+    pass.spend(what.length);
+    if (isInstruction) INSTRUCTION_OPERATIONS[inner.key](pass, inner);
+    else emitWord(pass, pass.evaluate(what));
+  }
+}
+
+function storeConfig(pass: Pass, phrase: Phrase): void {
+  const values = phrase.expect(1, 2).map((operand) => pass.evaluate(operand));
+  if (values.length === 2 && values[0] !== CONFIG_ADDRESS) {
+    refuse(`the configuration word is at ${formatHex(CONFIG_ADDRESS)}, not ${formatHex(values[0])}`);
+  }
+  pass.store(CONFIG_ADDRESS, values[values.length - 1]);
+}
+
+/** `config WDTE=OFF, FOSC=HS`, which may be spread over several lines. */
+function changeConfig(pass: Pass, phrase: Phrase): void {
+  let word = pass.image.get(CONFIG_ADDRESS) ?? ERASED_WORD;
+  for (const operand of phrase.expect(1, Infinity)) {
+    const [, name, value] =
+      /^(\w+)\s*=\s*(\w+)$/.exec(operand) ?? refuse(`'${operand}' is not a setting like WDTE=OFF`);
+    const field = findConfigField(pass.chip, name.toUpperCase());
+    word = (word & ~field.mask) | findConfigOption(field, value).bits;
+  }
+  pass.places.delete(CONFIG_ADDRESS);
+  pass.store(CONFIG_ADDRESS, word);
+}
+
+/** One hex digit to a word. */
+function storeId(pass: Pass, phrase: Phrase): void {
+  const id = checkRange(pass, pass.evaluate(phrase.expect(1)[0]), 0, 0xffff, "the four ID digits");
+  for (let index = 0; index < ID_WORDS; index++) pass.store(ID_ADDRESS + index, (id >> (12 - 4 * index)) & 0xf);
+}
+
+export const DATA_OPERATIONS: Readonly<Record<string, Operation>> = {
+  dt: oneWordPerByte((byte) => encode("retlw", byte)),
+  de: oneWordPerByte((byte) => byte),
+  dw: wordsWithPackedText(8),
+  data: wordsWithPackedText(8),
+  da: wordsWithPackedText(7),
+  db: packedBytes,
+  fill,
+  res(pass, phrase) {
+    for (let left = countOf(pass, phrase.expect(1)[0]); left > 0; left--) pass.emit(ERASED_WORD);
+  },
+  __config: storeConfig,
+  config: changeConfig,
+  __idlocs: storeId,
+};

@@ -1,0 +1,20 @@
+// What `#include <p16f877.inc>` defines, made from the chip's data.
+import type { Chip } from "../chip/chip.ts";
+import { WORD_MASK } from "../chip/encoding.ts";
+import { CONFIG_ADDRESS, DEVICE_ID_ADDRESS, ID_ADDRESS, ID_WORDS } from "../image/image.ts";
+
+/** The chip whose header a file name such as "C:\MPASM\P16F877A.INC" asks for. */
+export function chipNameOfHeader(fileName: string): string | undefined {
+  return /(?:^|[\\/])p(?:ic)?(1[0-8]l?[cf]\d+[a-z]?\d*)\.inc$/i.exec(fileName)?.[1];
+}
+
+export function headerSymbols(chip: Chip): Map<string, number> {
+  const symbols = new Map(chip.headerNames);
+  symbols.set("W", 0).set("F", 1).set("_CONFIG", CONFIG_ADDRESS).set("_DEVID1", DEVICE_ID_ADDRESS);
+  for (let index = 0; index < ID_WORDS; index++) symbols.set(`_IDLOC${index}`, ID_ADDRESS + index);
+  for (const { mask, options } of chip.config) {
+    for (const option of options)
+      for (const name of option.symbols) symbols.set(name, (WORD_MASK & ~mask) | option.bits);
+  }
+  return symbols;
+}

@@ -1,0 +1,146 @@
+// The chip's instructions, and the pseudo-instructions that stand for a few of them.
+import { encode, FIELD_MASKS } from "../chip/encoding.ts";
+import { type Form, INSTRUCTIONS, type Mnemonic } from "../chip/instructions.ts";
+import { formatHex } from "../image/numerals.ts";
+import { type Operation, type Pass, Warning } from "./pass.ts";
+import type { Phrase } from "./syntax.ts";
+
+const STATUS = 3;
+const PCLATH = 0x0a;
+const STATUS_BITS = { c: 0, dc: 1, z: 2, rp0: 5, rp1: 6, irp: 7 } as const;
+const [TO_W, TO_FILE] = [0, 1];
+const RAM_ADDRESSES = 0x200;
+
+/** Warns of a value that loses bits. The encoding keeps the low ones. */
+export function checkRange(pass: Pass, value: number, least: number, most: number, what: string): number {
+  if (value < least || value > most)
+    pass.warn(Warning.outOfRange, `${value} does not fit ${what}; its low bits are used`);
+  return value;
+}
+
+function fileRegister(pass: Pass, operand: string): number {
+  const address = pass.evaluate(operand);
+  if (address < 0 || address >= RAM_ADDRESSES) {
+    pass.warn(Warning.noSuchRegister, `${formatHex(address)} is not the address of a register; its low bits are used`);
+  }
+  return address;
+}
+
+function destination(pass: Pass, operand = "f"): number {
+  if (operand === "f" || operand === "F") return TO_FILE;
+  if (operand === "w" || operand === "W") return TO_W;
+  return checkRange(pass, pass.evaluate(operand), TO_W, TO_FILE, "a destination");
+}
+
+function codeAddress(pass: Pass, operand: string): number {
+  return checkRange(pass, pass.evaluate(operand), 0, pass.chip.flashWords - 1, "the flash");
+}
+
+function ignoreOperands(pass: Pass, { key, rest }: Phrase): void {
+  if (rest !== "") pass.warn(Warning.extraOperands, `'${key}' takes no operand, so '${rest}' is ignored`);
+}
+
+const ENCODERS: Readonly<Record<Form, (mnemonic: Mnemonic, pass: Pass, phrase: Phrase) => number>> = {
+  fd(mnemonic, pass, phrase) {
+    const operands = phrase.expect(1, 2);
+    return encode(mnemonic, fileRegister(pass, operands[0]), destination(pass, operands[1]));
+  },
+  f: (mnemonic, pass, phrase) => encode(mnemonic, fileRegister(pass, phrase.expect(1)[0])),
+  fb(mnemonic, pass, phrase) {
+    const operands = phrase.expect(2);
+    const address = fileRegister(pass, operands[0]);
+    return encode(
+      mnemonic,
+      address,
+      checkRange(pass, pass.evaluate(operands[1]), 0, FIELD_MASKS.fb.selector, "a bit number"),
+    );
+  },
+  k: (mnemonic, pass, phrase) =>
+    encode(mnemonic, checkRange(pass, pass.evaluate(phrase.expect(1)[0]), -256, 255, "a byte")),
+  a: (mnemonic, pass, phrase) => encode(mnemonic, codeAddress(pass, phrase.expect(1)[0])),
+  none(mnemonic, pass, phrase) {
+    ignoreOperands(pass, phrase);
+    return encode(mnemonic);
+  },
+};
+
+function instruction(mnemonic: Mnemonic): Operation {
+  const encoder = ENCODERS[INSTRUCTIONS[mnemonic].form];
+  return (pass, phrase) => pass.emit(encoder(mnemonic, pass, phrase));
+}
+
+function fixedWord(word: number): Operation {
+  return (pass, phrase) => {
+    ignoreOperands(pass, phrase);
+    pass.emit(word);
+  };
+}
+
+/** Operands are evaluated once the first word is out, so `$` in `bz $+2` is the address of the goto, as in gpasm. */
+function after(word: number, mnemonic: Mnemonic): Operation {
+  const second = instruction(mnemonic);
+  return (pass, phrase) => {
+    pass.emit(word);
+    second(pass, phrase);
+  };
+}
+
+function forFlag(flag: "c" | "dc" | "z"): Record<string, Operation> {
+  const [skipIfSet, skipIfClear, set, clear] = (["btfss", "btfsc", "bsf", "bcf"] as const).map((mnemonic) =>
+    encode(mnemonic, STATUS, STATUS_BITS[flag]),
+  );
+  const carries = { [`add${flag}f`]: after(skipIfClear, "incf"), [`sub${flag}f`]: after(skipIfClear, "decf") };
+  return {
+    [`set${flag}`]: fixedWord(set),
+    [`clr${flag}`]: fixedWord(clear),
+    [`skp${flag}`]: fixedWord(skipIfSet),
+    [`skpn${flag}`]: fixedWord(skipIfClear),
+    [`b${flag}`]: after(skipIfClear, "goto"),
+    [`bn${flag}`]: after(skipIfSet, "goto"),
+    ...(flag === "z" ? {} : carries),
+  };
+}
+
+function copyBit(pass: Pass, value: number, from: number, register: number, to: number): void {
+  pass.emit(encode((value >> from) & 1 ? "bsf" : "bcf", register, to));
+}
+
+function selectPage(pass: Pass, phrase: Phrase): number {
+  const address = codeAddress(pass, phrase.expect(1)[0]);
+  copyBit(pass, address, 11, PCLATH, 3);
+  copyBit(pass, address, 12, PCLATH, 4);
+  return address;
+}
+
+const onlyRegister = (pass: Pass, phrase: Phrase) => fileRegister(pass, phrase.expect(1)[0]);
+
+export const INSTRUCTION_OPERATIONS: Readonly<Record<string, Operation>> = {
+  ...Object.fromEntries((Object.keys(INSTRUCTIONS) as Mnemonic[]).map((name) => [name, instruction(name)])),
+  ...forFlag("c"),
+  ...forFlag("dc"),
+  ...forFlag("z"),
+  b: instruction("goto"),
+  lcall: (pass, phrase) => pass.emit(encode("call", selectPage(pass, phrase))),
+  lgoto: (pass, phrase) => pass.emit(encode("goto", selectPage(pass, phrase))),
+  movfw: (pass, phrase) => pass.emit(encode("movf", onlyRegister(pass, phrase), TO_W)),
+  tstf: (pass, phrase) => pass.emit(encode("movf", onlyRegister(pass, phrase), TO_FILE)),
+  negf(pass, phrase) {
+    pass.emit(encode("comf", fileRegister(pass, phrase.expect(1, 2)[0]), TO_FILE));
+    pass.emit(ENCODERS.fd("incf", pass, phrase));
+  },
+  pagesel: selectPage,
+  pageselw(pass, phrase) {
+    pass.emit(encode("movlw", (codeAddress(pass, phrase.expect(1)[0]) >> 11) & 3));
+    pass.emit(encode("movwf", PCLATH));
+  },
+  banksel(pass, phrase) {
+    const address = onlyRegister(pass, phrase);
+    copyBit(pass, address, 7, STATUS, STATUS_BITS.rp0);
+    copyBit(pass, address, 8, STATUS, STATUS_BITS.rp1);
+  },
+  bankisel: (pass, phrase) => copyBit(pass, onlyRegister(pass, phrase), 8, STATUS, STATUS_BITS.irp),
+  // Left over from the 12-bit chips.
+  option: fixedWord(0x0062),
+  tris: (pass, phrase) =>
+    pass.emit(0x0060 | (checkRange(pass, onlyRegister(pass, phrase) & 0x7f, 5, 7, "tris") & 0x1f)),
+};

@@ -1,0 +1,28 @@
+import { PicpyError } from "../diagnostics/errors.ts";
+
+/** Bounds that lie far above real programs and stop runaway ones. */
+export const LIMITS = {
+  /** Characters that one pass may read or produce, macros and loops expanded. */
+  work: 12_000_000,
+  /** Macro calls, includes and loops inside one another. */
+  nesting: 200,
+  /** Characters in a line, without its comment, once names are replaced. */
+  lineLength: 16_000,
+  tokensInExpression: 1000,
+  errorsShown: 20,
+} as const;
+
+/** What things cost, in characters of work, beyond their text. */
+export const COSTS = { line: 20, word: 4, error: 1000 } as const;
+
+/** An error after which the rest of the source cannot be judged. */
+export class FatalError extends PicpyError {
+  constructor(message: string, hint?: string) {
+    super("source", message, { hint });
+  }
+}
+
+/** Refuses the line that is being assembled. Whoever runs the line adds its place. */
+export function refuse(message: string, hint?: string): never {
+  throw new PicpyError("source", message, { hint });
+}

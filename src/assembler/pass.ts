@@ -1,0 +1,197 @@
+import type { Chip } from "../chip/chip.ts";
+import { WORD_MASK } from "../chip/encoding.ts";
+import { type Diagnostic, PicpyError, type Place } from "../diagnostics/errors.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
+import { EEPROM_ADDRESS, hasAddress, type Image } from "../image/image.ts";
+import { formatHex } from "../image/numerals.ts";
+import { type Environment, type Expression, parseExpression } from "./expression.ts";
+import { COSTS, FatalError, LIMITS, refuse } from "./limits.ts";
+import type { Define } from "./substitute.ts";
+import { type SymbolKind, SymbolTable } from "./symbol-table.ts";
+import type { Phrase, SourceLine, SourceText } from "./syntax.ts";
+
+export interface AssembleOptions {
+  /** The chip to assume until the source names one. */
+  readonly chip: Chip;
+  /** Finds the file that `#include` names. The chips' own headers need no file. */
+  readonly readInclude?: (name: string, fromPath: string) => SourceText | undefined;
+  /** Constants that the source can use and test with `ifdef`. */
+  readonly defines?: Readonly<Record<string, number>>;
+}
+
+/** What an instruction or directive does. */
+export type Operation = (pass: Pass, phrase: Phrase) => void;
+
+export interface Macro {
+  readonly parameters: readonly string[];
+  readonly body: readonly SourceLine[];
+  readonly pass: number;
+}
+
+/** What the first pass hands to the second. */
+export class Memory {
+  readonly symbols = new SymbolTable();
+  readonly macros = new Map<string, Macro>();
+  readonly phrases = new Map<string, Phrase | null>();
+  readonly expressions = new Map<string, Expression>();
+  readonly includes = new Map<string, readonly SourceLine[] | undefined>();
+}
+
+/** A macro call, include or loop that is in progress. */
+export interface Frame {
+  readonly kind: "macro" | "include" | "while";
+  readonly line: SourceLine;
+}
+
+/** MPASM's numbers for the warnings, by which `errorlevel` silences them. */
+export const Warning = {
+  outOfRange: 202,
+  inFirstColumn: 203,
+  indentedLabel: 207,
+  extraOperands: 211,
+  missingEndif: 212,
+  noSuchRegister: 219,
+  message: 301,
+  wordTooLarge: 303,
+} as const;
+
+const placeOf = ({ file, line }: SourceLine): Place => ({ file, line });
+
+/** One reading of the source. The first only finds the labels; the second, the final one, makes words and messages. */
+export class Pass implements Environment {
+  readonly symbols: SymbolTable;
+  readonly isFinal: boolean;
+  readonly image: Image = new Map();
+  readonly places = new Map<number, Place>();
+  readonly warnings: Diagnostic[] = [];
+  readonly errors: PicpyError[] = [];
+  readonly defines = new Map<string, Define>();
+  readonly frames: Frame[] = [];
+  readonly silenced = new Set<number>();
+  /** As `errorlevel` 0, 1 or 2: show everything, hide messages, hide warnings too. */
+  quietness = 0;
+  chip: Chip;
+  chipIsNamed = false;
+  radix = 16;
+  address = 0;
+  nextBlockAddress = 0;
+  /** Told of each word, for the listing. */
+  onWord?: (address: number, word: number) => void;
+  #work = 0;
+  readonly #warned = new Set<string>();
+
+  constructor(
+    readonly options: AssembleOptions,
+    readonly memory: Memory,
+    public line: SourceLine,
+  ) {
+    this.chip = options.chip;
+    this.symbols = memory.symbols;
+    this.symbols.startPass();
+    this.isFinal = this.symbols.pass > 1;
+  }
+
+  evaluate(text: string): number {
+    let expression = this.memory.expressions.get(text);
+    if (!expression) {
+      expression = parseExpression(text);
+      this.memory.expressions.set(text, expression);
+    }
+    return expression(this);
+  }
+
+  /** Whether the name is the one, such as `__16F877`, that says which chip this is. */
+  namesChip(name: string): boolean {
+    return name === `__${this.chip.name.toUpperCase()}`;
+  }
+
+  lookUp(name: string): number {
+    const symbol = this.symbols.find(name);
+    if (symbol) symbol.used = true;
+    if (symbol && symbol.kind !== "undecided") return symbol.value;
+    if (this.namesChip(name)) return 1;
+    if (this.isFinal) this.complain(`'${name}' is not defined`, this.#hintForUnknown(name));
+    else this.symbols.usedAhead.add(name);
+    return 0;
+  }
+
+  #hintForUnknown(name: string): string | undefined {
+    if (this.hasTooManyErrors) return undefined;
+    if (this.chip.headerNames.has(name)) return `add #include <p${this.chip.name}.inc>`;
+    if (/^[a-f][\da-f]*h$/i.test(name)) return `a number starts with a digit: write 0${name}`;
+    return didYouMean(name, this.symbols.globals.keys());
+  }
+
+  define(name: string, kind: SymbolKind, value: number): void {
+    const before = this.symbols.define(name, kind, value, this.line);
+    // After an error the passes are expected to differ.
+    if (before === undefined || this.errors.length > 0) return;
+    this.complain(
+      `'${name}' is ${formatHex(before)} in the first pass and ${formatHex(value)} in the second`,
+      "an equ, org, if, while or count, here or above, uses a name that is defined further down; move that name up",
+    );
+  }
+
+  emit(word: number): void {
+    const address = this.address++;
+    this.spend(COSTS.word);
+    if (address >= this.chip.flashWords || address < 0) this.#checkAddress(address);
+    if (this.isFinal) this.store(address, word);
+  }
+
+  #checkAddress(address: number): void {
+    if (hasAddress(this.chip, address)) return;
+    const flash = `its flash ends at ${formatHex(this.chip.flashWords - 1)}`;
+    throw new FatalError(`the ${this.chip.name} has no word at ${formatHex(address)}`, flash);
+  }
+
+  store(address: number, word: number): void {
+    const other = this.places.get(address);
+    if (other) refuse(`${formatHex(address)} already holds a word, from ${other.file}:${other.line}`);
+    const kept = word & (address >= EEPROM_ADDRESS ? 0xff : WORD_MASK);
+    this.image.set(address, kept);
+    // A word belongs to the line that the user sees: a macro's call, not its body.
+    const call = this.frames.length > 0 ? this.frames.find(({ kind }) => kind === "macro") : undefined;
+    this.places.set(address, placeOf(call?.line ?? this.line));
+    this.onWord?.(address, kept);
+  }
+
+  spend(work: number): void {
+    this.#work += work;
+    if (this.#work <= LIMITS.work) return;
+    throw new FatalError(
+      `the source has, or expands to, over ${LIMITS.work / 1e6} million characters`,
+      this.frames.length > 0 ? "look for a while that never ends, or a macro that calls itself" : undefined,
+    );
+  }
+
+  warn(number: number, message: string): void {
+    const level = number >= Warning.message ? 1 : 2;
+    if (!this.isFinal || this.quietness >= level || this.silenced.has(number)) return;
+    const identity = `${this.line.file}:${this.line.line}:${number === Warning.message ? message : number}`;
+    if (this.#warned.has(identity)) return;
+    this.#warned.add(identity);
+    this.warnings.push({ message, place: placeOf(this.line) });
+  }
+
+  /** The first pass keeps quiet, since what it does not know yet can make a good line look bad. */
+  complain(message: string, hint?: string): void {
+    this.spend(COSTS.error);
+    if (this.isFinal && !this.hasTooManyErrors) this.record(message, hint);
+  }
+
+  record(message: string, hint?: string): void {
+    const callers = this.frames.filter(({ kind }) => kind !== "while").reverse();
+    // A macro that calls itself is noted once.
+    const byLine = new Map(callers.map(({ line, kind }) => [line, kind]));
+    const notes = [...byLine].map(([line, kind]) => ({
+      message: kind === "macro" ? "in the macro called here" : "in the file included here",
+      place: placeOf(line),
+    }));
+    this.errors.push(new PicpyError("source", message, { place: placeOf(this.line), hint, notes }));
+  }
+
+  get hasTooManyErrors(): boolean {
+    return this.errors.length >= LIMITS.errorsShown;
+  }
+}

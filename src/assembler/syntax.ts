@@ -1,0 +1,109 @@
+// The shape of a line: `label operation operand, operand ; comment`.
+import { refuse } from "./limits.ts";
+
+export interface SourceText {
+  /** As messages should name it. */
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface SourceLine {
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
+  /** The text without its comment. */
+  readonly code: string;
+}
+
+const LETTER = "A-Za-z_?@\\u00a1-\\ufefe\\uff00-\\uffff";
+export const NAME = `\\.?[${LETTER}][${LETTER}0-9.]*`;
+export const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
+/** A character, or the digits of a number such as b'0101'. */
+export const QUOTED = String.raw`'(?:\\'|[^']{1,40}|')'`;
+
+const WHOLE_NAME = new RegExp(`^${NAME}$`);
+const STRING_OR_COMMENT = new RegExp(`${STRING}|'(?:\\\\?.|\\w+)'|;`, "g");
+const OPERAND_PUNCTUATION = new RegExp(`${STRING}|${QUOTED}|[(),]`, "g");
+const FIRST_WORD = new RegExp(`^\\s*(#?${NAME})(\\s*:)?\\s*(.*)$`, "s");
+
+function withoutComment(text: string): string {
+  const semicolon = text.indexOf(";");
+  if (semicolon < 0) return text;
+  const before = text.slice(0, semicolon);
+  if (!before.includes('"') && !before.includes("'")) return before;
+  for (const match of text.matchAll(STRING_OR_COMMENT)) if (match[0] === ";") return text.slice(0, match.index);
+  return text;
+}
+
+export function splitLines({ path, text }: SourceText): SourceLine[] {
+  // DOS editors end a file with Ctrl-Z.
+  const [content] = text.replace(/^\uFEFF/, "").split("\x1a", 1);
+  return content
+    .replace(/\r?\n$/, "")
+    .split(/\r\n?|\n/)
+    .map((text, index) => ({ file: path, line: index + 1, text, code: withoutComment(text).trimEnd() }));
+}
+
+/** Splits at the commas that are outside quotes and parentheses. */
+export function splitOperands(text: string): string[] {
+  if (!text.includes(",")) return text === "" ? [] : [text];
+  const operands: string[] = [];
+  let start = 0;
+  let depth = 0;
+  OPERAND_PUNCTUATION.lastIndex = 0;
+  for (let match = OPERAND_PUNCTUATION.exec(text); match; match = OPERAND_PUNCTUATION.exec(text)) {
+    if (match[0] === "(") depth++;
+    else if (match[0] === ")") depth--;
+    else if (match[0] === "," && depth <= 0) {
+      operands.push(text.slice(start, match.index).trim());
+      start = match.index + 1;
+    }
+  }
+  operands.push(text.slice(start).trim());
+  return operands;
+}
+
+export function checkName(text: string): string {
+  return WHOLE_NAME.test(text) ? text : refuse(text ? `'${text}' is not a name` : "a name is missing");
+}
+
+/** The first word of some text and what follows it. Only context tells a label from an operation. */
+export class Phrase {
+  /** The word in lower case, as operations are looked up. */
+  readonly key: string;
+  #next?: Phrase | null;
+  #operands?: readonly string[];
+
+  constructor(
+    readonly word: string,
+    readonly hasColon: boolean,
+    readonly rest: string,
+  ) {
+    this.key = word.toLowerCase();
+  }
+
+  static parse(text: string): Phrase | null {
+    const match = FIRST_WORD.exec(text);
+    return match && new Phrase(match[1], match[2] !== undefined, match[3]);
+  }
+
+  /** What follows, read as a phrase of its own. */
+  get next(): Phrase | null {
+    if (this.#next === undefined) this.#next = Phrase.parse(this.rest);
+    return this.#next;
+  }
+
+  get operands(): readonly string[] {
+    this.#operands ??= splitOperands(this.rest);
+    return this.#operands;
+  }
+
+  /** The operands, which must number from `least` to `most`. */
+  expect(least: number, most = least): readonly string[] {
+    const { operands } = this;
+    if (operands.length >= least && operands.length <= most) return operands;
+    const range = most === Infinity ? `at least ${least}` : `${least} or ${most}`;
+    const plural = (most === Infinity ? least : most) === 1 ? "" : "s";
+    return refuse(`'${this.key}' takes ${least === most ? least : range} operand${plural}, not ${operands.length}`);
+  }
+}
