@@ -2,13 +2,10 @@
 import { encode, FIELD_MASKS } from "../chip/encoding.ts";
 import { type Form, INSTRUCTIONS, type Mnemonic } from "../chip/instructions.ts";
 import { formatHex } from "../image/numerals.ts";
+import { BANK_SHIFT, PAGE_BIT, PAGE_SHIFT, PCLATH, STATUS, STATUS_BITS, TO_FILE, TO_W } from "./core.ts";
 import { type Operation, type Pass, Warning } from "./pass.ts";
 import type { Phrase } from "./syntax.ts";
 
-const STATUS = 3;
-const PCLATH = 0x0a;
-const STATUS_BITS = { c: 0, dc: 1, z: 2, rp0: 5, rp1: 6, irp: 7 } as const;
-const [TO_W, TO_FILE] = [0, 1];
 const RAM_ADDRESSES = 0x200;
 
 /** Warns of a value that loses bits. The encoding keeps the low ones. */
@@ -107,8 +104,8 @@ function copyBit(pass: Pass, value: number, from: number, register: number, to: 
 
 function selectPage(pass: Pass, phrase: Phrase): number {
   const address = codeAddress(pass, phrase.expect(1)[0]);
-  copyBit(pass, address, 11, PCLATH, 3);
-  copyBit(pass, address, 12, PCLATH, 4);
+  copyBit(pass, address, PAGE_SHIFT, PCLATH, PAGE_BIT);
+  copyBit(pass, address, PAGE_SHIFT + 1, PCLATH, PAGE_BIT + 1);
   return address;
 }
 
@@ -130,15 +127,15 @@ export const INSTRUCTION_OPERATIONS: Readonly<Record<string, Operation>> = {
   },
   pagesel: selectPage,
   pageselw(pass, phrase) {
-    pass.emit(encode("movlw", (codeAddress(pass, phrase.expect(1)[0]) >> 11) & 3));
+    pass.emit(encode("movlw", (codeAddress(pass, phrase.expect(1)[0]) >> PAGE_SHIFT) & 3));
     pass.emit(encode("movwf", PCLATH));
   },
   banksel(pass, phrase) {
     const address = onlyRegister(pass, phrase);
-    copyBit(pass, address, 7, STATUS, STATUS_BITS.rp0);
-    copyBit(pass, address, 8, STATUS, STATUS_BITS.rp1);
+    copyBit(pass, address, BANK_SHIFT, STATUS, STATUS_BITS.rp0);
+    copyBit(pass, address, BANK_SHIFT + 1, STATUS, STATUS_BITS.rp1);
   },
-  bankisel: (pass, phrase) => copyBit(pass, onlyRegister(pass, phrase), 8, STATUS, STATUS_BITS.irp),
+  bankisel: (pass, phrase) => copyBit(pass, onlyRegister(pass, phrase), BANK_SHIFT + 1, STATUS, STATUS_BITS.irp),
   // Left over from the 12-bit chips.
   option: fixedWord(0x0062),
   tris: (pass, phrase) =>
