@@ -3,7 +3,7 @@ import { type Diagnostic, PicpyError, type Place } from "../diagnostics/errors.t
 import type { Image } from "../image/image.ts";
 import { LIMITS } from "./limits.ts";
 import { recordListing } from "./listing.ts";
-import { type AssembleOptions, Memory, Pass } from "./pass.ts";
+import { type AssembleOptions, Memory, Pass, Warning } from "./pass.ts";
 import { Reader } from "./reader.ts";
 import { type SourceLine, type SourceText, splitLines } from "./syntax.ts";
 
@@ -39,8 +39,13 @@ function runPass(lines: readonly SourceLine[], options: AssembleOptions, memory:
 
 function runPasses(lines: readonly SourceLine[], options: AssembleOptions, watch?: typeof recordListing) {
   const memory = new Memory();
-  runPass(lines, options, memory);
-  return runPass(lines, options, memory, watch);
+  const first = runPass(lines, options, memory).pass;
+  const { pass, listing } = runPass(lines, options, memory, watch);
+  if (pass.lookedAhead && pass.wordCount !== first.wordCount) {
+    pass.line = pass.lookedAhead;
+    pass.warn(Warning.passesDiffer, "this name counts as defined though that happens further down; guard with #define");
+  }
+  return { pass, listing };
 }
 
 /** Assembles absolute-mode MPASM. */

@@ -108,6 +108,7 @@ export const DATA_OPERATIONS: Readonly<Record<string, Operation>> = {
     for (let left = countOf(pass, phrase.expect(1)[0]); left > 0; left--) pass.emit(ERASED_WORD);
   },
   __config: storeConfig,
+  __fuses: storeConfig,
   config: changeConfig,
   __idlocs: storeId,
 };

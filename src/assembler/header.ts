@@ -5,7 +5,7 @@ import { CONFIG_ADDRESS, DEVICE_ID_ADDRESS, ID_ADDRESS, ID_WORDS } from "../imag
 
 /** The chip whose header a file name such as "C:\MPASM\P16F877A.INC" asks for. */
 export function chipNameOfHeader(fileName: string): string | undefined {
-  return /(?:^|[\\/])p(?:ic)?(1[0-8]l?[cf]\d+[a-z]?\d*)\.inc$/i.exec(fileName)?.[1];
+  return /(?:^|[\\/])(?:p|pic)?(1[0-8]l?[cf]\d+[a-z]?\d*)\.inc$/i.exec(fileName)?.[1];
 }
 
 export function headerSymbols(chip: Chip): Map<string, number> {

@@ -63,7 +63,8 @@ const ENCODERS: Readonly<Record<Form, (mnemonic: Mnemonic, pass: Pass, phrase: P
 
 function instruction(mnemonic: Mnemonic): Operation {
   const encoder = ENCODERS[INSTRUCTIONS[mnemonic].form];
-  return (pass, phrase) => pass.emit(encoder(mnemonic, pass, phrase));
+  // The first pass only needs to count the word.
+  return (pass, phrase) => pass.emit(pass.isFinal ? encoder(mnemonic, pass, phrase) : 0);
 }
 
 function fixedWord(word: number): Operation {

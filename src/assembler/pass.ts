@@ -4,6 +4,7 @@ import { type Diagnostic, PicpyError, type Place } from "../diagnostics/errors.t
 import { didYouMean } from "../diagnostics/suggest.ts";
 import { EEPROM_ADDRESS, hasAddress, type Image } from "../image/image.ts";
 import { formatHex } from "../image/numerals.ts";
+import { Conditions } from "./conditions.ts";
 import { type Environment, type Expression, parseExpression } from "./expression.ts";
 import { COSTS, FatalError, LIMITS, refuse } from "./limits.ts";
 import type { Define } from "./substitute.ts";
@@ -43,14 +44,16 @@ export interface Frame {
   readonly line: SourceLine;
 }
 
-/** MPASM's numbers for the warnings, by which `errorlevel` silences them. */
+/** The numbers by which `errorlevel` silences warnings: MPASM's, where it has the same warning. */
 export const Warning = {
+  localWithoutValue: 201,
   outOfRange: 202,
   inFirstColumn: 203,
   indentedLabel: 207,
   extraOperands: 211,
   missingEndif: 212,
   noSuchRegister: 219,
+  passesDiffer: 299,
   message: 301,
   wordTooLarge: 303,
 } as const;
@@ -66,6 +69,7 @@ export class Pass implements Environment {
   readonly warnings: Diagnostic[] = [];
   readonly errors: PicpyError[] = [];
   readonly defines = new Map<string, Define>();
+  readonly conditions = new Conditions();
   readonly frames: Frame[] = [];
   readonly silenced = new Set<number>();
   /** As `errorlevel` 0, 1 or 2: show everything, hide messages, hide warnings too. */
@@ -75,6 +79,9 @@ export class Pass implements Environment {
   radix = 16;
   address = 0;
   nextBlockAddress = 0;
+  wordCount = 0;
+  /** The first `ifdef` that saw a name which is only defined further down. */
+  lookedAhead?: SourceLine;
   /** Told of each word, for the listing. */
   onWord?: (address: number, word: number) => void;
   #work = 0;
@@ -107,11 +114,13 @@ export class Pass implements Environment {
 
   lookUp(name: string): number {
     const symbol = this.symbols.find(name);
-    if (symbol) symbol.used = true;
-    if (symbol && symbol.kind !== "undecided") return symbol.value;
+    if (symbol) {
+      symbol.used = true;
+      if (symbol.kind === "undecided") this.warn(Warning.localWithoutValue, `'${name}' has no value, so 0 is used`);
+      return symbol.value;
+    }
     if (this.namesChip(name)) return 1;
     if (this.isFinal) this.complain(`'${name}' is not defined`, this.#hintForUnknown(name));
-    else this.symbols.usedAhead.add(name);
     return 0;
   }
 
@@ -134,6 +143,7 @@ export class Pass implements Environment {
 
   emit(word: number): void {
     const address = this.address++;
+    this.wordCount++;
     this.spend(COSTS.word);
     if (address >= this.chip.flashWords || address < 0) this.#checkAddress(address);
     if (this.isFinal) this.store(address, word);

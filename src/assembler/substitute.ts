@@ -32,6 +32,15 @@ function pastClosing(text: string, open: number): number {
   return refuse("a ')' is missing");
 }
 
+/** The arguments of a #define and where they end: in parentheses, or else the rest of the line. */
+function argumentsAt(text: string, start: number): [string, number] {
+  const rest = text.slice(start).trimStart();
+  if (!rest.startsWith("(")) return [rest, text.length];
+  const open = text.length - rest.length;
+  const past = pastClosing(text, open);
+  return [text.slice(open + 1, past - 1), past];
+}
+
 /** Replaces each match whose group 1 `replace` knows. That returns the new text and where the old text ends. */
 function rewrite(text: string, pattern: RegExp, replace: (found: string, end: number) => [string, number] | undefined) {
   let result = "";
@@ -72,10 +81,8 @@ export function replaceDefines(text: string, defines: ReadonlyMap<string, Define
       if (!define) return undefined;
       if (depth >= LIMITS.nesting) refuse(`the #define of '${name}' leads back to itself`);
       if (!define.parameters) return [expand(define.text, depth + 1), end];
-      const open = part.indexOf("(", end);
-      if (open < 0 || part.slice(end, open).trim() !== "") return undefined;
-      const past = pastClosing(part, open);
-      const values = bindParameters(name, define.parameters, splitOperands(part.slice(open + 1, past - 1).trim()));
+      const [given, past] = argumentsAt(part, end);
+      const values = bindParameters(name, define.parameters, splitOperands(given.trim()));
       return [expand(replaceParameters(define.text, values), depth + 1), past];
     });
   }

@@ -18,8 +18,6 @@ type Scope = Map<string, Definition>;
 /** Names and their values. It outlives the first pass, which is how the second sees ahead. */
 export class SymbolTable {
   readonly globals: Scope = new Map();
-  /** Names that the first pass asked for before they were defined. */
-  readonly usedAhead = new Set<string>();
   pass = 0;
   /** The locals of each macro call, in the order of the calls. */
   readonly #locals: Scope[] = [];
@@ -27,7 +25,13 @@ export class SymbolTable {
   /** The macro calls in progress, innermost first. A macro sees its callers' locals. */
   readonly #activeCalls: number[] = [];
 
+  /** Fixed names are kept, and variables start again. */
   startPass(): void {
+    for (const scope of [this.globals, ...Object.values(this.#locals)]) {
+      scope.forEach(({ kind }, name) => {
+        if (kind === "variable") scope.delete(name);
+      });
+    }
     this.pass++;
     this.#calls = 0;
   }

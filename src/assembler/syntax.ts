@@ -24,6 +24,7 @@ export const QUOTED = String.raw`'(?:\\'|[^']{1,40}|')'`;
 const WHOLE_NAME = new RegExp(`^${NAME}$`);
 const STRING_OR_COMMENT = new RegExp(`${STRING}|'(?:\\\\?.|\\w+)'|;`, "g");
 const OPERAND_PUNCTUATION = new RegExp(`${STRING}|${QUOTED}|[(),]`, "g");
+const NAMING = /^(?:equ|set|macro)(?![\w.?@])/i;
 const FIRST_WORD = new RegExp(`^\\s*(#?${NAME})(\\s*:)?\\s*(.*)$`, "s");
 
 function withoutComment(text: string): string {
@@ -71,6 +72,8 @@ export function checkName(text: string): string {
 export class Phrase {
   /** The word in lower case, as operations are looked up. */
   readonly key: string;
+  /** Whether the word is being given a meaning, even if it has one already: `b:` or `data equ 5`. */
+  readonly isDefined: boolean;
   #next?: Phrase | null;
   #operands?: readonly string[];
 
@@ -80,6 +83,7 @@ export class Phrase {
     readonly rest: string,
   ) {
     this.key = word.toLowerCase();
+    this.isDefined = hasColon || (NAMING.test(rest) && word[0] !== "#");
   }
 
   static parse(text: string): Phrase | null {

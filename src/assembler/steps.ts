@@ -1,0 +1,39 @@
+// Every word that can be the operation of a line.
+import { didYouMean } from "../diagnostics/suggest.ts";
+import { CONDITIONALS } from "./conditions.ts";
+import { DATA_OPERATIONS } from "./data.ts";
+import { DIRECTIVE_OPERATIONS } from "./directives.ts";
+import { callMacro, FLOW_STEPS, type Step } from "./flow.ts";
+import { INSTRUCTION_OPERATIONS } from "./instructions.ts";
+import { refuse } from "./limits.ts";
+import type { Pass } from "./pass.ts";
+import type { Phrase } from "./syntax.ts";
+
+const STEPS = new Map<string, Step>([
+  ...Object.entries({ ...INSTRUCTION_OPERATIONS, ...DATA_OPERATIONS, ...DIRECTIVE_OPERATIONS, ...FLOW_STEPS }),
+  ...CONDITIONALS,
+]);
+
+/** Inside a `cblock`, a line with any other word is a list of names. */
+export const STEPS_IN_CBLOCK: ReadonlySet<Step | undefined> = new Set([
+  ...CONDITIONALS.values(),
+  ...["endc", "endm", "include", "while", "#define", "list", "nolist"].map((name) => STEPS.get(name)),
+  callMacro,
+]);
+
+/** A macro may take the name of an instruction. */
+export function stepFor(pass: Pass, phrase: Phrase): Step | undefined {
+  if (phrase.isDefined) return undefined;
+  return pass.memory.macros.has(phrase.word) ? callMacro : STEPS.get(phrase.key);
+}
+
+export const unknownOperation = (word: string) => `'${word}' is not an instruction, a directive or a macro`;
+
+export function suggestOperation(pass: Pass, word: string): string | undefined {
+  if (!pass.isFinal || pass.hasTooManyErrors) return undefined;
+  return didYouMean(word, [...STEPS.keys(), ...pass.memory.macros.keys()]);
+}
+
+export function refuseOperation(pass: Pass, { word }: Phrase): never {
+  return refuse(unknownOperation(word), suggestOperation(pass, word));
+}
