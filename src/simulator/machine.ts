@@ -1,6 +1,19 @@
 import type { Board } from "../chip/chip.ts";
-import type { Image } from "../image/image.ts";
-import type { Warning } from "./warnings.ts";
+import { configWord } from "../chip/config.ts";
+import { WORD_MASK } from "../chip/encoding.ts";
+import { PicpyError } from "../diagnostics/errors.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, type Image } from "../image/image.ts";
+import { Core, type ResetKind } from "./core/core.ts";
+import { ADDRESSES, PCL, PCLATH } from "./core/layout.ts";
+import { Nonvolatile } from "./peripherals/nonvolatile.ts";
+import { PortB } from "./peripherals/port-b.ts";
+import { Ports } from "./peripherals/ports.ts";
+import { type SerialLine, Uart } from "./peripherals/uart.ts";
+import { Pins } from "./pins.ts";
+import { Executor } from "./speed/executor.ts";
+import { type Warning, WarningLog } from "./warnings.ts";
+
+export type { ResetKind, SerialLine };
 
 export interface MachineOptions {
   /** Chooses the junk that RAM holds at power-on. */
@@ -21,58 +34,196 @@ export interface MachineOptions {
  */
 export type StopReason = "limit" | "stopped" | "halted";
 
-export type ResetKind = "power-on" | "brown-out" | "mclr" | "watchdog";
-
-/** The far end of the chip's serial line. */
-export interface SerialLine {
-  /** This end's rate. One that differs from the chip's garbles bytes both ways. Unset, it follows the chip. */
-  baud: number | undefined;
-  /** Called as the stop bit of each byte from the chip ends. */
-  onByte: ((byte: number) => void) | undefined;
-  /** Queues bytes for the chip, back to back. Those that it is not ready for are lost, as on a real line. */
-  send(bytes: Iterable<number>): void;
-  /** The same, but each byte waits until the receiver is on and empty, so that none is lost. */
-  sendPaced(bytes: Iterable<number>): void;
-  /** Bytes that have not reached the chip yet. */
-  readonly queued: number;
-  /** Whether the chip has bytes on their way out. */
-  readonly transmitting: boolean;
-}
+const ERASED_BYTE = 0xff;
+/** Whole numbers of cycles stay exact up to here. */
+const END_OF_TIME = 2 ** 52;
 
 /** A chip on a board, with a program in it. Time is counted in instruction cycles, four clock periods each. */
-export declare class Machine {
-  /** An image with no configuration word runs with the watchdog off and self-write allowed. */
-  constructor(board: Board, image: Image, options?: MachineOptions);
-  readonly board: Board;
+export class Machine {
   readonly uart: SerialLine;
+  readonly pins: Pins;
   /** The live cells: writing to them changes the chip's. */
   readonly eeprom: Uint8Array;
   readonly warnings: readonly Warning[];
   /** Cycles spent at each address of flash, if the `profile` option was given. */
   readonly profile: Float64Array | undefined;
+  private readonly core: Core;
+  private readonly executor: Executor;
+  /** The ID and configuration words. */
+  private readonly fixedWords: Image = new Map();
+  private running = false;
+  private stopped = false;
+
+  /** An image with no configuration word runs with the board's default one. */
+  constructor(
+    readonly board: Board,
+    image: Image,
+    options: MachineOptions = {},
+  ) {
+    const { flashWords, eepromBytes } = board.chip;
+    const flash = new Uint16Array(flashWords).fill(ERASED_WORD);
+    this.eeprom = new Uint8Array(eepromBytes).fill(ERASED_BYTE);
+    image.forEach((word, address) => {
+      if (address < flashWords) flash[address] = word & WORD_MASK;
+      else if (address >= EEPROM_ADDRESS) this.eeprom[address - EEPROM_ADDRESS] = word;
+      else this.fixedWords.set(address, word);
+    });
+    const warnings = new WarningLog(options.onWarning);
+    this.warnings = warnings.list;
+    this.profile = options.profile ? new Float64Array(flashWords) : undefined;
+    const core = new Core(board, {
+      flash,
+      config: image.get(CONFIG_ADDRESS) ?? configWord(board),
+      seed: options.seed ?? 0,
+      trackUnwritten: options.warnUnwritten ?? true,
+      profile: this.profile,
+      warnings,
+    });
+    this.core = core;
+    this.executor = new Executor(core.cpu);
+
+    const ports = new Ports(core);
+    const uart = new Uart(core, ports);
+    const nonvolatile = new Nonvolatile(core, this.eeprom, () => this.executor.invalidate());
+    core.peripherals.push(ports, new PortB(core, ports), uart, nonvolatile);
+    this.uart = uart;
+    this.pins = new Pins(core, ports);
+    core.reset("power-on");
+  }
+
   /** Cycles since the machine was made. Sleep counts, and a reset does not clear it. */
-  get cycles(): number;
-  get seconds(): number;
-  get pc(): number;
-  get w(): number;
+  get cycles(): number {
+    return this.core.clock.cycles;
+  }
+
+  get seconds(): number {
+    return this.cycles / this.core.cyclesPerSecond;
+  }
+
+  get pc(): number {
+    return this.core.cpu.pc;
+  }
+
+  get w(): number {
+    return this.core.cpu.w;
+  }
+
   /** The cycles in that many seconds. */
-  cyclesIn(seconds: number): number;
+  cyclesIn(seconds: number): number {
+    return this.core.cyclesIn(seconds);
+  }
+
   /** Runs until `cycles` is at least `limit`, which may be Infinity. */
-  run(limit: number): StopReason;
+  run(limit: number): StopReason {
+    if (this.running) throw new PicpyError("usage", "a listener cannot run the machine that called it");
+    if (Number.isNaN(Number(limit))) throw new PicpyError("usage", `${limit} is not a cycle limit`);
+    this.running = true;
+    this.stopped = false;
+    try {
+      return this.runUntil(Math.min(limit, END_OF_TIME));
+    } finally {
+      this.running = false;
+      this.core.clock.executing = false;
+    }
+  }
+
   /** Makes `run` return after the current instruction. */
-  stop(): void;
+  stop(): void {
+    this.stopped = true;
+    this.core.clock.breakOff();
+  }
+
   /** Calls `action` between instructions, once `cycle` has come. Returns a function that cancels it. */
-  at(cycle: number, action: () => void): () => void;
-  /** Restarts the program. Flash and EEPROM are kept; so is RAM, except at power-on. "mclr" by default. */
-  reset(kind?: ResetKind): void;
+  at(cycle: number, action: () => void): () => void {
+    if (Number.isNaN(Number(cycle))) throw new PicpyError("usage", `${cycle} is not a cycle`);
+    const { clock } = this.core;
+    const alarm = clock.alarm(action);
+    alarm.set(Math.max(cycle, clock.now));
+    return () => alarm.cancel();
+  }
+
+  /** Restarts the program. Flash and EEPROM are kept; so is RAM, except at power-on. */
+  reset(kind: ResetKind = "mclr"): void {
+    if (this.core.clock.executing) {
+      this.at(this.cycles, () => this.reset(kind));
+      return;
+    }
+    if (kind === "power-on") this.executor.invalidate();
+    this.core.reset(kind);
+  }
+
   /** The byte at a 9-bit address or in a named register, without the side effects of a read. */
-  peek(where: number | string): number;
+  peek(where: number | string): number {
+    const address = this.homeOf(where);
+    return address === PCL ? this.pc & 0xff : this.core.memory.peek(address);
+  }
+
   /** Writes as the program would. */
-  poke(where: number | string, value: number): void;
+  poke(where: number | string, value: number): void {
+    const { core } = this;
+    const address = this.homeOf(where);
+    core.memory.setUnwritten(address, 0);
+    core.memory.write(address, value & 0xff);
+    core.memory.disturbed = true;
+    if (address === PCL) core.cpu.pc = (core.cells[PCLATH] << 8) | (value & 0xff);
+    if (core.state === "spinning" && (address === PCL || address === PCLATH)) core.state = "running";
+  }
+
   /** Calls `listener` after each write there, with `cycles` at the start of the instruction. Returns its remover. */
-  onWrite(where: number | string, listener: (value: number) => void): () => void;
+  onWrite(where: number | string, listener: (value: number) => void): () => void {
+    const { memory } = this.core;
+    const address = this.homeOf(where);
+    const hook = (value: number) => listener(value);
+    memory.onWrite(address, hook);
+    this.executor.invalidate();
+    return () => memory.offWrite(address, hook);
+  }
+
   /** A word of flash. */
-  word(address: number): number;
+  word(address: number): number {
+    return this.core.cpu.wordAt(address);
+  }
+
   /** Flash and EEPROM as they are now, without erased words and cells, and the ID and configuration words. */
-  image(): Image;
+  image(): Image {
+    const image: Image = new Map();
+    for (const [address, word] of this.core.cpu.flash.entries()) if (word !== ERASED_WORD) image.set(address, word);
+    for (const [address, word] of this.fixedWords) image.set(address, word);
+    for (const [cell, byte] of this.eeprom.entries()) if (byte !== ERASED_BYTE) image.set(EEPROM_ADDRESS + cell, byte);
+    return image;
+  }
+
+  private runUntil(limit: number): StopReason {
+    const { core } = this;
+    const { clock } = core;
+    for (;;) {
+      clock.ringDue();
+      if (this.stopped) return "stopped";
+      if (core.state === "spinning" && !core.haltReported && this.finished) {
+        core.haltReported = true;
+        return "halted";
+      }
+      if (clock.cycles >= limit) return "limit";
+      clock.deadline = Math.min(limit, clock.nextAlarm);
+      if (core.state === "running") {
+        clock.executing = true;
+        this.executor.run();
+        clock.executing = false;
+      } else core.idle();
+    }
+  }
+
+  private get finished(): boolean {
+    const { interrupts, watchdog, peripherals } = this.core;
+    return !interrupts.possible && !watchdog.enabled && !peripherals.some(({ busy }) => busy);
+  }
+
+  private homeOf(where: number | string): number {
+    const { chip } = this.board;
+    const address = typeof where === "string" ? chip.registers.get(where.toUpperCase())?.addresses[0] : where;
+    if (address !== undefined && Number.isInteger(address) && address >= 0 && address < ADDRESSES) {
+      return this.core.memory.layout.home[address];
+    }
+    throw new PicpyError("usage", `the ${chip.name} has no register or address '${where}'`);
+  }
 }

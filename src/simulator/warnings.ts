@@ -7,6 +7,7 @@ export type WarningKind =
   | "analog-pin"
   | "pin-conflict"
   | "uart-overrun"
+  | "uart-timing"
   | "baud-rate"
   | "adc-timing"
   | "self-write"
@@ -39,3 +40,5 @@ export class WarningLog {
     this.listener?.(warning);
   }
 }
+
+export const hex = (address: number) => `0x${address.toString(16).padStart(2, "0")}`;

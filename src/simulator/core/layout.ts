@@ -1,0 +1,62 @@
+import type { Chip } from "../../chip/chip.ts";
+
+// The registers that are part of every mid-range core.
+export const INDF = 0x00;
+export const PCL = 0x02;
+export const STATUS = 0x03;
+export const FSR = 0x04;
+export const PCLATH = 0x0a;
+
+// The bits of STATUS.
+export const C = 0x01;
+export const DC = 0x02;
+export const Z = 0x04;
+export const PD = 0x08;
+export const TO = 0x10;
+export const BANK = 0x60;
+export const IRP = 0x80;
+export const FLAGS = C | DC | Z;
+
+/** The bits of PCLATH that `goto` and `call` use. */
+export const PAGE = 0x18;
+export const PC_MASK = 0x1fff;
+export const STACK_LEVELS = 8;
+export const ADDRESSES = 0x200;
+const BANK_SIZE = 0x80;
+
+export interface Layout {
+  /** The home address of what each address shows. Where nothing is, it is INDF, which reads 0 and keeps nothing. */
+  readonly home: Uint16Array;
+  /** The bits that a write can change, by home address. */
+  readonly writable: Uint8Array;
+  /** The home addresses of general-purpose RAM. */
+  readonly ram: readonly number[];
+  readonly isRam: Uint8Array;
+}
+
+const layouts = new WeakMap<Chip, Layout>();
+
+export function layoutOf(chip: Chip): Layout {
+  const known = layouts.get(chip);
+  if (known) return known;
+  const home = new Uint16Array(ADDRESSES);
+  const writable = new Uint8Array(ADDRESSES);
+  const ram: number[] = [];
+  for (const span of [...chip.banks, chip.commonRam]) {
+    const stride = span === chip.commonRam ? BANK_SIZE : ADDRESSES;
+    for (let address = span.first; address <= span.last; address++) {
+      for (let mirror = address; mirror < ADDRESSES; mirror += stride) home[mirror] = address;
+      writable[address] = 0xff;
+      ram.push(address);
+    }
+  }
+  const isRam = writable.slice();
+  for (const register of chip.registers.values()) {
+    for (const address of register.addresses) home[address] = register.addresses[0];
+    writable[register.addresses[0]] = register.writable;
+  }
+  writable[INDF] = 0;
+  const layout = { home, writable, ram, isRam };
+  layouts.set(chip, layout);
+  return layout;
+}

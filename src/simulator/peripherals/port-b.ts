@@ -1,0 +1,51 @@
+import type { Core, Flag, Peripheral } from "../core/core.ts";
+import type { Port } from "./port.ts";
+import type { Ports } from "./ports.ts";
+
+const CHANGE_PINS = 0xf0;
+
+/** What port B has that the others lack: pull-ups, the INT pin and the interrupt on a change of RB4 to RB7. */
+export class PortB implements Peripheral {
+  private readonly port: Port;
+  private readonly pullUpsOff: Flag;
+  private readonly changed: Flag;
+  /** The levels at the last read or write, which the pins are compared with. */
+  private seen = 0;
+
+  constructor(core: Core, ports: Ports) {
+    const interruptPin = ports.wire("RB0");
+    const risingEdge = core.flag("OPTION_REG", "INTEDG");
+    const edgeSeen = core.flag("INTCON", "INTF");
+    interruptPin.onEdge((rising) => {
+      if (rising === risingEdge.on) edgeSeen.request();
+    });
+
+    this.port = interruptPin.port;
+    this.pullUpsOff = core.flag("OPTION_REG", "RBPU");
+    this.changed = core.flag("INTCON", "RBIF");
+    this.port.afterRead = () => this.endMismatch();
+    this.port.watch(CHANGE_PINS, () => this.compare());
+    this.changed.onCleared(() => this.compare());
+    core.memory.onWrite(this.port.address, () => this.endMismatch());
+    core.memory.onWrite(core.address("TRISB"), () => this.compare());
+    core.memory.onWrite(this.pullUpsOff.address, () => this.setPullUps());
+  }
+
+  reset(): void {
+    this.setPullUps();
+    this.endMismatch();
+  }
+
+  private setPullUps(): void {
+    this.port.weakPullUps = this.pullUpsOff.on ? 0 : 0xff;
+    this.port.update();
+  }
+
+  private endMismatch(): void {
+    this.seen = this.port.levels;
+  }
+
+  private compare(): void {
+    if ((this.port.levels ^ this.seen) & this.port.inputs & CHANGE_PINS) this.changed.request();
+  }
+}

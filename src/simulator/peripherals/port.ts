@@ -1,0 +1,172 @@
+import type { Pin } from "../../chip/chip.ts";
+import type { Core } from "../core/core.ts";
+
+export const SUPPLY_VOLTS = 5;
+
+/** `null` is a pin that nothing drives or pulls. */
+export type Level = 0 | 1 | null;
+
+/**
+ * Who sets a pin: its latch or a peripheral, each only if TRIS allows; or, whatever TRIS says, a peripheral that
+ * drives it, one that only pulls it low, or nobody.
+ */
+export type Route = "latch" | "peripheral" | "output" | "open-drain" | "input";
+
+interface Watcher {
+  readonly mask: number;
+  /** `toggled` leaves out pins that only began or ceased to float. */
+  readonly listener: (levels: number, toggled: number) => void;
+}
+
+const withBits = (bits: number, mask: number, on: boolean) => (on ? bits | mask : bits & ~mask);
+
+/** Up to eight pins. Every field that is a number holds one bit for each. */
+export class Port {
+  readonly address: number;
+  latch = 0;
+  /** High pins. One that floats counts as low. */
+  levels = 0;
+  floating = 0;
+  /** Pins that the chip drives. */
+  outputs = 0;
+  /** Pins that read as 0 because the converter or the comparators have them. */
+  converterPins = 0;
+  comparatorPins = 0;
+  weakPullUps = 0;
+  /** What a read gives in place of the pins, if anything. */
+  readLatch: number | undefined;
+  /** The side effect of a read. */
+  afterRead: (() => void) | undefined;
+  private readonly tris: number;
+  private readonly existing: number = 0;
+  private readonly openDrain: number = 0;
+  private routed = 0;
+  private routedHigh = 0;
+  private forcedOut = 0;
+  private forcedIn = 0;
+  private driven = 0;
+  private drivenHigh = 0;
+  private pulledUp = 0;
+  private pulledDown = 0;
+  private conflicts = 0;
+  private watchers: readonly Watcher[] = [];
+  private reportedLevels = 0;
+  private reportedFloating = 0;
+  private reporting = false;
+
+  constructor(
+    private readonly core: Core,
+    private readonly pins: readonly Pin[],
+  ) {
+    this.address = pins[0].port.addresses[0];
+    this.tris = pins[0].tris.addresses[0];
+    for (const { bit, openDrain } of pins) {
+      this.existing |= 1 << bit;
+      if (openDrain) this.openDrain |= 1 << bit;
+    }
+    core.memory.onRead(this.address, { after: (used) => this.onRead(used) });
+    core.memory.onWrite(this.tris, () => this.update());
+    core.memory.onWrite(this.address, (value) => {
+      this.latch = value;
+      this.update();
+    });
+  }
+
+  /** Pins whose TRIS bit is set. */
+  get inputs(): number {
+    return this.core.cells[this.tris] & this.existing;
+  }
+
+  releaseAll(): void {
+    this.routed = this.forcedOut = this.forcedIn = 0;
+    this.readLatch = undefined;
+  }
+
+  /** Gives the pins of `mask` to `route`, which sets those of `high` high. */
+  route(mask: number, route: Route, high = 0): void {
+    const forcedOut = route === "open-drain" ? mask & ~high : route === "output" ? mask : 0;
+    const forcedIn = route === "open-drain" ? mask & high : route === "input" ? mask : 0;
+    this.routed = withBits(this.routed, mask, route !== "latch");
+    this.routedHigh = (this.routedHigh & ~mask) | (high & mask);
+    this.forcedOut = (this.forcedOut & ~mask) | forcedOut;
+    this.forcedIn = (this.forcedIn & ~mask) | forcedIn;
+    this.update();
+  }
+
+  /** From outside the chip. */
+  drive(mask: number, level: Level): void {
+    this.driven = withBits(this.driven, mask, level !== null);
+    this.drivenHigh = withBits(this.drivenHigh, mask, level === 1);
+    this.update();
+  }
+
+  /** Through a resistor outside the chip. */
+  pull(mask: number, level: Level): void {
+    this.pulledUp = withBits(this.pulledUp, mask, level === 1);
+    this.pulledDown = withBits(this.pulledDown, mask, level === 0);
+    this.update();
+  }
+
+  watch(mask: number, listener: Watcher["listener"]): () => void {
+    const watcher = { mask, listener };
+    this.watchers = [...this.watchers, watcher];
+    return () => {
+      this.watchers = this.watchers.filter((other) => other !== watcher);
+    };
+  }
+
+  update(): void {
+    const high = (this.latch & ~this.routed) | (this.routedHigh & this.routed);
+    const outputs = (~this.inputs | this.forcedOut) & ~this.forcedIn & ~(this.openDrain & high) & this.existing;
+    const pulledUp = this.pulledUp | (this.weakPullUps & this.inputs & ~this.pulledDown);
+    const ownLevels = (high & outputs) | (pulledUp & ~outputs);
+    this.outputs = outputs;
+    // What is outside wins, as a heavy load does. So a later read-modify-write copies its level into the latch.
+    this.levels = (ownLevels & ~this.driven) | this.drivenHigh;
+    this.floating = this.existing & ~(outputs | this.driven | pulledUp | this.pulledDown);
+    this.core.cells[this.address] = this.readLatch ?? this.levels & ~(this.converterPins | this.comparatorPins);
+    const conflicts = outputs & (high ^ this.levels);
+    const newConflicts = conflicts & ~this.conflicts;
+    this.conflicts = conflicts;
+    if (newConflicts) {
+      this.core.warn("pin-conflict", `the chip drives ${this.namesOf(newConflicts)} against what is outside it`);
+    }
+    if (!this.reporting) this.report();
+  }
+
+  /** A watcher may change pins itself. Everyone hears of that after they have heard of the first change. */
+  private report(): void {
+    this.reporting = true;
+    try {
+      while (this.levels !== this.reportedLevels || this.floating !== this.reportedFloating) {
+        const { levels, watchers } = this;
+        const toggled = levels ^ this.reportedLevels;
+        const changed = toggled | (this.floating ^ this.reportedFloating);
+        this.reportedLevels = levels;
+        this.reportedFloating = this.floating;
+        for (const { mask, listener } of watchers) if (changed & mask) listener(levels, toggled & mask);
+      }
+    } finally {
+      this.reporting = false;
+    }
+  }
+
+  /** Reading a whole port says nothing of which pins matter, so that is trusted if any input has a level. */
+  private onRead(used: number): boolean {
+    const analog = (this.converterPins | this.comparatorPins) & this.existing;
+    const floating = this.floating & ~analog & used;
+    const whole = used === 0xff;
+    if (floating && this.readLatch === undefined && !(whole && this.inputs & ~this.floating)) {
+      this.core.warn("floating-pin", `nothing drives ${this.namesOf(floating)}, so a read may give anything`);
+    }
+    const hidden = analog & (whole ? this.levels & this.outputs : used);
+    if (hidden) this.core.warn("analog-pin", `a read of ${this.namesOf(hidden)} gives 0 until it is made digital`);
+    this.afterRead?.();
+    return false;
+  }
+
+  private namesOf(mask: number): string {
+    const named = this.pins.filter(({ bit }) => mask & (1 << bit));
+    return named.map(({ name }) => name).join(", ");
+  }
+}
