@@ -5,10 +5,8 @@ import { PicpyError } from "../diagnostics/errors.ts";
 import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, type Image } from "../image/image.ts";
 import { Core, type ResetKind } from "./core/core.ts";
 import { ADDRESSES, PCL, PCLATH } from "./core/layout.ts";
-import { Nonvolatile } from "./peripherals/nonvolatile.ts";
-import { PortB } from "./peripherals/port-b.ts";
-import { Ports } from "./peripherals/ports.ts";
-import { type SerialLine, Uart } from "./peripherals/uart.ts";
+import { fitPeripherals } from "./peripherals/peripherals.ts";
+import type { SerialLine } from "./peripherals/uart.ts";
 import { Pins } from "./pins.ts";
 import { Executor } from "./speed/executor.ts";
 import { type Warning, WarningLog } from "./warnings.ts";
@@ -81,11 +79,7 @@ export class Machine {
     });
     this.core = core;
     this.executor = new Executor(core.cpu);
-
-    const ports = new Ports(core);
-    const uart = new Uart(core, ports);
-    const nonvolatile = new Nonvolatile(core, this.eeprom, () => this.executor.invalidate());
-    core.peripherals.push(ports, new PortB(core, ports), uart, nonvolatile);
+    const { ports, uart } = fitPeripherals(core, this.eeprom, () => this.executor.invalidate());
     this.uart = uart;
     this.pins = new Pins(core, ports);
     core.reset("power-on");

@@ -40,5 +40,3 @@ export class WarningLog {
     this.listener?.(warning);
   }
 }
-
-export const hex = (address: number) => `0x${address.toString(16).padStart(2, "0")}`;

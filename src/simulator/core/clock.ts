@@ -31,7 +31,7 @@ const ringsBefore = (a: Alarm, b: Alarm) => a.time < b.time || (a.time === b.tim
 
 /** Simulated time, and the alarms that wait for it. Nothing else is looked at between instructions. */
 export class Clock {
-  /** The start of the instruction that is running or comes next. It sees the chip as it is at this time. */
+  /** The start of the instruction that is running or comes next. */
   cycles = 0;
   /** No instruction may start at or after this time before the alarms have been looked at. */
   deadline = 0;
@@ -44,6 +44,11 @@ export class Clock {
   get now(): number {
     if (this.executing) return this.cycles + 1;
     return this.ringingAt >= 0 ? this.ringingAt : this.cycles;
+  }
+
+  /** The time whose state a read sees. */
+  get visible(): number {
+    return this.executing ? this.cycles : this.now;
   }
 
   get nextAlarm(): number {

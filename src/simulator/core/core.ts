@@ -14,8 +14,6 @@ export type ResetKind = "power-on" | "brown-out" | "mclr" | "watchdog";
 export type CoreState = "running" | "spinning" | "stalled" | "asleep" | "waking";
 
 export interface Peripheral {
-  /** Called before the registers take their reset values, while they can still be read. */
-  beforeReset?(): void;
   /** Called once the registers hold their reset values. */
   reset(kind: ResetKind): void;
   /** Called when `core.oscillating` has changed. */
@@ -156,7 +154,6 @@ export class Core {
   reset(kind: ResetKind): void {
     const { cells, cpu, memory } = this;
     const status = { "power-on": TO | PD, "brown-out": TO | PD, watchdog: PD, mclr: cells[STATUS] & (TO | PD) }[kind];
-    for (const peripheral of this.peripherals) peripheral.beforeReset?.();
     if (kind === "power-on") {
       memory.powerOn(this.junk, this.options.trackUnwritten);
       cpu.w = this.junk();

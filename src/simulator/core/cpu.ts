@@ -1,6 +1,7 @@
 import { WORD_MASK } from "../../chip/encoding.ts";
 import { ERASED_WORD } from "../../image/image.ts";
-import { hex, type WarningKind } from "../warnings.ts";
+import { formatHex } from "../../image/numerals.ts";
+import type { WarningKind } from "../warnings.ts";
 import type { Clock } from "./clock.ts";
 import { decoded, LEGACY_TARGETS } from "./decoded.ts";
 import { BANK, C, DC, FLAGS, FSR, IRP, PAGE, PC_MASK, PCL, PCLATH, STACK_LEVELS, STATUS, Z } from "./layout.ts";
@@ -204,7 +205,7 @@ export class Cpu {
     if ((this.traps[address] & (ON_READ | UNWRITTEN)) === 0) return this.cells[address];
     const used = bitsUsed(word, this.wordAt(this.pc + 1), this.w);
     if (memory.unwritten[address] & used) {
-      this.warn("unwritten-ram", `RAM at ${hex(address)} is read before it is written, and may hold anything`);
+      this.warn("unwritten-ram", `RAM at ${formatHex(address, 2)} is read before it is written, and may hold anything`);
       memory.setUnwritten(address, 0);
     }
     return memory.read(address, used);
@@ -225,7 +226,7 @@ export class Cpu {
   /** Blames the instruction that led there, and says nothing more until the program is out again. */
   private warnOfErasedFlash(): void {
     if (this.previous >= 0 && this.wordAt(this.previous) === ERASED_WORD) return;
-    const message = `the program runs into erased flash at ${hex(this.pc)}`;
+    const message = `the program runs into erased flash at ${formatHex(this.pc)}`;
     this.events.warn("erased-flash", message, this.previous >= 0 ? this.previous : this.pc);
   }
 

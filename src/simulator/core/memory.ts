@@ -53,8 +53,9 @@ export class Memory {
   }
 
   resetRegisters(): void {
+    for (const hook of this.readHooks) hook?.refresh?.();
     for (const { addresses, powerOn, keptOnReset } of this.chip.registers.values()) {
-      this.cells[addresses[0]] = powerOn | (this.peek(addresses[0]) & keptOnReset);
+      this.cells[addresses[0]] = powerOn | (this.cells[addresses[0]] & keptOnReset);
     }
   }
 

@@ -1,9 +1,9 @@
 import { ERASED_WORD } from "../../image/image.ts";
+import { formatHex } from "../../image/numerals.ts";
 import type { Alarm } from "../core/clock.ts";
 import type { Core, Flag, Peripheral, ResetKind } from "../core/core.ts";
 import { decoded } from "../core/decoded.ts";
 import { PC_MASK } from "../core/layout.ts";
-import { hex } from "../warnings.ts";
 
 /** Typical; a real chip may take twice as long. */
 const WRITE_SECONDS = 0.004;
@@ -136,11 +136,11 @@ export class Nonvolatile implements Peripheral {
     this.latches = [];
     const { from, to } = writableFlash(this.core);
     if (address < from || address >= to) {
-      this.refuse(`the configuration word protects flash at ${hex(address)}`);
+      this.refuse(`the configuration word protects flash at ${formatHex(address)}`);
       return;
     }
     if (words.includes(undefined)) {
-      const block = `the block at ${hex(address - place)}`;
+      const block = `the block at ${formatHex(address - place)}`;
       this.core.warn("self-write", `${block} is written before all ${words.length} of its words are loaded`);
     }
     this.pauseAfterInstruction(this.core.cyclesIn(WRITE_SECONDS));

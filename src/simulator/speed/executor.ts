@@ -1,6 +1,7 @@
 import type { Clock } from "../core/clock.ts";
 import type { Cpu } from "../core/cpu.ts";
 import { LoopSkipper } from "./loop-skipper.ts";
+import { Translator } from "./translator.ts";
 
 /** Cycles between looks for a loop to skip. The gap doubles each time a look finds none. */
 const SHORTEST_GAP = 64;
@@ -10,11 +11,15 @@ const SHORTEST_LOOK = 24;
 const LONGEST_LOOK = 512;
 /** The cycles that must be skipped to earn a look one more instruction. */
 const CYCLES_PER_STEP = 8;
+/** Cycles that are interpreted before hot code is looked for, so that a short run pays nothing for it. */
+const WARM_UP = 200_000;
 
 /** Chooses how instructions are run. Every way gives the same result to the cycle. */
 export class Executor {
   private readonly clock: Clock;
   private readonly skipper: LoopSkipper;
+  private translator: Translator | undefined;
+  private interpreted = 0;
   private gap = SHORTEST_GAP;
   private nextLook = SHORTEST_GAP;
   private stepsLeft = SHORTEST_LOOK;
@@ -25,7 +30,11 @@ export class Executor {
   }
 
   /** To be called when flash has changed, or which accesses are trapped. */
-  invalidate(): void {}
+  invalidate(): void {
+    this.translator = undefined;
+    this.interpreted = 0;
+    this.clock.breakOff();
+  }
 
   /** Runs instructions, up to the clock's deadline at most. */
   run(): void {
@@ -35,7 +44,14 @@ export class Executor {
       return;
     }
     clock.deadline = Math.min(clock.deadline, this.nextLook);
+    if (this.translator) {
+      this.translator.run();
+      return;
+    }
+    const start = clock.cycles;
     while (clock.cycles < clock.deadline) cpu.step();
+    this.interpreted += clock.cycles - start;
+    if (this.interpreted > WARM_UP) this.translator = new Translator(cpu);
   }
 
   private lookForLoops(): void {

@@ -1,0 +1,118 @@
+import type { Alarm } from "../core/clock.ts";
+import type { Core, Flag, Peripheral } from "../core/core.ts";
+import type { Wire } from "./ports.ts";
+import type { Timer1 } from "./timer1.ts";
+import type { Timer2 } from "./timer2.ts";
+
+const CAPTURE_FALLING = 0b0100;
+const SET_ON_MATCH = 0b1000;
+const CLEAR_ON_MATCH = 0b1001;
+const SPECIAL_EVENT = 0b1011;
+const PWM = 0b1100;
+/** The edges that make one capture, from CAPTURE_FALLING up. */
+const EDGES_PER_CAPTURE = [1, 1, 4, 16];
+
+export interface CcpWiring {
+  readonly number: 1 | 2;
+  readonly wire: Wire;
+  readonly timer1: Timer1;
+  readonly timer2: Timer2;
+  /** What the special event does besides restarting timer 1. */
+  readonly trigger?: () => void;
+}
+
+/** One capture, compare and PWM module. */
+export class Ccp implements Peripheral {
+  private readonly control: number;
+  private readonly low: number;
+  private readonly high: number;
+  private readonly event: Flag;
+  private readonly pulseEnd: Alarm;
+  private readonly onPeriod = () => this.startPulse();
+  private mode = 0;
+  private edges = 0;
+
+  constructor(
+    private readonly core: Core,
+    private readonly wiring: CcpWiring,
+  ) {
+    const { number, wire, timer2 } = wiring;
+    this.control = core.address(`CCP${number}CON`);
+    this.low = core.address(`CCPR${number}L`);
+    this.high = core.address(`CCPR${number}H`);
+    this.event = core.flag(`PIR${number}`, `CCP${number}IF`);
+    this.pulseEnd = core.clockedAlarm(() => {
+      if (timer2.running) wire.route("peripheral", false);
+    });
+    core.memory.onWrite(this.control, (value) => this.setMode(Math.min(value & 0x0f, PWM)));
+    core.memory.onWrite(this.low, () => this.setComparison());
+    core.memory.onWrite(this.high, (_, before) => {
+      if (this.mode === PWM) core.cells[this.high] = before;
+      this.setComparison();
+    });
+    wire.onEdge((rising) => this.capture(rising));
+  }
+
+  reset(): void {
+    this.mode = 0;
+    this.edges = 0;
+  }
+
+  private get capturing(): boolean {
+    return (this.mode & PWM) === CAPTURE_FALLING;
+  }
+
+  private get comparing(): boolean {
+    return (this.mode & PWM) === SET_ON_MATCH;
+  }
+
+  private setMode(mode: number): void {
+    const { wire, timer1, timer2 } = this.wiring;
+    if (mode === this.mode) return;
+    timer1.compare(this, undefined);
+    this.mode = mode;
+    this.pulseEnd.cancel();
+    if (!this.capturing) this.edges = 0;
+    // A compare mode starts its pin at the level that the match will change.
+    const ownsPin = mode === PWM || mode === SET_ON_MATCH || mode === CLEAR_ON_MATCH;
+    wire.route(ownsPin ? "peripheral" : "latch", mode === CLEAR_ON_MATCH);
+    timer2.followPeriods(this.onPeriod, mode === PWM);
+    this.setComparison();
+  }
+
+  private setComparison(): void {
+    if (!this.comparing) return;
+    const { cells } = this.core;
+    const target = (cells[this.high] << 8) | cells[this.low];
+    this.wiring.timer1.compare(this, { target, matched: () => this.matched() });
+  }
+
+  private matched(): boolean {
+    const { mode, wiring } = this;
+    this.event.request();
+    if (mode === SET_ON_MATCH || mode === CLEAR_ON_MATCH) wiring.wire.route("peripheral", mode === SET_ON_MATCH);
+    if (mode === SPECIAL_EVENT) wiring.trigger?.();
+    return mode === SPECIAL_EVENT;
+  }
+
+  private capture(rising: boolean): void {
+    if (!this.capturing || rising === (this.mode === CAPTURE_FALLING)) return;
+    if (++this.edges < EDGES_PER_CAPTURE[this.mode - CAPTURE_FALLING]) return;
+    const { value } = this.wiring.timer1;
+    this.edges = 0;
+    this.core.cells[this.low] = value;
+    this.core.cells[this.high] = value >> 8;
+    this.event.request();
+  }
+
+  /** The duty has two bits more than the timer, so it counts quarters of an increment. */
+  private startPulse(): void {
+    const { cells, clock } = this.core;
+    const { wire, timer2 } = this.wiring;
+    const duty = (cells[this.low] << 2) | ((cells[this.control] >> 4) & 0x03);
+    cells[this.high] = cells[this.low];
+    const ends = duty > 0 && duty < 4 * timer2.incrementsPerPeriod;
+    this.pulseEnd.set(ends ? clock.now + (duty * timer2.prescale) / 4 : Infinity);
+    wire.route("peripheral", duty > 0);
+  }
+}
