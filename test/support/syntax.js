@@ -5,7 +5,7 @@ import { parse } from "../../src/compiler/syntax/parse.ts";
 import { PicpyError } from "../../src/diagnostics/errors.ts";
 
 export function cpythonVerdicts(sources) {
-  const oracle = join(import.meta.dirname, "syntax_oracle.py");
+  const oracle = join(import.meta.dirname, "python/syntax_oracle.py");
   return JSON.parse(execFileSync("python3", [oracle], { input: JSON.stringify(sources), maxBuffer: 2 ** 29 }));
 }
 

@@ -1,0 +1,150 @@
+// Prints the size and speed of picpy's code beside its peers', and of the compiler itself. See docs/benchmarks.md.
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { filler } from "./filler.js";
+
+const HERE = import.meta.dirname;
+const PICPY = join(HERE, "../bin/picpy.js");
+const FLASH_WORDS = 8192;
+const FILL_SHARES = [0.12, 0.24, 0.48, 0.95];
+const TIMED_RUNS = 5;
+const REPORT_MEMORY = `data:text/javascript,process.on("exit",()=>console.log("peak",process.resourceUsage().maxRSS))`;
+const PEERS = JSON.parse(readFileSync(join(HERE, "baseline.json"), "utf8")).kernels;
+const BUILDS = { size: ["size", []], speed: ["speed", []], plain: ["size", ["--plain"]] };
+
+/** Each is compared with the first, which only copies a port. */
+const LINKED = {
+  "no UART": "PORTB = PORTD",
+  'print("text")': 'PORTB = PORTD\nprint("text")',
+  "print(8 bits)": "print(PORTD)",
+  "print(16 bits)": "print(TMR1H << 8 | TMR1L)",
+  "print(signed 32 bits)": "from picpy import i32\nprint(i32(TMR1H << 24 | TMR1L << 16 | PORTD << 8 | PORTB))",
+  'print(f"{8 bits:02X}")': 'print(f"{PORTD:02X}")',
+  'print(f"{16 bits:5}")': 'print(f"{TMR1H << 8 | TMR1L:5}")',
+  "int(input()) to 8 bits": "PORTB = int(input())",
+  "print(int(input()))": "print(int(input()))",
+};
+
+const work = mkdtempSync(join(tmpdir(), "picpy-bench-"));
+const ratio = (value) => (Number.isFinite(value) && value > 0 ? value.toFixed(3) : "-");
+const mean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+function table(title, rows) {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => `${row[column]}`.length)));
+  const pad = (cell, column) => (column === 0 ? `${cell}`.padEnd(widths[0]) : `${cell}`.padStart(widths[column]));
+  console.log(`${title}\n\n${rows.map((row) => row.map(pad).join("  ")).join("\n")}\n`);
+}
+
+/** `measure`'s rows for each kind of build, by kernel. */
+function measure(folder) {
+  const suite = ([kind, [level, flags]]) => {
+    const command = [process.execPath, PICPY, "build", "{src}", "-o", "{hex}", "-O", level];
+    const run = spawnSync("python3", [join(HERE, "measure"), "suite", folder, "--json", ...flags, "--", ...command]);
+    if (!run.stdout?.length) throw new Error(`measure needs python3 and gpsim: ${run.error?.message ?? run.stderr}`);
+    const { kernels } = JSON.parse(run.stdout);
+    for (const [name, { ok, error }] of Object.entries(kernels)) {
+      if (ok) continue;
+      console.error(`${name} (${kind}) is wrong: ${error}`);
+      kernels[name] = {};
+      process.exitCode = 1;
+    }
+    return [kind, kernels];
+  };
+  return Object.fromEntries(Object.entries(BUILDS).map(suite));
+}
+
+function reportKernels(title, results, peers) {
+  const cell = (build) => (build?.ok ? `${build.words} / ${build.cycles}` : "wrong");
+  const peerNames = Object.keys(Object.values(peers)[0] ?? {});
+  const rows = Object.keys(results.size).map((name) => [
+    name,
+    ...Object.values(results).map((kernels) => cell(kernels[name])),
+    ...peerNames.map((peer) => cell(peers[name][peer])),
+  ]);
+  table(`${title}: words / cycles`, [["kernel", "-O size", "-O speed", "plain", ...peerNames], ...rows]);
+}
+
+/** A wrong kernel has no ratio, and so voids its row. */
+function summary(label, kernels, ratioOf) {
+  const cells = ["words", "cycles"].flatMap((key) => {
+    const ratios = Object.keys(kernels).map((name) => ratioOf(name, key));
+    const worst = Math.max(...ratios);
+    return [ratio(mean(ratios)), `${ratio(worst)} ${Object.keys(kernels)[ratios.indexOf(worst)] ?? ""}`];
+  });
+  return [label, ...cells];
+}
+
+function reportRatios(shared, own) {
+  const toPeers = (kind) =>
+    summary(`-O ${kind} / best peer`, shared[kind], (name, key) => shared[kind][name][`${key}_ratio`]);
+  const toAnnotated = (label, { plain, size }) =>
+    summary(label, plain, (name, key) => plain[name][key] / size[name][key]);
+  table("Geometric means", [
+    ["", "words", "worst", "cycles", "worst"],
+    toPeers("size"),
+    toPeers("speed"),
+    toAnnotated("plain / annotated", shared),
+    toAnnotated("plain / annotated, own", own),
+  ]);
+}
+
+function build(path) {
+  const started = performance.now();
+  const args = ["--import", REPORT_MEMORY, PICPY, "build", path, "-o", join(work, "main.hex"), "--json"];
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
+  const seconds = (performance.now() - started) / 1000;
+  if (status !== 0) throw new Error(`${path} did not build: ${stderr}${stdout}`);
+  const [json, peak] = stdout.split(/^peak /m);
+  return { seconds, megabytes: peak / 1024, words: JSON.parse(json).size.words };
+}
+
+function saved(text) {
+  const path = join(work, "main.py");
+  writeFileSync(path, text);
+  return path;
+}
+
+function reportLinked() {
+  const words = Object.values(LINKED).map((text) => build(saved(text)).words);
+  const rows = Object.keys(LINKED).map((label, index) => [label, words[index], words[index] - words[0]]);
+  table("What print and input link, at -O size", [["program", "words", "added"], ...rows]);
+}
+
+function timed(label, path) {
+  const runs = Array.from({ length: TIMED_RUNS }, () => build(path)).sort((a, b) => a.seconds - b.seconds);
+  const { seconds, megabytes, words } = runs[TIMED_RUNS >> 1];
+  const lines = readFileSync(path, "utf8").split("\n").length - 1;
+  return { words, row: [label, lines, words, seconds.toFixed(2), Math.round(megabytes)] };
+}
+
+function reportCompiler() {
+  const rows = ["crc16", "pid"].map((name) => timed(name, join(HERE, `kernels/${name}.py`)).row);
+  let last = { count: 4, words: build(saved(filler(4))).words };
+  for (const share of FILL_SHARES) {
+    const count = Math.floor((last.count * share * FLASH_WORDS) / last.words);
+    const { words, row } = timed(`${count} functions`, saved(filler(count)));
+    rows.push(row);
+    last = { count, words };
+  }
+  const title = `picpy build, median of ${TIMED_RUNS} runs, with Node ${process.version} on ${cpus()[0]?.model}`;
+  table(title, [["program", "lines", "words", "seconds", "peak MB"], ...rows]);
+}
+
+try {
+  cpSync(join(HERE, "own"), join(work, "kernels"), { recursive: true });
+  cpSync(join(HERE, "kernels/benchio.py"), join(work, "kernels/benchio.py"));
+  writeFileSync(join(work, "baseline.json"), JSON.stringify({ kernels: {} }));
+  const [shared, own] = [measure(HERE), measure(work)];
+  reportKernels("Kernels with peers", shared, PEERS);
+  reportKernels("Own kernels", own, {});
+  reportRatios(shared, own);
+  reportLinked();
+  reportCompiler();
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+} finally {
+  rmSync(work, { recursive: true });
+}

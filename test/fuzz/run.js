@@ -1,0 +1,77 @@
+// Compares generated programs with CPython, at both levels of optimisation. See docs/testing.md.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Command, InvalidArgumentError } from "commander";
+import { build } from "esbuild";
+import { esbuildBundledData } from "../../bundled-data.mjs";
+import { startCPython } from "../support/cpython.js";
+import { Fuzzer } from "./fuzz.js";
+import { PROFILES } from "./profiles.js";
+
+const REPORT_EVERY = 1000;
+
+function whole(text) {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+async function bundledFirmware() {
+  const folder = mkdtempSync(join(tmpdir(), "picpy-fuzz-"));
+  const outfile = join(folder, "firmware.mjs");
+  const entryPoints = [join(import.meta.dirname, "../support/firmware.js")];
+  try {
+    await build({ entryPoints, outfile, bundle: true, platform: "node", format: "esm", plugins: [esbuildBundledData] });
+    return await import(pathToFileURL(outfile));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** In the form of test/programs/, so that a failure can be kept as a test. */
+function save(folder, seed, { text, input, expected }) {
+  const { error } = expected;
+  const lines = text.split("\n");
+  if (error?.line) lines[error.line - 1] += `  # raises ${error.type}`;
+  mkdirSync(folder, { recursive: true });
+  const stem = join(folder, `seed_${seed}`);
+  const files = { py: lines.join("\n"), in: input, out: expected.output };
+  for (const [extension, content] of Object.entries(files)) writeFileSync(`${stem}.${extension}`, content);
+  return `${stem}.py`;
+}
+
+const options = new Command("npm run fuzz --")
+  .option("--from <seed>", "the first seed", whole, 0)
+  .option("--count <n>", "how many programs", whole, 2000)
+  .option("--out <folder>", "where shrunk failures are written", join(tmpdir(), "picpy-fuzz"))
+  .option("--max-failures <n>", "stop after this many", whole, 10)
+  .option("--shrink <seconds>", "the most time to spend on shrinking each", whole, 60)
+  .parse()
+  .opts();
+
+const { compileAndRun } = await bundledFirmware();
+const cpython = startCPython();
+const fuzzer = new Fuzzer(cpython, compileAndRun);
+const counts = { same: 0, overflow: 0, "too big": 0, failed: 0 };
+const started = performance.now();
+
+function report(done) {
+  const tally = Object.entries(counts).map(([outcome, count]) => `${count} ${outcome}`);
+  console.log(`${done} programs in ${Math.round((performance.now() - started) / 1000)} s: ${tally.join(", ")}`);
+}
+
+let done = 0;
+while (done < options.count && counts.failed < options.maxFailures) {
+  if (done > 0 && done % REPORT_EVERY === 0) report(done);
+  const seed = options.from + done++;
+  const result = await fuzzer.check(seed);
+  counts[result.outcome]++;
+  if (result.outcome !== "failed") continue;
+  const small = await fuzzer.shrink(seed, result, options.shrink);
+  const { name } = PROFILES[seed % PROFILES.length];
+  console.log(`${save(options.out, seed, small)} (${name}, -O ${small.optimise}): ${small.detail}`);
+}
+report(done);
+cpython.close();
+process.exitCode = counts.failed > 0 ? 1 : 0;

@@ -1,0 +1,2 @@
+data = bytearray(2)
+data[1] = int(input())  # raises ValueError

@@ -1,0 +1,3 @@
+total = int(input())
+while True:
+    print(total // int(input()))  # raises ZeroDivisionError

@@ -1,0 +1,3 @@
+data = bytearray(8)
+data[int(input())] = 1  # raises IndexError
+print(data[1])

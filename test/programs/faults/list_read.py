@@ -1,0 +1,3 @@
+cells = [10, 20, 30]
+while True:
+    print(cells[int(input())])  # raises IndexError

@@ -1,0 +1,1 @@
+print(256 >> int(input()) & 0)  # raises ValueError

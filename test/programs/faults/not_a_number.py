@@ -1,0 +1,2 @@
+while True:
+    print(int(input()))  # raises ValueError

@@ -1,0 +1,3 @@
+base = int(input())
+for _ in range(2):
+    print(base ** int(input()))  # raises OverflowError

@@ -1,0 +1,2 @@
+for _ in range(2):
+    print("0123456789abcdef"[int(input())])  # raises IndexError

@@ -1,0 +1,3 @@
+for last in range(int(input())):
+    pass
+print(last)  # raises NameError

@@ -1,0 +1,2 @@
+unused = 1 // int(input())  # raises ZeroDivisionError
+print("never")

@@ -1,0 +1,1 @@
+print(pow(2, 5, int(input())))  # raises ValueError

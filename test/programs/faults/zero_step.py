@@ -1,0 +1,2 @@
+for i in range(0, 5, int(input())):  # raises ValueError
+    print(i)

@@ -1,0 +1,1 @@
+print(f"{int(input()):5q}")  # refused: format

@@ -1,0 +1,2 @@
+if int(input()):
+    break  # refused: loop

@@ -1,0 +1,1 @@
+print(len(int(input())))  # refused: len

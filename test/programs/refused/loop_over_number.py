@@ -1,0 +1,2 @@
+for i in int(input()):  # refused: itera
+    print(i)

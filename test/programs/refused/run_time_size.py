@@ -1,0 +1,2 @@
+samples = bytearray(int(input()))  # refused: size|length
+print(len(samples))

@@ -1,0 +1,2 @@
+name = "pic"
+name[int(input())] = "P"  # refused: str

@@ -1,0 +1,1 @@
+print("total: " + int(input()))  # refused: str

@@ -1,0 +1,5 @@
+def area(width, height):
+    return width * height
+
+
+print(area(int(input())))  # refused: height

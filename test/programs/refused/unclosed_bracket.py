@@ -1,0 +1,2 @@
+print(max(1, 2)  # refused: never closed
+print(3)

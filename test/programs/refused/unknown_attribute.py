@@ -1,0 +1,3 @@
+import picpy
+
+print(picpy.nothing)  # refused: nothing

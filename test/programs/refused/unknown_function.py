@@ -1,0 +1,5 @@
+def main():
+    blink(int(input()))  # refused: blink
+
+
+main()

@@ -1,0 +1,1 @@
+from picpy import u7  # refused: u7

@@ -1,0 +1,1 @@
+import numpy  # refused: numpy

@@ -1,0 +1,187 @@
+"""Runs programs under CPython with picpy's meaning.
+
+    oracle.py FILE.py    runs one, on standard input and output
+    oracle.py            answers each line of JSON, {path, text?, input?, eeprom?}, with a line of JSON
+"""
+
+import ast
+import builtins
+import contextlib
+import io
+import json
+import operator
+import sys
+import traceback
+import types
+import warnings
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+
+import picpy
+from meaning import Meaning
+
+MAX_PASSES = 200_000
+MAX_COUNT = 4096
+INT32 = range(-(2**31), 2**31)
+
+
+class TooLong(BaseException):
+    """The program would take too much time or memory to judge."""
+
+
+class DeclaredList(list):
+    def __setitem__(self, index, value):
+        super().__setitem__(index, self.wrap(value))
+
+
+class Bits:
+    def __init__(self, value):
+        self.value = value
+
+    def __getitem__(self, bit):
+        return self.value >> bit & 1
+
+    def __setitem__(self, bit, on):
+        self.value = self.value & ~(1 << bit) | bool(on) << bit
+
+
+def store(value, declared):
+    if isinstance(declared, str):
+        return picpy.TYPES[declared](value)
+    if declared and declared[0] == "tuple":
+        return tuple(map(store, value, declared[1:]))
+    return value
+
+
+def declare(value, declared):
+    if not declared or declared[0] != "list" or isinstance(value, DeclaredList):
+        return store(value, declared)
+    wrap = picpy.TYPES[declared[1]]
+    items = DeclaredList(map(wrap, value))
+    items.wrap = wrap
+    return items
+
+
+def indexable(value):
+    return Bits(value) if isinstance(value, int) else value
+
+
+def count(value):
+    if value > MAX_COUNT:
+        raise TooLong
+    return value
+
+
+class Operand:
+    """The right side of an augmented assignment, which has the result watched."""
+
+    run = None
+
+    def __init__(self, value, line):
+        self.value, self.line = value, line
+
+
+for _name in "add sub mul floordiv mod pow lshift rshift and or xor".split():
+    _apply = getattr(operator, f"__{_name}__")
+    setattr(Operand, f"__r{_name}__", lambda self, left, f=_apply: self.run.watch(f(left, self.value), self.line))
+
+
+class Run:
+    def __init__(self, folder, eeprom):
+        self.folder = folder
+        self.output = io.StringIO()
+        self.wide = set()
+        self.passes = 0
+        self.held = []
+        self.port = bytearray()
+        self.paths = set()
+        bench = types.SimpleNamespace(start=lambda: None, get=iter(eeprom).__next__, put=self.port.append, done=sys.exit)
+        self.modules = {"picpy": picpy, "benchio": bench}
+        self.builtins = vars(builtins) | picpy.PREDEFINED | {
+            "__import__": self.import_module, "_watch": self.watch, "_sum": self.sum, "_tick": self.tick,
+            "_store": store, "_declare": declare, "_count": count, "_indexable": indexable, "_Operand": Operand,
+            "_hold": self.hold, "_held": self.release,
+        }
+        Operand.run = self
+
+    def watch(self, value, line):
+        """Notes the line, and how much had been printed, whenever a result needs more than 32 signed bits."""
+        for number in value if type(value) is tuple else (value,):
+            if type(number) is int and number not in INT32:
+                count(number.bit_length())
+                self.wide.add((line, self.output.tell()))
+        return value
+
+    def sum(self, line, items, total=0):
+        for item in items:
+            total = self.watch(total + item, line)
+        return total
+
+    def tick(self):
+        self.passes += 1
+        if self.passes > MAX_PASSES:
+            raise TooLong
+
+    def hold(self, value):
+        self.held.append(indexable(value))
+        return self.held[-1]
+
+    def release(self):
+        held = self.held.pop()
+        return held.value if isinstance(held, Bits) else held
+
+    def execute(self, name, path, text=None):
+        tree = ast.parse(path.read_bytes() if text is None else text)
+        module = self.modules[name] = types.ModuleType(name)
+        module.__builtins__ = self.builtins
+        self.paths.add(str(path))
+        exec(compile(Meaning(tree).visit(tree), path, "exec"), vars(module))
+
+    def import_module(self, name, _globals=None, _locals=None, names=(), _level=0):
+        parent, _, child = name.rpartition(".")
+        if name not in self.modules:
+            if parent:
+                self.import_module(parent)
+            stem = self.folder.joinpath(*name.split("."))
+            self.execute(name, stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py"))
+            if parent:
+                setattr(self.modules[parent], child, self.modules[name])
+        for member in names or ():
+            if member != "*" and not hasattr(self.modules[name], member):
+                self.import_module(f"{name}.{member}")
+        return self.modules[name if names else name.partition(".")[0]]
+
+
+def answer(path, text=None, input="", eeprom=()):
+    run = Run(Path(path).parent, eeprom)
+    result = {"status": "ok", "error": None}
+    sys.stdin = io.StringIO(input)
+    try:
+        with contextlib.redirect_stdout(run.output):
+            run.execute("__main__", Path(path), text)
+    except SystemExit:
+        pass
+    except TooLong:
+        result["status"] = "limit"
+    except Exception as error:
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_code.co_filename in run.paths]
+        details = {"type": type(error).__name__, "message": str(error), "line": lines[-1] if lines else None}
+        result = {"status": "exception", "error": details}
+    return result | {"output": run.output.getvalue(), "wide": sorted(run.wide), "port": list(run.port)}
+
+
+def main():
+    warnings.simplefilter("ignore")
+    requests = sys.stdin.buffer
+    if len(sys.argv) > 1:
+        result = answer(sys.argv[1], input=requests.read().decode())
+        sys.stdout.buffer.write(result["output"].encode())
+        sys.exit(result["error"] and "line {line}: {type}: {message}".format(**result["error"]))
+    for request in requests:
+        print(json.dumps(answer(**json.loads(request))), flush=True)
+
+
+if __name__ == "__main__":
+    main()
