@@ -69,6 +69,7 @@ class Reader {
     const message = error.message
       .replace(/ at line \d+.*$/s, "")
       .replace(/^Unexpected token.*/, "invalid syntax")
+      .replace(/^cannot assign to [A-Z]\w+/, "cannot assign to expression")
       .replace(/^Expected indented/, "expected an indented");
     const offset = skeleton.offsetAt(lineno, col_offset);
     return text.error(offset, message.charAt(0).toLowerCase() + message.slice(1), word && hintAt(word));
