@@ -5,7 +5,7 @@ import { LIMITS } from "./limits.ts";
 import { recordListing } from "./listing.ts";
 import { type AssembleOptions, Memory, Pass, Warning } from "./pass.ts";
 import { Reader } from "./reader.ts";
-import { type SourceLine, type SourceText, splitLines } from "./syntax.ts";
+import { type SourceText, splitLines } from "./syntax.ts";
 
 export type { AssembleOptions };
 
@@ -23,24 +23,26 @@ export interface Assembled {
 
 /** The first error, with the later ones as further notes. */
 function combined([first, ...later]: readonly PicpyError[]): PicpyError {
-  const others = later.map(({ message, place }) => ({ message: `also: ${message}`, place }));
+  const others = later
+    .slice(0, LIMITS.errorsShown - 1)
+    .map(({ message, place }) => ({ message: `also: ${message}`, place }));
   return new PicpyError("source", first.message, { ...first, notes: [...first.notes, ...others] });
 }
 
-function runPass(lines: readonly SourceLine[], options: AssembleOptions, memory: Memory, watch?: typeof recordListing) {
-  const pass = new Pass(options, memory, lines[0]);
-  const reader = new Reader(pass);
-  const listing = watch?.(pass, reader);
-  for (const [name, value] of Object.entries(options.defines ?? {})) pass.define(name, "constant", value);
-  reader.readSource(lines);
-  if (pass.errors.length > 0) throw combined(pass.errors);
-  return { pass, listing };
-}
-
-function runPasses(lines: readonly SourceLine[], options: AssembleOptions, watch?: typeof recordListing) {
-  const memory = new Memory();
-  const first = runPass(lines, options, memory).pass;
-  const { pass, listing } = runPass(lines, options, memory, watch);
+function runPasses(source: SourceText, options: AssembleOptions, isForListing: boolean) {
+  const lines = splitLines(source, isForListing);
+  const memory = new Memory(isForListing);
+  function runPass() {
+    const pass = new Pass(options, memory, source.path);
+    const reader = new Reader(pass);
+    const listing = isForListing ? recordListing(pass, reader) : undefined;
+    for (const [name, value] of Object.entries(options.defines ?? {})) pass.define(name, "constant", value);
+    const canGoOn = reader.readSource(lines);
+    if (!canGoOn || (pass.isFinal && pass.errors.length > 0)) throw combined(pass.errors);
+    return { pass, listing };
+  }
+  const first = runPass().pass;
+  const { pass, listing } = runPass();
   if (pass.lookedAhead && pass.wordCount !== first.wordCount) {
     pass.line = pass.lookedAhead;
     pass.warn(Warning.passesDiffer, "this name counts as defined though that happens further down; guard with #define");
@@ -54,8 +56,7 @@ export function assemble(source: SourceText, options: AssembleOptions): Assemble
     const place = { file: source.path, line: 1 };
     throw new PicpyError("source", `the source has over ${LIMITS.work / 1e6} million characters`, { place });
   }
-  const lines = splitLines(source);
-  const { pass } = runPasses(lines, options);
+  const { pass } = runPasses(source, options, false);
   const symbols = new Map<string, number>();
   pass.symbols.globals.forEach(({ value }, name) => {
     symbols.set(name, value);
@@ -67,6 +68,6 @@ export function assemble(source: SourceText, options: AssembleOptions): Assemble
     lines: pass.places,
     warnings: pass.warnings,
     // Most builds want no listing, so it costs a run of its own.
-    listing: () => runPasses(lines, options, recordListing).listing?.() ?? "",
+    listing: () => runPasses(source, options, true).listing?.() ?? "",
   };
 }

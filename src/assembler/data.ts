@@ -1,9 +1,9 @@
 // Directives that put words in the image.
 import { findConfigField, findConfigOption } from "../chip/config.ts";
 import { encode, WORD_MASK } from "../chip/encoding.ts";
-import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS } from "../image/image.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, hasAddress, ID_ADDRESS, ID_WORDS } from "../image/image.ts";
 import { formatHex } from "../image/numerals.ts";
-import { checkRange, INSTRUCTION_OPERATIONS } from "./instructions.ts";
+import { checkByte, checkRange, INSTRUCTION_OPERATIONS } from "./instructions.ts";
 import { refuse } from "./limits.ts";
 import { bytesOf, stringIn } from "./literals.ts";
 import { type Operation, type Pass, Warning } from "./pass.ts";
@@ -15,7 +15,10 @@ function emitWord(pass: Pass, word: number): void {
   pass.emit(word);
 }
 
-const byteOf = (pass: Pass, operand: string) => checkRange(pass, pass.evaluate(operand), -256, 255, "a byte") & 0xff;
+function bytesIn(pass: Pass, operand: string): number[] {
+  const text = stringIn(operand);
+  return text === undefined ? [checkByte(pass, pass.evaluate(operand)) & 0xff] : bytesOf(text);
+}
 
 /** Two bytes to a word, the first on top. */
 function pack(bytes: readonly number[], shift: number): number[] {
@@ -25,9 +28,7 @@ function pack(bytes: readonly number[], shift: number): number[] {
 function oneWordPerByte(wordFor: (byte: number) => number): Operation {
   return (pass, phrase) => {
     for (const operand of phrase.expect(1, Infinity)) {
-      const text = stringIn(operand);
-      if (text === undefined) pass.emit(wordFor(byteOf(pass, operand)));
-      else for (const byte of bytesOf(text)) pass.emit(wordFor(byte));
+      for (const byte of bytesIn(pass, operand)) pass.emit(wordFor(byte));
     }
   };
 }
@@ -36,21 +37,22 @@ function wordsWithPackedText(bitsPerCharacter: number): Operation {
   return (pass, phrase) => {
     for (const operand of phrase.expect(1, Infinity)) {
       const text = stringIn(operand);
-      const bytes = text === undefined ? undefined : bytesOf(text).map((byte) => byte % 2 ** bitsPerCharacter);
-      for (const word of bytes ? pack(bytes, bitsPerCharacter) : [pass.evaluate(operand)]) emitWord(pass, word);
+      if (text === undefined) emitWord(pass, pass.evaluate(operand));
+      else for (const word of pack(bytesOf(text), bitsPerCharacter)) emitWord(pass, word);
     }
   };
 }
 
+/** Packs across operands, each of which sees the `$` of the word that it lands in. */
 function packedBytes(pass: Pass, phrase: Phrase): void {
-  const bytes = phrase.expect(1, Infinity).flatMap((operand) => {
-    const text = stringIn(operand);
-    return text === undefined ? byteOf(pass, operand) : bytesOf(text);
-  });
-  if (pass.address >= EEPROM_ADDRESS && bytes.length > 1) {
-    refuse("'db' packs two bytes to a word, so EEPROM would lose every second one", "use 'de'");
+  if (pass.address >= EEPROM_ADDRESS)
+    refuse("'db' packs two bytes to a word, but an EEPROM cell holds one", "use 'de'");
+  const waiting: number[] = [];
+  for (const operand of phrase.expect(1, Infinity)) {
+    waiting.push(...bytesIn(pass, operand));
+    for (const word of pack(waiting.splice(0, waiting.length & ~1), 8)) emitWord(pass, word);
   }
-  for (const word of pass.address >= EEPROM_ADDRESS ? bytes : pack(bytes, 8)) emitWord(pass, word);
+  for (const word of pack(waiting, 8)) emitWord(pass, word);
 }
 
 function countOf(pass: Pass, operand: string): number {
@@ -69,12 +71,16 @@ function fill(pass: Pass, phrase: Phrase): void {
   }
 }
 
+/** With an address first, it can also set an ID word or an EEPROM cell. */
 function storeConfig(pass: Pass, phrase: Phrase): void {
-  const values = phrase.expect(1, 2).map((operand) => pass.evaluate(operand));
-  if (values.length === 2 && values[0] !== CONFIG_ADDRESS) {
-    refuse(`the configuration word is at ${formatHex(CONFIG_ADDRESS)}, not ${formatHex(values[0])}`);
+  const [word, address = CONFIG_ADDRESS] = phrase
+    .expect(1, 2)
+    .map((operand) => pass.evaluate(operand))
+    .reverse();
+  if (address < ID_ADDRESS || !hasAddress(pass.chip, address)) {
+    refuse(`the configuration word is at ${formatHex(CONFIG_ADDRESS)}, not ${formatHex(address)}`);
   }
-  pass.store(CONFIG_ADDRESS, values[values.length - 1]);
+  pass.store(address, word);
 }
 
 /** `config WDTE=OFF, FOSC=HS`, which may be spread over several lines. */

@@ -94,7 +94,8 @@ export const DIRECTIVE_OPERATIONS: Readonly<Record<string, Operation>> = {
     for (const level of phrase.expect(1, Infinity)) setErrorLevel(pass, level);
   },
   org(pass, phrase) {
-    pass.address = pass.evaluate(phrase.expect(1)[0]);
+    pass.origin = pass.evaluate(phrase.expect(1)[0]);
+    pass.address = pass.origin;
   },
   constant(pass, phrase) {
     for (const [name, value] of declarations(phrase)) {

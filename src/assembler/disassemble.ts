@@ -2,7 +2,7 @@ import type { Chip } from "../chip/chip.ts";
 import { decode, encode, type Instruction, WORD_MASK } from "../chip/encoding.ts";
 import { INSTRUCTIONS } from "../chip/instructions.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
-import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, hasAddress, type Image } from "../image/image.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, hasAddress, ID_ADDRESS, type Image } from "../image/image.ts";
 import { formatHex, hexDigits } from "../image/numerals.ts";
 import { BANK_SHIFT, TO_FILE } from "./core.ts";
 import { type Program, possibleBanks, type Selection, targetOf, traceSelections } from "./selection.ts";
@@ -120,7 +120,12 @@ class Disassembly {
     let next = -1;
     for (const [address, word] of [...this.image].sort(([a], [b]) => a - b)) {
       if (address < next || address === CONFIG_ADDRESS) continue;
-      if (address !== next) lines.push("", statement("org", formatHex(address)));
+      if (address > EEPROM_ADDRESS && address !== next) {
+        // gpasm 1.4 misplaces an org inside EEPROM, but not this.
+        lines.push(statement("__config", `${formatHex(address)}, ${formatHex(word, 2)}`, "an EEPROM cell"));
+        continue;
+      }
+      if (address !== next || address === ID_ADDRESS) lines.push("", statement("org", formatHex(address)));
       const label = this.#labels.get(address);
       if (label) lines.push(label);
       const [text, words] = this.#statementAt(address, word);

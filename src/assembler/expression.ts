@@ -69,8 +69,10 @@ function parseAtom(token: string): Expression {
       return value;
     };
   }
-  const quote = token[0] === "'" || token[0] === '"';
-  if (quote) return token.length > 1 ? constant(characterValue(token)) : refuse(`the quote ${token} is not closed`);
+  if (token[0] === "'" || token[0] === '"') {
+    const isClosed = token.length > 1 && token.endsWith(token[0]);
+    return isClosed ? constant(characterValue(token)) : refuse(`the quote ${token[0]} is not closed`);
+  }
   if (token[1] === "'") return constant(quotedNumberValue(token));
   if (STARTS_NAME.test(token)) return (environment) => environment.lookUp(token);
   return refuse(`expected a value, but found '${token}'`);

@@ -10,7 +10,7 @@ function readLines(pass: Pass, name: string): readonly SourceLine[] | undefined 
   if (!includes.has(key)) {
     const file = pass.options.readInclude?.(name, pass.line.file);
     if (file) pass.spend(file.text.length);
-    includes.set(key, file && splitLines(file));
+    includes.set(key, file && splitLines(file, pass.memory.isForListing));
   }
   return includes.get(key);
 }

@@ -15,6 +15,8 @@ export function checkRange(pass: Pass, value: number, least: number, most: numbe
   return value;
 }
 
+export const checkByte = (pass: Pass, value: number) => checkRange(pass, value, -256, 255, "a byte");
+
 function fileRegister(pass: Pass, operand: string): number {
   const address = pass.evaluate(operand);
   if (address < 0 || address >= RAM_ADDRESSES) {
@@ -52,8 +54,7 @@ const ENCODERS: Readonly<Record<Form, (mnemonic: Mnemonic, pass: Pass, phrase: P
       checkRange(pass, pass.evaluate(operands[1]), 0, FIELD_MASKS.fb.selector, "a bit number"),
     );
   },
-  k: (mnemonic, pass, phrase) =>
-    encode(mnemonic, checkRange(pass, pass.evaluate(phrase.expect(1)[0]), -256, 255, "a byte")),
+  k: (mnemonic, pass, phrase) => encode(mnemonic, checkByte(pass, pass.evaluate(phrase.expect(1)[0]))),
   a: (mnemonic, pass, phrase) => encode(mnemonic, codeAddress(pass, phrase.expect(1)[0])),
   none(mnemonic, pass, phrase) {
     ignoreOperands(pass, phrase);
@@ -103,11 +104,18 @@ function copyBit(pass: Pass, value: number, from: number, register: number, to: 
   pass.emit(encode((value >> from) & 1 ? "bsf" : "bcf", register, to));
 }
 
-function selectPage(pass: Pass, phrase: Phrase): number {
+function selectPage(pass: Pass, phrase: Phrase): void {
   const address = codeAddress(pass, phrase.expect(1)[0]);
   copyBit(pass, address, PAGE_SHIFT, PCLATH, PAGE_BIT);
   copyBit(pass, address, PAGE_SHIFT + 1, PCLATH, PAGE_BIT + 1);
-  return address;
+}
+
+function far(mnemonic: Mnemonic): Operation {
+  const jump = instruction(mnemonic);
+  return (pass, phrase) => {
+    selectPage(pass, phrase);
+    jump(pass, phrase);
+  };
 }
 
 const onlyRegister = (pass: Pass, phrase: Phrase) => fileRegister(pass, phrase.expect(1)[0]);
@@ -118,8 +126,8 @@ export const INSTRUCTION_OPERATIONS: Readonly<Record<string, Operation>> = {
   ...forFlag("dc"),
   ...forFlag("z"),
   b: instruction("goto"),
-  lcall: (pass, phrase) => pass.emit(encode("call", selectPage(pass, phrase))),
-  lgoto: (pass, phrase) => pass.emit(encode("goto", selectPage(pass, phrase))),
+  lcall: far("call"),
+  lgoto: far("goto"),
   movfw: (pass, phrase) => pass.emit(encode("movf", onlyRegister(pass, phrase), TO_W)),
   tstf: (pass, phrase) => pass.emit(encode("movf", onlyRegister(pass, phrase), TO_FILE)),
   negf(pass, phrase) {
@@ -136,7 +144,10 @@ export const INSTRUCTION_OPERATIONS: Readonly<Record<string, Operation>> = {
     copyBit(pass, address, BANK_SHIFT, STATUS, STATUS_BITS.rp0);
     copyBit(pass, address, BANK_SHIFT + 1, STATUS, STATUS_BITS.rp1);
   },
-  bankisel: (pass, phrase) => copyBit(pass, onlyRegister(pass, phrase), BANK_SHIFT + 1, STATUS, STATUS_BITS.irp),
+  bankisel(pass, phrase) {
+    const isUpperHalf = (onlyRegister(pass, phrase) & 0xf00) !== 0;
+    pass.emit(encode(isUpperHalf ? "bsf" : "bcf", STATUS, STATUS_BITS.irp));
+  },
   // Left over from the 12-bit chips.
   option: fixedWord(0x0062),
   tris: (pass, phrase) =>

@@ -40,7 +40,7 @@ export function readLabelled(reader: Reader, label: Phrase, isIndented: boolean)
 /** MPASM takes any lone word for a label, and so drops a misspelt `return`. Here something must refer to it. */
 export function checkLoneWords({ pass, loneWords }: Reader): void {
   for (const { name, line, symbol } of loneWords) {
-    if (symbol?.used || pass.hasTooManyErrors) continue;
+    if (symbol?.used) continue;
     pass.line = line;
     pass.record(unknownOperation(name), suggestOperation(pass, name) ?? "if it is a label, end it with ':'");
   }

@@ -10,10 +10,12 @@ export const LIMITS = {
   lineLength: 16_000,
   tokensInExpression: 1000,
   errorsShown: 20,
+  /** Refused lines after which the first pass gives up. */
+  errorsInFirstPass: 1000,
 } as const;
 
 /** What things cost, in characters of work, beyond their text. */
-export const COSTS = { line: 20, word: 4, error: 1000 } as const;
+export const COSTS = { line: 20, word: 4 } as const;
 
 /** An error after which the rest of the source cannot be judged. */
 export class FatalError extends PicpyError {

@@ -1,9 +1,9 @@
 import { refuse } from "./limits.ts";
-import { STRING } from "./syntax.ts";
+import { OPEN_STRING } from "./syntax.ts";
 
 const RADIX_LETTERS: Readonly<Record<string, number>> = { b: 2, o: 8, q: 8, d: 10, h: 16 };
 const ESCAPES: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
-const WHOLE_STRING = new RegExp(`^${STRING}$`, "s");
+const WHOLE_STRING = new RegExp(`^${OPEN_STRING}"$`, "s");
 const STRING_PIECE = /\\x([0-9a-fA-F]{2})|\\([0-7]{1,3})|\\(.)|[^\\]+/gsu;
 const utf8 = new TextEncoder();
 

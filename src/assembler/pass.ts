@@ -36,6 +36,8 @@ export class Memory {
   readonly phrases = new Map<string, Phrase | null>();
   readonly expressions = new Map<string, Expression>();
   readonly includes = new Map<string, readonly SourceLine[] | undefined>();
+
+  constructor(readonly isForListing: boolean) {}
 }
 
 /** A macro call, include or loop that is in progress. */
@@ -78,10 +80,13 @@ export class Pass implements Environment {
   chipIsNamed = false;
   radix = 16;
   address = 0;
+  /** The address of the last `org`. */
+  origin = 0;
   nextBlockAddress = 0;
   wordCount = 0;
   /** The first `ifdef` that saw a name which is only defined further down. */
   lookedAhead?: SourceLine;
+  line: SourceLine;
   /** Told of each word, for the listing. */
   onWord?: (address: number, word: number) => void;
   #work = 0;
@@ -90,8 +95,9 @@ export class Pass implements Environment {
   constructor(
     readonly options: AssembleOptions,
     readonly memory: Memory,
-    public line: SourceLine,
+    path: string,
   ) {
+    this.line = { file: path, line: 1, text: "", code: "" };
     this.chip = options.chip;
     this.symbols = memory.symbols;
     this.symbols.startPass();
@@ -120,12 +126,11 @@ export class Pass implements Environment {
       return symbol.value;
     }
     if (this.namesChip(name)) return 1;
-    if (this.isFinal) this.complain(`'${name}' is not defined`, this.#hintForUnknown(name));
+    if (this.isFinal && !this.hasTooManyErrors) this.record(`'${name}' is not defined`, this.#hintForUnknown(name));
     return 0;
   }
 
   #hintForUnknown(name: string): string | undefined {
-    if (this.hasTooManyErrors) return undefined;
     if (this.chip.headerNames.has(name)) return `add #include <p${this.chip.name}.inc>`;
     if (/^[a-f][\da-f]*h$/i.test(name)) return `a number starts with a digit: write 0${name}`;
     return didYouMean(name, this.symbols.globals.keys());
@@ -150,9 +155,12 @@ export class Pass implements Environment {
   }
 
   #checkAddress(address: number): void {
-    if (hasAddress(this.chip, address)) return;
-    const flash = `its flash ends at ${formatHex(this.chip.flashWords - 1)}`;
-    throw new FatalError(`the ${this.chip.name} has no word at ${formatHex(address)}`, flash);
+    const { name, flashWords } = this.chip;
+    // The ID words come right after a full flash, and code must not spill into them.
+    if (address === flashWords && this.origin < flashWords) {
+      throw new FatalError(`this runs past the end of flash: the ${name} has ${flashWords} words`);
+    }
+    if (!hasAddress(this.chip, address)) throw new FatalError(`the ${name} has no word at ${formatHex(address)}`);
   }
 
   store(address: number, word: number): void {
@@ -186,11 +194,11 @@ export class Pass implements Environment {
 
   /** The first pass keeps quiet, since what it does not know yet can make a good line look bad. */
   complain(message: string, hint?: string): void {
-    this.spend(COSTS.error);
-    if (this.isFinal && !this.hasTooManyErrors) this.record(message, hint);
+    if (this.isFinal) this.record(message, hint);
   }
 
   record(message: string, hint?: string): void {
+    if (this.hasTooManyErrors) return;
     const callers = this.frames.filter(({ kind }) => kind !== "while").reverse();
     // A macro that calls itself is noted once.
     const byLine = new Map(callers.map(({ line, kind }) => [line, kind]));
@@ -202,6 +210,6 @@ export class Pass implements Environment {
   }
 
   get hasTooManyErrors(): boolean {
-    return this.errors.length >= LIMITS.errorsShown;
+    return this.errors.length >= (this.isFinal ? LIMITS.errorsShown : LIMITS.errorsInFirstPass);
   }
 }

@@ -34,29 +34,31 @@ export class Reader {
 
   constructor(readonly pass: Pass) {}
 
-  readSource(lines: readonly SourceLine[]): void {
+  /** Returns whether another pass is worth making: it is, unless the errors are fatal or past counting. */
+  readSource(lines: readonly SourceLine[]): boolean {
+    const { pass } = this;
     try {
       this.#read(lines, undefined);
+      if (pass.hasTooManyErrors) return false;
+      this.#checkEnd();
+      return true;
     } catch (error) {
       if (!(error instanceof FatalError)) throw error;
-      this.pass.record(error.message, error.hint);
-      return;
+      // Errors in a source that was only half read cannot be trusted.
+      pass.errors.length = 0;
+      pass.record(error.message, error.hint);
+      return false;
     }
-    if (this.pass.isFinal) this.#checkEnd();
   }
 
   #checkEnd(): void {
     const { pass } = this;
-    if (pass.errors.length === 0) checkLoneWords(this);
+    if (pass.isFinal && pass.errors.length === 0) checkLoneWords(this);
     const unclosed = this.openBlock ?? pass.conditions.open.at(-1)?.line;
     if (!unclosed) return;
     pass.line = unclosed;
-    if (!this.openBlock) pass.warn(Warning.missingEndif, "this 'if' has no 'endif'");
-    else {
-      // Whatever followed it was misread as names.
-      pass.errors.length = 0;
-      pass.record("this 'cblock' has no 'endc'");
-    }
+    if (this.openBlock) throw new FatalError("this 'cblock' has no 'endc'");
+    pass.warn(Warning.missingEndif, "this 'if' has no 'endif'");
   }
 
   readNested(kind: Frame["kind"], lines: readonly SourceLine[], values?: Arguments): void {
@@ -106,7 +108,8 @@ export class Reader {
         else this.#readLine(line);
       } catch (error) {
         if (error instanceof FatalError || !(error instanceof PicpyError)) throw error;
-        pass.complain(error.message, error.hint);
+        pass.record(error.message, error.hint);
+        if (pass.hasTooManyErrors) this.leaving = "source";
       }
     }
   }

@@ -5,7 +5,7 @@ import { DATA_OPERATIONS } from "./data.ts";
 import { DIRECTIVE_OPERATIONS } from "./directives.ts";
 import { callMacro, FLOW_STEPS, type Step } from "./flow.ts";
 import { INSTRUCTION_OPERATIONS } from "./instructions.ts";
-import { refuse } from "./limits.ts";
+import { LIMITS, refuse } from "./limits.ts";
 import type { Pass } from "./pass.ts";
 import type { Phrase } from "./syntax.ts";
 
@@ -30,7 +30,7 @@ export function stepFor(pass: Pass, phrase: Phrase): Step | undefined {
 export const unknownOperation = (word: string) => `'${word}' is not an instruction, a directive or a macro`;
 
 export function suggestOperation(pass: Pass, word: string): string | undefined {
-  if (!pass.isFinal || pass.hasTooManyErrors) return undefined;
+  if (pass.errors.length >= LIMITS.errorsShown) return undefined;
   return didYouMean(word, [...STEPS.keys(), ...pass.memory.macros.keys()]);
 }
 

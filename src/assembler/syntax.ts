@@ -1,5 +1,6 @@
 // The shape of a line: `label operation operand, operand ; comment`.
-import { refuse } from "./limits.ts";
+import { textLines } from "../diagnostics/lines.ts";
+import { LIMITS, refuse } from "./limits.ts";
 
 export interface SourceText {
   /** As messages should name it. */
@@ -17,7 +18,9 @@ export interface SourceLine {
 
 const LETTER = "A-Za-z_?@\\u00a1-\\ufefe\\uff00-\\uffff";
 export const NAME = `\\.?[${LETTER}][${LETTER}0-9.]*`;
-export const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
+export const OPEN_STRING = String.raw`"(?:[^"\\]|\\.)*`;
+/** One that is not closed takes the rest of the line, so that scanning never starts over. */
+export const STRING = `${OPEN_STRING}"?`;
 /** A character, or the digits of a number such as b'0101'. */
 export const QUOTED = String.raw`'(?:\\'|[^']{1,40}|')'`;
 
@@ -32,17 +35,21 @@ function withoutComment(text: string): string {
   if (semicolon < 0) return text;
   const before = text.slice(0, semicolon);
   if (!before.includes('"') && !before.includes("'")) return before;
-  for (const match of text.matchAll(STRING_OR_COMMENT)) if (match[0] === ";") return text.slice(0, match.index);
+  for (const match of text.slice(0, LIMITS.lineLength).matchAll(STRING_OR_COMMENT)) {
+    if (match[0] === ";") return text.slice(0, match.index);
+  }
   return text;
 }
 
-export function splitLines({ path, text }: SourceText): SourceLine[] {
-  // DOS editors end a file with Ctrl-Z.
-  const [content] = text.replace(/^\uFEFF/, "").split("\x1a", 1);
-  return content
-    .replace(/\r?\n$/, "")
-    .split(/\r\n?|\n/)
-    .map((text, index) => ({ file: path, line: index + 1, text, code: withoutComment(text).trimEnd() }));
+/** Lines that hold only a comment, or nothing, are left out unless they are wanted. */
+export function splitLines({ path, text }: SourceText, keepEmpty: boolean): SourceLine[] {
+  const texts = textLines(text);
+  const lines: SourceLine[] = [];
+  for (let index = 0; index < texts.length; index++) {
+    const code = withoutComment(texts[index]).trimEnd();
+    if (code !== "" || keepEmpty) lines.push({ file: path, line: index + 1, text: texts[index], code });
+  }
+  return lines;
 }
 
 /** Splits at the commas that are outside quotes and parentheses. */

@@ -1,5 +1,6 @@
 import { parse } from "intel-hex";
 import { PicpyError } from "../diagnostics/errors.ts";
+import { textLines } from "../diagnostics/lines.ts";
 import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "./image.ts";
 import { formatHex, hexDigits } from "./numerals.ts";
 
@@ -76,7 +77,7 @@ export function readHex(text: string, fileName: string): Image {
   if (text.length > LONGEST_FILE) refuse(`the file is over ${LONGEST_FILE / 1e6} MB, far more than any PIC16 image`);
   const image: Image = new Map();
   let base = 0;
-  for (const [index, untrimmed] of text.split(/\r\n?|\n/).entries()) {
+  for (const [index, untrimmed] of textLines(text).entries()) {
     const content = untrimmed.trim();
     if (content === "" || content.startsWith(";")) continue;
     line = index + 1;

@@ -1,0 +1,113 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { PicpyError } from "../../src/diagnostics/errors.ts";
+import { readHex, writeHex } from "../../src/image/hex.ts";
+
+function record(type, address, ...data) {
+  const bytes = [data.length, address >> 8, address & 0xff, type, ...data];
+  bytes.push(-bytes.reduce((sum, byte) => sum + byte) & 0xff);
+  return `:${Buffer.from(bytes).toString("hex").toUpperCase()}`;
+}
+const END = record(1, 0);
+const read = (...lines) => Object.fromEntries(readHex(lines.join("\n"), "a.hex"));
+
+const randomImage = fc
+  .array(
+    fc.oneof(
+      fc.tuple(fc.oneof(fc.nat(40), fc.nat(0x2003), fc.constant(0x2007)), fc.nat(0x3fff)),
+      fc.tuple(fc.integer({ min: 0x2100, max: 0x21ff }), fc.nat(0xff)),
+    ),
+    { maxLength: 80, size: "max" },
+  )
+  .map((words) => new Map(words));
+
+test("writes ascending records that end at 16-byte boundaries", () => {
+  const image = new Map([0x2007, 8, 7, 6].map((address) => [address, 0x3f72]));
+  const records = [record(0, 12, 0x72, 0x3f, 0x72, 0x3f), record(0, 16, 0x72, 0x3f), ":02400E00723FFF"];
+  expect(writeHex(image)).toBe([":020000040000FA", ...records, ":00000001FF", ""].join("\n"));
+});
+
+test("reads back what it writes", () => {
+  const property = fc.property(randomImage, (image) => void expect(readHex(writeHex(image), "a.hex")).toEqual(image));
+  fc.assert(property, { seed: 1 });
+});
+
+test.each([
+  ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+  ["CR", (text) => text.replaceAll("\n", "\r")],
+  ["a BOM", (text) => `\uFEFF${text}`],
+  ["lower case", (text) => text.toLowerCase()],
+  ["blank lines and spaces", (text) => text.replaceAll("\n", " \n\n\t")],
+  ["no last newline", (text) => text.trimEnd()],
+  ["Ctrl-Z for a last newline", (text) => `${text.trimEnd()}\x1a`],
+  ["comments around it", (text) => `; made today\n${text};PIC16F877A\nanything`],
+  ["no address record", (text) => text.slice(text.indexOf("\n"))],
+])("reads a file with %s", (_, change) => {
+  const image = new Map([[5, 0x2abc]]);
+  expect(readHex(change(writeHex(image)), "a.hex")).toEqual(image);
+});
+
+test("a later record wins, and words are cut to size", () => {
+  const records = [record(0, 0x400e, 0xff, 0x3f), record(0, 0x400e, 0xba, 0xff), record(0, 0x4200, 0xff, 0xff)];
+  expect(read(...records, record(0, 0, 0xff, 0xff), END)).toEqual({ 0: 0x3fff, 8199: 0x3fba, 8448: 0xff });
+});
+
+test("a dump's device ID is left out", () => {
+  expect(read(record(0, 0x4008, 1, 0, 2, 0, 0x20, 0x0e, 0x72, 0x3f), END)).toEqual({ 8199: 0x3f72 });
+});
+
+test("a word may be split between records, and a segment moves them", () => {
+  expect(read(record(2, 0, 0, 1), record(0, 0, 0x34), record(0, 1, 0x12), END)).toEqual({ 8: 0x1234 });
+});
+
+test.each([
+  [":020000000028D7", /invalid checksum/],
+  [":0200000000D6", /length does not match/],
+  [":02000000ZZ28D6", /not an Intel HEX record/],
+  ["print('hello')", /not an Intel HEX record/],
+  [record(9, 0), /invalid record type/],
+  [record(0, 0x4010, 0, 0), /word 0x2008, which no PIC16F87x has/],
+  [record(0, 0x4400, 0, 0), /word 0x2200/],
+])("%s is refused with its line", (line, message) => {
+  const expected = { code: "hex", place: { file: "a.hex", line: 3 }, message: expect.stringMatching(message) };
+  expect(() => read("", record(0, 0, 0, 0), line, END)).toThrow(expect.objectContaining(expected));
+});
+
+test("a far address, a missing end and a huge file are refused", () => {
+  expect(() => read(record(4, 0, 0xff, 0xff), record(0, 0, 1, 2), END)).toThrow(/word 0x7FFF8000/);
+  expect(() => read(record(0, 0, 1, 2))).toThrow(/no end record/);
+  expect(() => read("")).toThrow(/no end record/);
+  expect(() => read(" ".repeat(5e6), END)).toThrow(/over 4 MB/);
+});
+
+test("one changed character never gives another image", () => {
+  const property = fc.property(
+    randomImage,
+    fc.nat(),
+    fc.constantFrom(..."0123456789ABCDEF:G \n\0"),
+    (image, n, typo) => {
+      const text = writeHex(image);
+      const at = n % text.length;
+      try {
+        expect(readHex(text.slice(0, at) + typo + text.slice(at + 1), "a.hex")).toEqual(image);
+      } catch (error) {
+        if (!(error instanceof PicpyError)) throw error;
+      }
+    },
+  );
+  fc.assert(property, { seed: 2, numRuns: 1000 });
+});
+
+test("any well-formed records are read or refused", () => {
+  const line = fc
+    .tuple(fc.nat(6), fc.oneof(fc.constant(0), fc.nat(0xffff)), fc.array(fc.nat(255), { maxLength: 5 }))
+    .map(([type, address, data]) => record(type, address, ...data));
+  const property = fc.property(fc.array(line, { maxLength: 4 }), (lines) => {
+    try {
+      expect(Object.values(read(...lines, END)).filter((word) => !(word >= 0 && word <= 0x3fff))).toEqual([]);
+    } catch (error) {
+      if (!(error instanceof PicpyError)) throw error;
+    }
+  });
+  fc.assert(property, { seed: 3, numRuns: 2000 });
+});
