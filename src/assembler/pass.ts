@@ -55,6 +55,7 @@ export const Warning = {
   extraOperands: 211,
   missingEndif: 212,
   noSuchRegister: 219,
+  wrongPage: 298,
   passesDiffer: 299,
   message: 301,
   wordTooLarge: 303,

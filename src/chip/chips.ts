@@ -110,7 +110,7 @@ function buildChip(name: string): Chip {
 export const CHIP_NAMES: readonly string[] = namesIn(files, "chips/");
 
 /** "PIC16F877A" and "p16f877a" both give "16f877a", as does the low-voltage "16LF877A". */
-export function plainChipName(name: string): string {
+function plainChipName(name: string): string {
   return name
     .trim()
     .toLowerCase()

@@ -102,6 +102,7 @@ describe("warnings", () => {
     [" clrf 0x200", /^1: 0x0200 is not the address of a register/],
     [" goto 0x2000", /^1: 8192 does not fit the flash/],
     [" dw 0x4000", /^1: 0x4000 is cut/],
+    [" pageselw 0x800", /^1: .*use 'pagesel'/],
     [" return 5", /^1: 'return' takes no operand/],
     ["sleep", /^1: 'sleep' is an instruction/],
     [' messg "mind"', /^1: mind$/],
