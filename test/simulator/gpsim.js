@@ -38,12 +38,15 @@ export function dumpIn(output) {
   return rows.flatMap(([, row]) => row.split(" ").map((byte) => Number.parseInt(byte, 16)));
 }
 
+const attach = (pin, part) => [`node ${pin}_node`, `attach ${pin}_node ${part} port${pin.slice(1).toLowerCase()}`];
+
+export const pullUp = (pin) => [`module load pullup ${pin}_resistor`, ...attach(pin, `${pin}_resistor.pin`)];
+
 /** The commands that drive a pin through `[cycle, level]` changes, or hold it at a voltage. */
 export function stimulus(pin, signal) {
   const name = `${pin}_source`;
   const body = Array.isArray(signal)
-    ? [`initial_state ${signal[0][1]}`, "start_cycle 0", `{ ${signal.flat().join(", ")} }`]
+    ? [`initial_state ${signal[0][1]}`, "start_cycle 0", `{ ${[...signal.slice(1), [1e9, 0]].flat().join(", ")} }`]
     : [`initial_state ${signal.toFixed(4)}`, "start_cycle 0", "analog", `{ 1, ${signal.toFixed(4)} }`];
-  const node = [`node ${pin}_node`, `attach ${pin}_node ${name} port${pin.slice(1).toLowerCase()}`];
-  return ["stimulus asynchronous_stimulus", ...body, `name ${name}`, "end", ...node];
+  return ["stimulus asynchronous_stimulus", ...body, `name ${name}`, "end", ...attach(pin, name)];
 }

@@ -3,16 +3,17 @@ import { encode } from "../../src/chip/encoding.ts";
 import { layoutOf } from "../../src/simulator/core/layout.ts";
 import { Machine } from "../../src/simulator/machine.ts";
 import { describeWith } from "../support/judges.js";
-import { dumpIn, gpsim, SHOW_STATE, statesIn } from "./gpsim.js";
+import { dumpIn, gpsim, pullUp, SHOW_STATE, statesIn, stimulus } from "./gpsim.js";
+import { PROGRAMS, sourceOf } from "./peripheral-programs.js";
 import { MAIN, randomProgram } from "./random-program.js";
-import { boardOf } from "./support.js";
+import { boardOf, build, peekAll } from "./support.js";
 
-const PROGRAMS = Number(process.env.PICPY_SIMULATOR_PROGRAMS ?? 12);
+const RANDOM_PROGRAMS = Number(process.env.PICPY_SIMULATOR_PROGRAMS ?? 12);
 const STEPS = 1000;
 const CHIPS = ["16f877", "16f877a", "16f876a"];
 
 describeWith("gpsim")("gpsim agrees after every instruction of", () => {
-  test.each(Array.from({ length: PROGRAMS }, (_, seed) => seed))("random program %i", (seed) => {
+  test.each(Array.from({ length: RANDOM_PROGRAMS }, (_, seed) => seed))("random program %i", (seed) => {
     const board = boardOf(CHIPS[seed % CHIPS.length]);
     const { ram } = layoutOf(board.chip);
     const image = randomProgram(seed, { pieces: 120 });
@@ -34,5 +35,54 @@ describeWith("gpsim")("gpsim agrees after every instruction of", () => {
     }
     const dump = dumpIn(output);
     expect(ram.map((address) => machine.peek(address))).toEqual(ram.map((address) => dump[address]));
+  });
+});
+
+const LOG_START = 0x20;
+const CYCLE_LIMIT = 200_000;
+
+function serialLevels({ at, bitCycles, bytes }) {
+  const bits = bytes.flatMap((byte) => [0, ...Array.from({ length: 8 }, (_, bit) => (byte >> bit) & 1), 1]);
+  return [[0, 1], ...bits.map((level, index) => [at + index * bitCycles, level])];
+}
+
+function logOfGpsim(image, finish, { pins = {}, pullUps = [], serial }) {
+  const signals = Object.entries(serial ? { RC7: serialLevels(serial) } : pins);
+  const output = gpsim(image, "16f877a", [
+    "frequency 20000000",
+    "module library libgpsim_modules",
+    ...signals.flatMap(([pin, signal]) => stimulus(pin, signal)),
+    ...pullUps.flatMap(pullUp),
+    ...[`break e ${finish}`, `break c ${CYCLE_LIMIT}`, "run", ...SHOW_STATE, "dump"],
+  ]);
+  const [{ cycles, pc }] = statesIn(output);
+  const dump = dumpIn(output);
+  return { pc, cycles, log: dump.slice(LOG_START, dump[4]) };
+}
+
+function ourLog(image, finish, { pins = {}, pullUps = [], serial }) {
+  const machine = new Machine(boardOf("16f877a"), image);
+  for (const [pin, signal] of Object.entries(pins)) {
+    const changes = Array.isArray(signal) ? signal : [[0, { volts: signal }]];
+    // In gpsim, a change is first seen by the instruction after the one of its cycle.
+    machine.pins.schedule(changes.map(([cycle, signal]) => ({ cycle: cycle + 1, pin, signal })));
+  }
+  for (const pin of pullUps) machine.pins.pull(pin, 1);
+  if (serial) machine.at(serial.at, () => machine.uart.send(serial.bytes));
+  while (machine.pc !== finish && machine.cycles < CYCLE_LIMIT) machine.run(machine.cycles + 1);
+  return { pc: machine.pc, cycles: machine.cycles, log: peekAll(machine, LOG_START, machine.peek("FSR") - LOG_START) };
+}
+
+describeWith("gpsim")("gpsim agrees on", () => {
+  test.each(Object.entries(PROGRAMS))("%s", (_, program) => {
+    for (const phase of program.main.includes("late") ? [0, 1, 2] : [0]) {
+      const { image, symbols } = build(sourceOf(program, phase), "16f877a");
+      const finish = symbols.get("finish");
+      const theirs = logOfGpsim(image, finish, program);
+      const ours = ourLog(image, finish, program);
+      expect([theirs.pc, theirs.log.length > 0]).toEqual([finish, true]);
+      expect(ours.log).toEqual(theirs.log);
+      if (!program.differs) expect(ours.cycles).toBe(theirs.cycles);
+    }
   });
 });

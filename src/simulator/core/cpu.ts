@@ -6,7 +6,7 @@ import type { Clock } from "./clock.ts";
 import { decoded, LEGACY_TARGETS } from "./decoded.ts";
 import { BANK, C, DC, FLAGS, FSR, IRP, PAGE, PC_MASK, PCL, PCLATH, STACK_LEVELS, STATUS, Z } from "./layout.ts";
 import { type Memory, ON_READ, UNWRITTEN } from "./memory.ts";
-import { bitsUsed, junkLeft, swapNibbles } from "./operand-use.ts";
+import { bitsCarried, bitsUsed, swapNibbles } from "./operand-use.ts";
 
 /** What instructions ask of the rest of the chip. */
 export interface CpuEvents {
@@ -215,7 +215,7 @@ export class Cpu {
     const { memory } = this;
     const junk = memory.unwritten[address];
     if (junk !== 0) {
-      memory.setUnwritten(address, junkLeft(word, junk));
+      memory.setUnwritten(address, bitsCarried(word, junk));
       if (memory.unwritten[address] !== junk) memory.disturbed = true;
     }
     // An instruction that sets any flag cannot write to any of the three.

@@ -14,13 +14,13 @@ export function bitsUsed(word: number, nextWord: number, w: number): number {
   return mnemonic === "swapf" ? swapNibbles(next.operand) : 0xff;
 }
 
-/** Where the `junk` bits of its operand are after an instruction has stored to it. */
-export function junkLeft(word: number, junk: number): number {
+/** Where those bits of its operand are after an instruction has stored to it, if it only moves or keeps them. */
+export function bitsCarried(word: number, bits: number): number {
   const { mnemonic, selector } = decoded(word);
-  if (mnemonic === "bcf" || mnemonic === "bsf") return junk & ~(1 << selector);
-  if (mnemonic === "rlf") return (junk << 1) & 0xff;
-  if (mnemonic === "rrf") return junk >> 1;
-  return mnemonic === "swapf" ? swapNibbles(junk) : 0;
+  if (mnemonic === "bcf" || mnemonic === "bsf") return bits & ~(1 << selector);
+  if (mnemonic === "rlf") return (bits << 1) & 0xff;
+  if (mnemonic === "rrf") return bits >> 1;
+  return mnemonic === "swapf" ? swapNibbles(bits) : 0;
 }
 
 export const swapNibbles = (byte: number) => ((byte << 4) | (byte >> 4)) & 0xff;

@@ -1,5 +1,6 @@
 import type { Pin } from "../../chip/chip.ts";
 import type { Core } from "../core/core.ts";
+import { bitsCarried } from "../core/operand-use.ts";
 
 export const SUPPLY_VOLTS = 5;
 
@@ -159,7 +160,9 @@ export class Port {
     if (floating && this.readLatch === undefined && !(whole && this.inputs & ~this.floating)) {
       this.core.warn("floating-pin", `nothing drives ${this.namesOf(floating)}, so a read may give anything`);
     }
-    const hidden = analog & (whole ? this.levels & this.outputs : used);
+    const { cpu } = this.core;
+    const copied = whole ? used : used === 0 ? bitsCarried(cpu.wordAt(cpu.pc), 0xff) : 0;
+    const hidden = analog & (copied ? copied & this.levels & this.outputs : used);
     if (hidden) this.core.warn("analog-pin", `a read of ${this.namesOf(hidden)} gives 0 until it is made digital`);
     this.afterRead?.();
     return false;
