@@ -1,0 +1,57 @@
+// Checks that each folder of src/ imports only from the layers below its own, and that no files import in a circle.
+// Usage: node .ci/check-layers.mjs [FOLDER]
+import { readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { join, posix, sep } from "node:path";
+
+const LAYERS = [
+  ["cli"],
+  ["index.ts"],
+  ["bench"],
+  ["project"],
+  ["compiler", "programmer"],
+  ["assembler", "simulator", "port"],
+  ["image", "wire"],
+  ["chip"],
+  ["diagnostics"],
+];
+/** The other parts must also run in a browser. */
+const MAY_USE_NODE = ["cli", "index.ts", "bench", "project", "programmer", "port"];
+
+const IMPORT = /^(?:import|export)\s+(type\s)?(?:[\w\s{},*$]*?\sfrom\s*)?"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;
+
+const root = process.argv[2] ?? join(import.meta.dirname, "../src");
+const partOf = (file) => file.split("/")[0];
+const layerOf = (file) => LAYERS.findIndex((parts) => parts.includes(partOf(file)));
+const files = readdirSync(root, { recursive: true })
+  .filter((file) => file.endsWith(".ts") && !file.endsWith(".d.ts"))
+  .map((file) => file.replaceAll(sep, "/"));
+
+const problems = files.length === 0 ? [`${root} holds no source`] : [];
+/** Types vanish from the bundle, so a circle through one of them is harmless. */
+const loads = new Map(files.map((file) => [file, []]));
+
+for (const file of files) {
+  if (layerOf(file) < 0) problems.push(`${file} is in no layer`);
+  for (const [, isType, atTop, onDemand] of readFileSync(join(root, file), "utf8").matchAll(IMPORT)) {
+    const name = atTop ?? onDemand;
+    if (isBuiltin(name) && !MAY_USE_NODE.includes(partOf(file))) problems.push(`${file} imports ${name} from Node`);
+    if (!name.startsWith(".") || name.endsWith(".json")) continue;
+    const target = posix.join(posix.dirname(file), name);
+    const isBelow = partOf(target) === partOf(file) || layerOf(target) > layerOf(file);
+    if (!isBelow) problems.push(`${file} imports ${target}, which is not below it`);
+    if (!isType) loads.get(file).push(target);
+  }
+}
+
+const visited = new Set();
+function findCircles(file, path) {
+  if (path.includes(file)) problems.push(`a circle: ${[...path.slice(path.indexOf(file)), file].join(" -> ")}`);
+  if (visited.has(file)) return;
+  visited.add(file);
+  for (const target of loads.get(file) ?? []) findCircles(target, [...path, file]);
+}
+for (const file of files) findCircles(file, []);
+
+console.log(problems.join("\n") || `${files.length} files keep to their layers`);
+process.exitCode = problems.length > 0 ? 1 : 0;

@@ -1,0 +1,392 @@
+; The picpy bootloader. docs/bootloader.md describes its protocol, which chips in the field keep for good.
+; src/programmer/picpy/firmware.ts puts the chip's header and the constants in capitals before this text.
+
+; A request is stored downwards from the bottom of common RAM, so that its head is seen from every bank.
+buffer_top      equ 0x73
+address_low     equ buffer_top
+delay           equ buffer_top
+address_high    equ buffer_top - 1
+count           equ buffer_top - 2
+span            equ buffer_top - 3
+first_data      equ buffer_top - 3
+
+command         equ 0x74
+left            equ 0x75
+crc_low         equ 0x76
+crc_high        equ 0x77
+crc_scratch     equ 0x78
+digest_low      equ 0x79
+digest_high     equ 0x7a
+sum_low         equ 0x7b
+sum_high        equ 0x7c
+
+staying         equ 0x20        ; bit 0: a host is at work, so the program must not start
+patience        equ 0x21        ; ticks until the program starts; negative once they have passed
+gap             equ 0x22        ; ticks of silence until a request is given up
+polls_low       equ 0x23
+polls_high      equ 0x24
+held            equ 0x25
+
+        errorlevel -302, -306
+        __config CONFIG_WORD
+
+        org     0
+        clrf    STATUS
+        movlw   high entry
+        movwf   PCLATH
+        call    entry           ; leaves 4 on the stack, so a stub can go on there whatever PCLATH holds
+
+        org     CODE_START
+identity:
+        dw      VERSION, STUB_START, DEVICE_ID, CLOCK_LOW, CLOCK_HIGH, CONFIG_WORD
+
+; The chip has no reset instruction, so a program that jumps here leaves its peripherals running.
+entry:
+        clrf    INTCON
+        bsf     STATUS, RP0
+        movlw   0xff
+        movwf   TRISA
+        movwf   TRISB
+        movwf   TRISC
+        ifdef   TRISD
+        movwf   TRISD
+        endif
+        movwf   OPTION_REG
+        movwf   PR2
+        movlw   0x07
+        ifdef   TRISE
+        movwf   TRISE
+        endif
+        ifdef   CMCON
+        movwf   CMCON
+        clrf    CVRCON
+        endif
+        clrf    PIE1
+        clrf    PIE2
+        clrf    SSPCON2
+        clrf    SSPADD
+        clrf    SSPSTAT
+        clrf    ADCON1
+        movlw   BAUD_DIVIDER
+        movwf   SPBRG
+        movlw   (1 << TXEN) | (BAUD_HIGH_SPEED << BRGH)
+        movwf   TXSTA
+        bcf     STATUS, RP0
+        clrf    T1CON
+        clrf    T2CON
+        clrf    TMR2
+        clrf    SSPCON
+        clrf    CCP1CON
+        clrf    CCP2CON
+        clrf    ADCON0
+        movlw   (1 << SPEN) | (1 << CREN)
+        movwf   RCSTA
+        clrf    polls_low
+        movlw   TICK_POLLS
+        movwf   polls_high
+        clrf    staying
+        movlw   WINDOW_TICKS
+        movwf   patience
+
+idle:
+        btfss   staying, 0
+        btfss   patience, 7
+        goto    listen
+
+; The two marker words are each other's complement exactly when their sum is 0x3fff.
+        movlw   low MARKER
+        movwf   address_low
+        movlw   high MARKER
+        movwf   address_high
+        clrf    command
+        movlw   2
+        call    read_words
+        movf    sum_high, w
+        xorlw   0xc0
+        andwf   sum_low, w
+        addlw   1
+        bsf     staying, 0
+        btfss   STATUS, Z
+        goto    listen
+
+        bsf     STATUS, RP0
+        btfss   TXSTA, TRMT
+        goto    $ - 1
+        clrf    TXSTA
+        clrf    SPBRG
+        bcf     STATUS, RP0
+        clrf    RCSTA
+        movf    RCREG, w
+        movf    RCREG, w
+        clrf    PIR1
+        clrf    PIR2
+        clrf    INTCON
+        goto    STUB_START
+
+listen:
+        btfsc   staying, 0      ; only then, so that a program can still see that the watchdog reset it
+        clrwdt
+        btfsc   RCSTA, OERR
+        bcf     RCSTA, CREN
+        bsf     RCSTA, CREN
+        clrf    crc_low
+        clrf    crc_high
+        movlw   1
+        movwf   gap
+        call    receive
+        movwf   command
+        xorlw   HELLO
+        btfsc   STATUS, Z
+        goto    hello
+        xorlw   HELLO ^ COMMAND_BASE
+        andlw   0xf0
+        btfss   STATUS, Z
+        goto    idle
+
+        call    receive
+        movwf   left
+        addlw   -1
+        addlw   -LONGEST_BODY
+        btfsc   STATUS, C
+        goto    idle
+        movlw   buffer_top
+        movwf   FSR
+next_byte:
+        call    receive
+        movwf   INDF
+        decf    FSR, f
+        decfsz  left, f
+        goto    next_byte
+
+        call    receive_raw
+        xorwf   crc_high, w
+        movwf   left
+        call    receive_raw
+        xorwf   crc_low, w
+        iorwf   left, w
+        btfss   STATUS, Z
+        goto    idle
+
+        bsf     staying, 0
+        btfsc   command, WRITE_BIT
+        goto    write
+        btfss   command, RUN_BIT
+        goto    read
+        movf    delay, w
+        movwf   patience
+        clrf    staying
+done:
+        movlw   STATUS_DONE
+status:
+        call    send
+finish:
+        movf    crc_high, w
+        call    send_raw
+        movf    crc_low, w
+        call    send_raw
+        goto    idle
+
+refuse:
+        movlw   STATUS_REFUSED
+        goto    status
+
+hello:
+        clrf    command
+        movlw   low identity
+        movwf   address_low
+        movlw   high identity
+        movwf   address_high
+        movlw   entry - identity
+        movwf   count
+        movlw   1
+        movwf   span
+read:
+        movlw   STATUS_DONE
+        call    send
+next_group:
+        movf    span, w
+        call    read_words
+        movf    sum_low, w
+        call    send
+        movf    sum_high, w
+        call    send
+        btfss   command, DIGEST_BIT
+        goto    group_sent
+        movf    digest_low, w
+        call    send
+        movf    digest_high, w
+        call    send
+group_sent:
+        decfsz  count, f
+        goto    next_group
+        goto    finish
+
+write:
+        movlw   first_data
+        movwf   FSR
+        movf    address_low, w  ; flash takes whole blocks of four words
+        iorwf   count, w
+        andlw   3
+        btfss   STATUS, Z
+        btfsc   command, EEPROM_BIT
+        goto    next_word
+        goto    refuse
+next_word:
+        btfsc   command, EEPROM_BIT
+        goto    store
+        movf    address_low, w  ; words 0 to 3
+        andlw   0xfc
+        iorwf   address_high, w
+        btfsc   STATUS, Z
+        goto    refuse
+        movlw   low CODE_START  ; and this code
+        subwf   address_low, w
+        movlw   high CODE_START
+        btfss   STATUS, C
+        movlw   (high CODE_START) + 1
+        subwf   address_high, w
+        btfsc   STATUS, C
+        goto    refuse
+store:
+        call    select
+        bcf     STATUS, RP0
+        movf    INDF, w
+        movwf   EEDATA
+        decf    FSR, f
+        movf    INDF, w
+        movwf   EEDATH
+        decf    FSR, f
+        bsf     STATUS, RP0
+        bsf     EECON1, WREN
+        movlw   0x55
+        movwf   EECON2
+        movlw   0xaa
+        movwf   EECON2
+        bsf     EECON1, WR
+        nop
+        nop
+        btfsc   EECON1, WR
+        goto    $ - 1
+        bcf     EECON1, WREN
+        clrf    STATUS
+        decfsz  count, f
+        goto    next_word
+        goto    done
+
+; Points the memory registers at the address, steps it, and leaves bank 3 selected.
+select:
+        bsf     STATUS, RP1
+        movf    address_low, w
+        movwf   EEADR
+        movf    address_high, w
+        movwf   EEADRH
+        bsf     STATUS, RP0
+        clrf    EECON1
+        btfss   command, EEPROM_BIT
+        bsf     EECON1, EEPGD
+        incfsz  address_low, f
+        return
+        incf    address_high, f
+        return
+
+; Reads W words, and leaves their sum and their own CRC in sum and digest.
+read_words:
+        movwf   left
+        clrf    sum_low
+        clrf    sum_high
+        clrf    digest_low
+        clrf    digest_high
+        call    swap_crc
+next_read:
+        call    select
+        bsf     EECON1, RD
+        nop
+        nop
+        bcf     STATUS, RP0
+        movf    EEDATA, w
+        addwf   sum_low, f
+        btfsc   STATUS, C
+        incf    sum_high, f
+        call    add_to_crc
+        movf    EEDATH, w
+        btfsc   command, EEPROM_BIT
+        clrw
+        addwf   sum_high, f
+        call    add_to_crc
+        clrf    STATUS
+        decfsz  left, f
+        goto    next_read
+swap_crc:
+        movf    crc_low, w
+        xorwf   digest_low, w
+        xorwf   crc_low, f
+        xorwf   digest_low, f
+        movf    crc_high, w
+        xorwf   digest_high, w
+        xorwf   crc_high, f
+        xorwf   digest_high, f
+        return
+
+receive:
+        call    receive_raw
+        movwf   held
+        call    add_to_crc
+        movf    held, w
+        return
+
+; Once the gap has passed this gives zeros at once, so a request that lost bytes ends and fails its check.
+receive_raw:
+        movf    gap, w
+        btfsc   STATUS, Z
+        return
+poll:
+        btfsc   PIR1, RCIF
+        goto    received
+        decfsz  polls_low, f
+        goto    poll
+        decfsz  polls_high, f
+        goto    poll
+        movlw   TICK_POLLS
+        movwf   polls_high
+        decf    patience, f
+        decf    gap, f
+        goto    receive_raw
+received:
+        movlw   GAP_TICKS
+        movwf   gap
+        movf    RCREG, w
+        return
+
+send_raw:
+        btfss   PIR1, TXIF
+        goto    $ - 1
+        movwf   TXREG
+        return
+
+send:
+        call    send_raw
+
+; CRC-16/XMODEM, a byte at a time. With x the top byte ^ W, and then x ^= x >> 4,
+; the new value is (crc << 8) ^ (x << 12) ^ (x << 5) ^ x.
+add_to_crc:
+        xorwf   crc_high, w
+        movwf   crc_scratch
+        swapf   crc_scratch, w
+        andlw   0x0f
+        xorwf   crc_scratch, f
+        swapf   crc_scratch, w
+        andlw   0xf0
+        xorwf   crc_low, w
+        movwf   crc_high
+        swapf   crc_scratch, w
+        movwf   crc_low
+        rlf     crc_low, w
+        rlf     crc_low, w      ; x rotated left by 5: its low five bits go to the high byte, the rest to the low
+        xorwf   crc_high, f
+        andlw   0xe0
+        xorwf   crc_high, f
+        xorwf   crc_scratch, w
+        movwf   crc_low
+        return
+
+        end

@@ -1,0 +1,73 @@
+import { END_OF_INPUT } from "../wire/protocol.ts";
+
+export type InputSource = string | Uint8Array | AsyncIterable<string | Uint8Array>;
+
+const CR = 0x0d;
+const LF = 0x0a;
+
+/** The most cycles that a program spends on a character of input. Its UART holds only two more meanwhile. */
+const CYCLES_PER_CHARACTER = 250;
+const MARGIN = 1.2;
+
+/** The least time between two bytes that are sent to a program. */
+export const characterMs = (clockHz: number) => (CYCLES_PER_CHARACTER * MARGIN * 4000) / clockHz;
+
+/** A program's standard input. Its source is not touched until the program asks, and is never waited on for long. */
+export class Input {
+  private buffered: Uint8Array = new Uint8Array();
+  private source?: AsyncIterable<string | Uint8Array>;
+  private chunks?: AsyncIterator<string | Uint8Array>;
+  private fetching?: Promise<void>;
+  private afterCr = false;
+  private inLine = false;
+
+  constructor(source: InputSource = "") {
+    if (typeof source === "string" || source instanceof Uint8Array) this.buffered = Buffer.from(source);
+    else this.source = source;
+  }
+
+  get ended(): boolean {
+    return this.buffered.length === 0 && !this.source;
+  }
+
+  /** Whether there are bytes to take, or the input has ended, within that much real time. */
+  async wait(ms: number): Promise<boolean> {
+    if (this.buffered.length > 0 || !this.source) return true;
+    this.chunks ??= this.source[Symbol.asyncIterator]();
+    this.fetching ??= this.chunks.next().then(({ done, value }) => {
+      this.fetching = undefined;
+      if (done) this.source = undefined;
+      else this.buffered = Buffer.from(value);
+    });
+    let timer: NodeJS.Timeout | undefined;
+    const pause = new Promise((resolve) => {
+      timer = setTimeout(resolve, ms);
+    });
+    await Promise.race([this.fetching, pause]).finally(() => clearTimeout(timer));
+    return this.buffered.length > 0 || !this.source;
+  }
+
+  /** All that has come, as it is. */
+  take(): Uint8Array {
+    const bytes = this.buffered;
+    this.buffered = new Uint8Array();
+    return bytes;
+  }
+
+  /** As much of the answer to one READY as has come: a line, which is ended by LF alone, or END_OF_INPUT. */
+  takeAnswer(): { bytes: Uint8Array; isComplete: boolean } {
+    if (this.ended) {
+      const bytes = Uint8Array.of(this.inLine ? LF : END_OF_INPUT);
+      this.inLine = false;
+      return { bytes, isComplete: true };
+    }
+    const all = this.take();
+    const rest = all.subarray(this.afterCr && all[0] === LF ? 1 : 0);
+    const end = rest.findIndex((byte) => byte === CR || byte === LF);
+    this.afterCr = rest[end] === CR;
+    this.inLine = end < 0 && (this.inLine || rest.length > 0);
+    if (end < 0) return { bytes: rest, isComplete: false };
+    this.buffered = rest.subarray(end + 1);
+    return { bytes: Buffer.concat([rest.subarray(0, end), Uint8Array.of(LF)]), isComplete: true };
+  }
+}

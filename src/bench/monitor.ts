@@ -1,0 +1,51 @@
+import { PicpyError } from "../diagnostics/errors.ts";
+import { type Port, wireMs } from "../port/port.ts";
+import { characterMs } from "./input.ts";
+import type { Program } from "./program.ts";
+import type { Session } from "./session.ts";
+
+const POLL_MS = 20;
+/** Few enough to cross the line well within the port's deadline, at any rate. */
+const BURST_MS = 100;
+
+/** Talks with a program behind a port until it ends, a limit is reached or the port fails. */
+export async function monitor(port: Port, program: Program, baud: number, session: Session): Promise<void> {
+  const deadline = port.now() + session.timeout * 1000;
+  const byteMs = wireMs(1, baud);
+  const spacingMs = Math.max(byteMs, characterMs(program.board.clockHz));
+  // Bytes may go back to back only if the line is slower than the program.
+  const burst = spacingMs > byteMs ? 1 : Math.ceil(BURST_MS / byteMs);
+
+  async function listen(ms: number): Promise<void> {
+    for (const byte of await port.read(Math.max(Math.min(ms, deadline - port.now()), 0))) session.receive(byte);
+    await session.flush();
+    if (port.now() >= deadline) session.stopAtTimeout();
+  }
+
+  async function send(bytes: Uint8Array): Promise<void> {
+    for (let sent = 0; sent < bytes.length && !session.isOver; sent += burst) {
+      const part = bytes.subarray(sent, sent + burst);
+      await port.write(part);
+      const lineFree = port.now() + part.length * spacingMs;
+      while (port.now() < lineFree && !session.isOver) await listen(lineFree - port.now());
+    }
+  }
+
+  const takesRawInput = !program.mark?.sendsFrames;
+  try {
+    // A program that reads the UART itself is given time to turn its receiver on.
+    if (takesRawInput) await listen(BURST_MS * 3);
+    while (!session.isOver) {
+      if (session.awaitsInput) {
+        await send(await session.answer(POLL_MS));
+        await listen(0);
+        continue;
+      }
+      if (takesRawInput && (await session.input.wait(0))) await send(session.input.take());
+      await listen(POLL_MS);
+    }
+  } catch (error) {
+    if (!(error instanceof PicpyError) || error.code !== "port") throw error;
+    session.fail(error);
+  }
+}

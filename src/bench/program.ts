@@ -1,0 +1,136 @@
+import { extname } from "node:path";
+import { baudSetting, defaultBaud } from "../chip/baud.ts";
+import type { Board } from "../chip/chip.ts";
+import type { Compiled } from "../compiler/options.ts";
+import { type Diagnostic, PicpyError } from "../diagnostics/errors.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
+import { readHex } from "../image/hex.ts";
+import { ID_ADDRESS, ID_WORDS, type Image } from "../image/image.ts";
+import type { Symbols, ValueLayout } from "../image/symbols.ts";
+import { readPython, readText } from "../project/files.ts";
+import type { Settings } from "../project/settings.ts";
+import { includeFinder, moduleFinder } from "../project/sources.ts";
+import { type Mark, readMark } from "../wire/marks.ts";
+import { WIRE_VERSION } from "../wire/protocol.ts";
+import type { Size } from "./result.ts";
+
+export type Language = "py" | "asm" | "hex";
+export type Stage = keyof Compiled["emit"];
+
+/** A file made ready for a board, whatever it was written in. */
+export interface Program {
+  readonly file: string;
+  readonly language: Language;
+  readonly board: Board;
+  readonly image: Image;
+  /** Undefined if picpy's compiler did not make the image. */
+  readonly mark: Mark | undefined;
+  readonly symbols: Symbols;
+  readonly size: Size;
+  readonly notes: readonly Diagnostic[];
+  readonly warnings: readonly Diagnostic[];
+  readonly emit: Partial<Compiled["emit"]>;
+}
+
+export interface LoadOptions {
+  /** By default the file's extension says. */
+  readonly language?: Language;
+  /** False drops the run-time checks. */
+  readonly checks?: boolean;
+  readonly read?: readonly string[];
+  readonly sendValues?: boolean;
+  readonly flashLimit?: number;
+}
+
+type Loaded = Omit<Program, "file" | "language" | "mark">;
+type Loader = (file: string, settings: Settings, options: LoadOptions) => Promise<Loaded>;
+
+const RAM_ADDRESSES = 0x200;
+
+/** Without the compiler's help, a name can only stand for one byte: a register, or an address that the source named. */
+function byteVariables(names: readonly string[], { chip }: Board, constants: ReadonlyMap<string, number>) {
+  const layouts = names.map((name): [string, ValueLayout] => {
+    const address = constants.get(name) ?? chip.registers.get(name)?.addresses[0];
+    if (address !== undefined && address >= 0 && address < RAM_ADDRESSES) {
+      return [name, { kind: "int", addresses: [address], signed: false }];
+    }
+    throw new PicpyError("usage", `there is no register or variable '${name}' to read`, {
+      hint:
+        didYouMean(name, [...constants.keys(), ...chip.registers.keys()]) ??
+        (constants.size === 0 ? "a HEX file has no names of its own; give its source instead" : undefined),
+    });
+  });
+  return new Map(layouts);
+}
+
+function sizeOf(image: Image, { chip }: Board): Size {
+  return { words: [...image.keys()].filter((address) => address < chip.flashWords).length, ram: null, stack: null };
+}
+
+const LOADERS: Readonly<Record<Language, Loader>> = {
+  async py(file, { board, baud, optimise, include }, { checks = true, read, sendValues, flashLimit }) {
+    const source = readPython(file);
+    const { compile } = await import("../compiler/compile.ts");
+    const findSource = moduleFinder(file, include);
+    const target = { board, baud: baud ?? defaultBaud(board.clockHz), flashLimit };
+    return { ...compile(source, { ...target, optimise, checks, findSource, read, sendValues }), board, warnings: [] };
+  },
+
+  async asm(file, settings, { read = [] }) {
+    const { assemble } = await import("../assembler/assemble.ts");
+    const options = { chip: settings.board.chip, readInclude: includeFinder(settings.include) };
+    const { image, chip, symbols, lines, warnings, listing } = assemble(readText(file, "source"), options);
+    const board = { ...settings.board, chip };
+    const variables = byteVariables(read, board, symbols);
+    return {
+      board,
+      image,
+      symbols: { files: [file], lines, functions: new Map(), variables, messages: new Map() },
+      size: sizeOf(image, board),
+      notes: [],
+      warnings,
+      emit: { lst: listing },
+    };
+  },
+
+  async hex(file, { board }, { read = [] }) {
+    const image = readHex(readText(file, "hex").text, file);
+    const { disassemble } = await import("../assembler/disassemble.ts");
+    const variables = byteVariables(read, board, new Map());
+    return {
+      board,
+      image,
+      symbols: { files: [file], lines: new Map(), functions: new Map(), variables, messages: new Map() },
+      size: sizeOf(image, board),
+      notes: [],
+      warnings: [],
+      emit: { asm: () => disassemble(image, board.chip) },
+    };
+  },
+};
+
+export function languageOf(file: string): Language {
+  const extension = extname(file).slice(1).toLowerCase();
+  if (Object.hasOwn(LOADERS, extension)) return extension as Language;
+  throw new PicpyError("usage", `cannot tell what kind of file '${file}' is`, {
+    hint: "give a .py, .asm or .hex file",
+  });
+}
+
+export async function loadProgram(file: string, settings: Settings, options: LoadOptions = {}): Promise<Program> {
+  if (settings.baud !== undefined) baudSetting(settings.board.clockHz, settings.baud);
+  const language = options.language ?? languageOf(file);
+  const loaded = await LOADERS[language](file, settings, options);
+  const mark = readMark(Array.from({ length: ID_WORDS }, (_, index) => loaded.image.get(ID_ADDRESS + index)));
+  return { ...loaded, file, language, mark };
+}
+
+/** Refuses an image that holds nothing to run, or that would speak a protocol from the future. */
+export function checkRunnable({ file, size, mark }: Program): void {
+  if (size.words === 0) throw new PicpyError("hex", `${file} holds no program`);
+  if (mark && mark.version > WIRE_VERSION) {
+    throw new PicpyError("hex", `${file} was built by a newer picpy`, {
+      hint: "update picpy, or build the file again",
+    });
+  }
+}

@@ -1,0 +1,40 @@
+// The object that `run --json` and `flash --json` print. Its fields may be added to, but never changed.
+import type { Profile } from "../simulator/profile.ts";
+
+/** An integer is a bigint only where a number could not hold it exactly. */
+export type Value = number | bigint | boolean | string | null | readonly Value[];
+
+export interface Size {
+  readonly words: number;
+  /** Bytes of RAM. Known for Python only. */
+  readonly ram: number | null;
+  /** Levels of the hardware stack. Known for Python only. */
+  readonly stack: number | null;
+}
+
+/** An exception, a limit, a warning or a note, with its place where that is known. */
+export interface Report {
+  readonly type: string;
+  readonly message: string;
+  readonly file: string | null;
+  readonly line: number | null;
+}
+
+export interface RunResult {
+  /** "sim", or the name of the port. */
+  readonly target: string;
+  readonly status: "ok" | "exception" | "limit" | "error";
+  readonly output: string;
+  readonly variables: Readonly<Record<string, Value>>;
+  readonly error: Report | null;
+  readonly size: Size;
+  /** Null on hardware. */
+  readonly cycles: number | null;
+  readonly warnings: readonly Report[];
+  /** Present if it was asked for. */
+  readonly profile?: Profile;
+}
+
+export function report(type: string, message: string, place?: { file: string; line?: number }): Report {
+  return { type, message, file: place?.file ?? null, line: place?.line ?? null };
+}

@@ -1,0 +1,135 @@
+import { PicpyError } from "../diagnostics/errors.ts";
+import { isSameFile, openForWriting } from "../project/files.ts";
+import type { Settings } from "../project/settings.ts";
+import { Machine } from "../simulator/machine.ts";
+import { summariseProfile } from "../simulator/profile.ts";
+import { recordVcd } from "../simulator/vcd.ts";
+import { readStopRecord } from "../wire/marks.ts";
+import { keepEeprom } from "./eeprom-file.ts";
+import { checkRunnable, type LoadOptions, loadProgram, type Program } from "./program.ts";
+import { type RunResult, report } from "./result.ts";
+import { checkLimits, Session, type SessionOptions } from "./session.ts";
+import { readValues } from "./values.ts";
+
+/** What a pin is given from outside, and from when. */
+export interface PinEvent {
+  /** As in "RB0", "B0" or "AN0". */
+  readonly pin: string;
+  /** A level, a voltage from 0 to 5, or null to let go of the pin. */
+  readonly value: 0 | 1 | null | { readonly volts: number };
+  /** Simulated seconds; 0 by default. */
+  readonly at?: number;
+}
+
+export interface SimulationOptions extends SessionOptions, Pick<LoadOptions, "checks" | "read"> {
+  /** A file that keeps the EEPROM between runs. */
+  readonly eeprom?: string;
+  readonly pins?: readonly PinEvent[];
+  /** A file that takes every pin, and the variables that are read, as a value change dump. */
+  readonly vcd?: string;
+  /** Whether to count the cycles of each function and line. */
+  readonly profile?: boolean;
+}
+
+const SLICE_CYCLES = 1_000_000;
+const INPUT_WAIT_MS = 50;
+/** How long a run with a limit waits in all for input that the program may not even want. */
+const PATIENCE_MS = 500;
+
+/** Gives a program that reads the UART itself all input as it comes, once its receiver is on. */
+class RawFeed {
+  private patienceMs: number;
+  private readonly receiveMask: number;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly session: Session,
+    hasLimit: boolean,
+  ) {
+    this.patienceMs = hasLimit ? PATIENCE_MS : Infinity;
+    this.receiveMask = 1 << (machine.board.chip.bits.get("CREN") ?? 0);
+    const stopWatching = machine.onWrite("RCSTA", (value) => {
+      if (!(value & this.receiveMask)) return;
+      machine.stop();
+      queueMicrotask(stopWatching);
+    });
+  }
+
+  /** While the input is open and silent, the chip keeps to the wall clock, as it would for a person who types. */
+  async feed(): Promise<void> {
+    const { machine, session } = this;
+    if (session.input.ended || machine.uart.queued > 0 || !(machine.peek("RCSTA") & this.receiveMask)) return;
+    const waitMs = Math.min((SLICE_CYCLES * 1000) / machine.cyclesIn(1), this.patienceMs, PATIENCE_MS);
+    if (await session.input.wait(waitMs)) machine.uart.sendPaced(session.input.take());
+    else this.patienceMs -= waitMs;
+  }
+}
+
+function endAtHalt(machine: Machine, { mark, symbols }: Program, session: Session): void {
+  const record = machine.pc + 1;
+  const ending = mark && readStopRecord(machine.word(record), machine.word(record + 1));
+  if (ending?.kind !== "raise") session.end({ kind: "end" });
+  else session.end({ ...ending, message: symbols.messages.get(record) }, symbols.lines.get(machine.pc)?.file);
+}
+
+async function drive(machine: Machine, program: Program, session: Session, maxCycles = Infinity): Promise<void> {
+  const timeoutCycles = session.timeout === Infinity ? Infinity : machine.cyclesIn(session.timeout);
+  const limit = Math.min(maxCycles, timeoutCycles);
+  const raw = program.mark?.sendsFrames ? undefined : new RawFeed(machine, session, limit !== Infinity);
+  machine.uart.onByte = (byte) => {
+    session.receive(byte);
+    if (session.isOver || session.awaitsInput) machine.stop();
+  };
+  while (!session.isOver) {
+    await raw?.feed();
+    // No simulated time passes while input() waits for a line, so that a run is the same however its input comes.
+    if (session.awaitsInput && machine.uart.queued === 0) machine.uart.sendPaced(await session.answer(INPUT_WAIT_MS));
+    if (!session.awaitsInput || machine.uart.queued > 0) {
+      const reason = machine.run(Math.min(limit, machine.cycles + SLICE_CYCLES));
+      if (reason === "halted") endAtHalt(machine, program, session);
+      else if (machine.cycles >= maxCycles) session.stopAtLimit(`stopped after ${maxCycles} cycles`);
+      else if (machine.cycles >= timeoutCycles) session.stopAtTimeout();
+    }
+    await session.flush();
+  }
+}
+
+/** Gives the function that finishes the file. */
+function startVcd(machine: Machine, { file, symbols }: Program, path: string): () => void {
+  if (isSameFile(path, file)) throw new PicpyError("usage", `the value change dump would overwrite ${file}`);
+  const { write, close } = openForWriting(path);
+  const finish = recordVcd(machine, { write, variables: symbols.variables });
+  return () => {
+    finish();
+    close();
+  };
+}
+
+/** Runs a file in the simulator, from power-on and with no bootloader. */
+export async function simulate(file: string, settings: Settings, options: SimulationOptions): Promise<RunResult> {
+  checkLimits(options);
+  const program = await loadProgram(file, settings, { checks: options.checks, read: options.read });
+  checkRunnable(program);
+  const { symbols, mark } = program;
+  const session = new Session(program, options);
+  const machine = new Machine(program.board, program.image, {
+    warnUnwritten: !mark,
+    profile: options.profile,
+    onWarning: ({ kind, message, address }) => session.warn(report(kind, message, symbols.lines.get(address))),
+  });
+  machine.uart.baud = settings.baud;
+  machine.pins.schedule(
+    (options.pins ?? []).map(({ pin, value, at = 0 }) => ({ pin, signal: value, cycle: machine.cyclesIn(at) })),
+  );
+  const saveEeprom = options.eeprom === undefined ? undefined : keepEeprom(machine.eeprom, options.eeprom, !!mark);
+  const finishVcd = options.vcd === undefined ? undefined : startVcd(machine, program, options.vcd);
+  try {
+    await drive(machine, program, session, options.maxCycles);
+  } finally {
+    saveEeprom?.();
+    finishVcd?.();
+  }
+  session.variables = readValues(symbols.variables, (address) => machine.peek(address));
+  const result = await session.result("sim", machine.cycles, symbols.lines.get(machine.pc));
+  return machine.profile ? { ...result, profile: summariseProfile(machine.profile, symbols) } : result;
+}

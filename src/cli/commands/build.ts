@@ -1,0 +1,69 @@
+import { extname } from "node:path";
+import { type Language, loadProgram, type Program, type Stage } from "../../bench/program.ts";
+import { report } from "../../bench/result.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { writeHex } from "../../image/hex.ts";
+import { isSameFile, writeWhole } from "../../project/files.ts";
+import { resolveSettings } from "../../project/settings.ts";
+import { EXIT } from "../exit.ts";
+import { show } from "../messages.ts";
+import type { CommonFlags } from "../options.ts";
+import { printJson, say } from "../streams.ts";
+
+export interface BuildFlags extends CommonFlags {
+  readonly output?: string;
+  readonly emit?: readonly string[];
+}
+
+const STACK_LEVELS = 8;
+
+const withExtension = (path: string, extension: string) =>
+  `${path.slice(0, path.length - extname(path).length)}.${extension}`;
+
+function stageText({ emit, file }: Program, stage: string): string {
+  const text = Object.hasOwn(emit, stage) ? emit[stage as Stage]?.() : undefined;
+  if (text !== undefined) return text;
+  const hint = `this file gives ${Object.keys(emit).join(", ")}`;
+  throw new PicpyError("usage", `there is no stage '${stage}' to emit from ${file}`, { hint });
+}
+
+function describeSize({ size, board: { chip } }: Program): string {
+  const ramBytes = [...chip.banks, chip.commonRam].reduce((sum, { first, last }) => sum + last - first + 1, 0);
+  return [
+    `flash ${size.words} of ${chip.flashWords} words`,
+    ...(size.ram === null ? [] : [`RAM ${size.ram} of ${ramBytes} bytes`]),
+    ...(size.stack === null ? [] : [`stack ${size.stack} of ${STACK_LEVELS} levels`]),
+  ].join(", ");
+}
+
+export default async function build(file: string, flags: BuildFlags, language?: Language): Promise<number> {
+  const program = await loadProgram(file, resolveSettings(flags, file), { checks: flags.checks, language });
+  const keepsItsHex = program.language === "hex" && flags.output === undefined;
+  const hex = keepsItsHex ? file : (flags.output ?? withExtension(file, "hex"));
+  const outputs = (flags.emit ?? []).map((stage) => [withExtension(hex, stage), stageText(program, stage)]);
+  // The HEX file comes last, so that it is left as it was if anything fails.
+  if (!keepsItsHex) outputs.push([hex, writeHex(program.image)]);
+  const files = outputs.map(([path]) => path);
+  const clash = files.find((path, index) => isSameFile(path, file) || files.indexOf(path) !== index);
+  if (clash !== undefined) {
+    throw new PicpyError("usage", `the output would overwrite ${clash}`, { hint: "give -o a name that ends in .hex" });
+  }
+  for (const [path, text] of outputs) writeWhole(path, text);
+
+  const { size, notes, warnings } = program;
+  if (flags.json) {
+    const reports = (type: string, all: typeof notes) => all.map(({ message, place }) => report(type, message, place));
+    await printJson({
+      status: "ok",
+      files,
+      size,
+      notes: reports("note", notes),
+      warnings: reports("assembler", warnings),
+    });
+  } else if (!flags.quiet) {
+    for (const { message, place } of warnings) show("warning", message, place);
+    for (const { message, place } of notes) show("note", message, place, false);
+    say(`${hex}: ${describeSize(program)}`);
+  }
+  return EXIT.done;
+}

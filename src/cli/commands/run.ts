@@ -1,0 +1,41 @@
+import { type PinEvent, type SimulationOptions, simulate } from "../../bench/run.ts";
+import { resolveSettings } from "../../project/settings.ts";
+import type { Profile } from "../../simulator/profile.ts";
+import { consoleFor, showResult } from "../console.ts";
+import { EXIT } from "../exit.ts";
+import { aimAt } from "../failure.ts";
+import type { CommonFlags } from "../options.ts";
+import { say, table } from "../streams.ts";
+
+interface RunFlags extends CommonFlags, SimulationOptions {
+  readonly pin?: readonly PinEvent[];
+}
+
+const LINES_SHOWN = 20;
+
+function showProfile({ functions, lines }: Profile): void {
+  const total = functions.reduce((sum, { cycles }) => sum + cycles, 0);
+  function showRows(heading: string, rows: readonly (readonly [string, number])[]): void {
+    const share = (cycles: number) => `${((cycles / total) * 100).toFixed(1)}%`.padStart("100.0%".length);
+    const cells = rows.map(([name, cycles]) => [cycles, share(cycles), name]);
+    if (rows.length > 0) say(`\n${table([["cycles", " share", heading], ...cells])}`);
+  }
+  const functionRows = functions.map(({ name, cycles }) => [name || "(top level)", cycles] as const);
+  const lineRows = lines.map(({ file, line, cycles }) => [`${file}:${line}`, cycles] as const);
+  showRows("function", functionRows);
+  showRows("line", lineRows.slice(0, LINES_SHOWN));
+  if (lines.length > LINES_SHOWN) say(`${lines.length - LINES_SHOWN} more lines are in the output of --json`);
+}
+
+export default async function run(file: string, flags: RunFlags): Promise<number> {
+  aimAt("sim");
+  // Ctrl-C ends the run in good order: it says where the program stood, and its files are written.
+  const interruption = new AbortController();
+  process.once("SIGINT", () => interruption.abort());
+  const { signal } = interruption;
+  const options = { ...flags, ...consoleFor(flags), pins: flags.pin, signal };
+  const result = await simulate(file, resolveSettings(flags, file), options);
+  const status = await showResult(result, flags);
+  if (result.profile && !flags.json) showProfile(result.profile);
+  return signal.aborted ? EXIT.interrupted : status;
+}

@@ -1,0 +1,34 @@
+// What `run` and `flash` share: the program's streams, and how its result is shown.
+import type { RunResult, Value } from "../bench/result.ts";
+import type { SessionOptions } from "../bench/session.ts";
+import { EXIT_FOR_STATUS } from "./exit.ts";
+import { showReport } from "./messages.ts";
+import type { CommonFlags } from "./options.ts";
+import { print, printJson, say } from "./streams.ts";
+
+export function consoleFor({ json, quiet }: CommonFlags): Pick<SessionOptions, "input" | "onOutput" | "onWarning"> {
+  return {
+    input: { [Symbol.asyncIterator]: () => process.stdin[Symbol.asyncIterator]() },
+    onOutput: json ? undefined : print,
+    onWarning: json || quiet ? undefined : (warning) => showReport("warning", warning.message, warning),
+  };
+}
+
+function asPython(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(asPython).join(", ")}]`;
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (typeof value === "string") return JSON.stringify(value);
+  return value === null ? "None" : String(value);
+}
+
+/** Gives the exit status. */
+export async function showResult(result: RunResult, { json }: CommonFlags): Promise<number> {
+  const { status, error, variables } = result;
+  if (json) await printJson(result);
+  else {
+    for (const [name, value] of Object.entries(variables)) say(`${name} = ${asPython(value)}`);
+    const words = status === "exception" ? [error?.type, error?.message] : [error?.message];
+    if (error) showReport("error", words.filter(Boolean).join(": "), error);
+  }
+  return EXIT_FOR_STATUS[status];
+}

@@ -1,0 +1,21 @@
+import type { RunResult } from "../bench/result.ts";
+import type { ErrorCode } from "../diagnostics/errors.ts";
+
+export const EXIT = { done: 0, exception: 1, refused: 2, port: 3, limit: 4, interrupted: 130 } as const;
+
+export const EXIT_FOR_STATUS: Readonly<Record<RunResult["status"], number>> = {
+  ok: EXIT.done,
+  exception: EXIT.exception,
+  error: EXIT.port,
+  limit: EXIT.limit,
+};
+
+export const EXIT_FOR_ERROR: Readonly<Record<ErrorCode, number>> = {
+  usage: EXIT.refused,
+  source: EXIT.refused,
+  hex: EXIT.refused,
+  internal: EXIT.refused,
+  port: EXIT.port,
+  programmer: EXIT.port,
+  verify: EXIT.port,
+};

@@ -1,0 +1,39 @@
+import { CommanderError } from "commander";
+import { report } from "../bench/result.ts";
+import { PicpyError } from "../diagnostics/errors.ts";
+import { EXIT, EXIT_FOR_ERROR } from "./exit.ts";
+import { show } from "./messages.ts";
+import { printJson, ReaderGone } from "./streams.ts";
+
+let target: string | null = null;
+
+/** Says where the command would have run, for the JSON of its failure. */
+export function aimAt(name: string | undefined): void {
+  target = name ?? null;
+}
+
+function asPicpyError(thrown: unknown): PicpyError {
+  if (thrown instanceof PicpyError) return thrown;
+  if (thrown instanceof CommanderError) return new PicpyError("usage", thrown.message.replace(/^error: /, ""));
+  return new PicpyError("internal", thrown instanceof Error ? thrown.message : String(thrown), {
+    hint: "this is a fault in picpy; please report it, with the command and its files",
+  });
+}
+
+/** Tells the user why a command failed, and gives its exit status. */
+export async function showFailure(thrown: unknown, json: boolean): Promise<number> {
+  if (thrown instanceof ReaderGone) return EXIT.done;
+  const { code, message, place, hint, notes } = asPicpyError(thrown);
+  // Commander has printed its own message.
+  if (!(thrown instanceof CommanderError)) {
+    show("error", code === "internal" ? `internal error: ${message}` : message, place);
+    for (const note of notes) show("note", note.message, note.place);
+    if (hint) show("hint", hint);
+  }
+  if (json) {
+    const error = { ...report(code, message, place), column: place?.column ?? null, hint: hint ?? null };
+    const nothingRan = { output: "", variables: {}, error, size: null, cycles: null, warnings: [] };
+    await printJson({ target, status: "error", ...nothingRan }).catch(() => undefined);
+  }
+  return EXIT_FOR_ERROR[code];
+}

@@ -1,0 +1,46 @@
+import { styleText } from "node:util";
+import { codeFrameColumns } from "@babel/code-frame";
+import type { Report } from "../bench/result.ts";
+import { isFile, readText } from "../project/files.ts";
+import { say } from "./streams.ts";
+
+const COLOURS = { error: "red", warning: "yellow", note: "cyan", hint: "green" } as const;
+type Severity = keyof typeof COLOURS;
+
+interface Where {
+  readonly file: string;
+  readonly line?: number;
+  readonly column?: number;
+}
+
+const WIDEST_LINE = 160;
+
+/** A user's text must not steer the terminal. */
+const printable = (text: string) => text.replace(/[^\P{Cc}\t\n]/gu, "\uFFFD");
+
+function sourceLine({ file, line, column }: Where): string | undefined {
+  if (line === undefined || !isFile(file)) return undefined;
+  const text = readText(file).text.split(/\r\n?|\n/)[line - 1];
+  if (!text?.trim()) return undefined;
+  const characters = [...printable(text.replaceAll("\f", " ").replace(/[\u2028\u2029]/g, " "))];
+  const from = characters.length > WIDEST_LINE ? Math.max((column ?? 0) - WIDEST_LINE / 2, 0) : 0;
+  const shown = characters.slice(from, from + WIDEST_LINE).join("");
+  const start = { line, column: column === undefined ? undefined : column - from };
+  return codeFrameColumns("\n".repeat(line - 1) + shown, { start }, { linesAbove: 0, linesBelow: 0 });
+}
+
+/** Shows `main.py:12:5: error: ...` and, unless told not to, that line of the file. */
+export function show(severity: Severity, message: string, where?: Where, withSource = true): void {
+  const place = where ? [where.file, where.line, where.column].filter((part) => part !== undefined).join(":") : "";
+  const hasColour = process.stderr.isTTY && process.stderr.hasColors();
+  const label = hasColour ? styleText(COLOURS[severity], severity) : severity;
+  const prefix = severity === "hint" || (!where && severity === "note") ? "" : `${printable(place || "picpy")}: `;
+  say(`${prefix}${label}: ${printable(message)}`);
+  const source = where && withSource && sourceLine(where);
+  if (source) say(source);
+}
+
+/** A run of a HEX file names the lines of its source, which are not the file's own. */
+export function showReport(severity: Severity, message: string, { file, line }: Report): void {
+  show(severity, message, file === null ? undefined : { file, line: line ?? undefined }, !/\.hex$/i.test(file ?? ""));
+}

@@ -1,0 +1,56 @@
+// The options that several commands share, and the readers of their values.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Choices } from "../project/settings.ts";
+
+/** What commander makes of the options that every command, or every command for sources, has. */
+export interface CommonFlags extends Choices {
+  readonly json?: boolean;
+  readonly quiet?: boolean;
+  readonly checks?: boolean;
+}
+
+export function positiveNumber(text: string): number {
+  const value = Number(text.replaceAll("_", ""));
+  if (value > 0 && Number.isFinite(value)) return value;
+  throw new InvalidArgumentError("It must be a number above 0.");
+}
+
+export function positiveInteger(text: string): number {
+  const value = positiveNumber(text);
+  if (Number.isInteger(value)) return value;
+  throw new InvalidArgumentError("It must be a whole number.");
+}
+
+/** For an option that takes `a,b` and may also be given again. */
+export function commaList(text: string, earlier: readonly string[] = []): string[] {
+  const items = text.split(",").map((item) => item.trim());
+  if (items.includes("")) throw new InvalidArgumentError("It must be a list of names, as in a,b.");
+  return [...new Set([...earlier, ...items])];
+}
+
+export const repeated = (text: string, earlier: readonly string[] = []) => [...earlier, text];
+
+export function addOutputOptions(command: Command): void {
+  command
+    .option("--json", "print one JSON object on standard output")
+    .option("-q, --quiet", "print no progress, notes or warnings");
+}
+
+export function addBoardOptions(command: Command): void {
+  command
+    .option("--board <name|file>", "a board from 'picpy boards', or a board file")
+    .option("--chip <name>", "the chip, as in 16f877a")
+    .option("--clock <frequency>", "the oscillator, as in 4MHz")
+    .option("--baud <rate>", "the program's rate (default: the fastest that the clock gives)", positiveInteger);
+}
+
+export function addIncludeOption(command: Command): void {
+  command.option("-I, --include <folder>", "also find imports and included files there", repeated);
+}
+
+export function addSourceOptions(command: Command): void {
+  command
+    .addOption(new Option("-O, --optimise <goal>", "what to make best (default: size)").choices(["size", "speed"]))
+    .option("--no-checks", "leave out the run-time checks");
+  addIncludeOption(command);
+}

@@ -1,0 +1,38 @@
+// Standard output holds only what was asked for. All else goes to standard error.
+import { PicpyError } from "../diagnostics/errors.ts";
+
+/** The reader of standard output has gone, as `head` does. That ends the command, but is no failure. */
+export class ReaderGone extends Error {}
+
+export function print(content: string | Uint8Array): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(content, (error?: NodeJS.ErrnoException | null) => {
+      if (!error) resolve();
+      else if (error.code === "EPIPE") reject(new ReaderGone());
+      else reject(new PicpyError("usage", `cannot write to standard output: ${error.code ?? error.message}`));
+    });
+  });
+}
+
+export function say(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+/** As JSON.stringify, but a bigint is written with all its digits. */
+function toJson(value: unknown): string {
+  if (typeof value === "bigint") return String(value);
+  if (Array.isArray(value)) return `[${value.map(toJson).join(",")}]`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  return `{${fields.map(([name, field]) => `${JSON.stringify(name)}:${toJson(field)}`).join(",")}}`;
+}
+
+export const printJson = (value: object) => print(`${toJson(value)}\n`);
+
+/** Lines with their columns aligned. Numbers go to the right. */
+export function table(rows: readonly (readonly (string | number)[])[]): string {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => String(row[column]).length)));
+  const pad = (cell: string | number, column: number) =>
+    typeof cell === "number" ? String(cell).padStart(widths[column]) : cell.padEnd(widths[column]);
+  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+}

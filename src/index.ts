@@ -1,0 +1,66 @@
+// The whole public library. What it exports is kept for good.
+import type { InputSource } from "./bench/input.ts";
+import { loadProgram } from "./bench/program.ts";
+import { type Report, type RunResult, report, type Size } from "./bench/result.ts";
+import type { SimulationOptions } from "./bench/run.ts";
+import { PicpyError } from "./diagnostics/errors.ts";
+import { writeHex } from "./image/hex.ts";
+import { type Choices, resolveSettings } from "./project/settings.ts";
+
+export type { Report, RunResult, Size, Value } from "./bench/result.ts";
+export type { PinEvent } from "./bench/run.ts";
+export type { ErrorCode } from "./diagnostics/errors.ts";
+export type { Profile } from "./simulator/profile.ts";
+export { PicpyError };
+
+export interface BuildOptions extends Omit<Choices, "port" | "reset"> {
+  /** False drops the run-time checks that the compiler cannot prove needless. */
+  readonly checks?: boolean;
+}
+
+export interface BuildResult {
+  /** Words by word address: flash from 0, the configuration word at 0x2007 and EEPROM cells from 0x2100. */
+  readonly image: ReadonlyMap<number, number>;
+  /** The image as Intel HEX. */
+  readonly hex: string;
+  /** What the compiler wrote, or the disassembly of a file that is not Python. */
+  readonly assembly: string;
+  readonly size: Size;
+  /** The compiler's notes and the assembler's warnings. */
+  readonly notes: readonly Report[];
+}
+
+const SIMULATOR_ONLY = ["maxCycles", "eeprom", "pins", "vcd", "profile"] as const;
+
+export interface RunOptions
+  extends BuildOptions,
+    Pick<Choices, "port" | "reset">,
+    Pick<SimulationOptions, "read" | "timeout" | (typeof SIMULATOR_ONLY)[number]> {
+  /** The program's standard input. None by default. */
+  readonly input?: InputSource;
+}
+
+/** Compiles or assembles a .py, .asm or .hex file. Writes nothing. Rejects with a PicpyError if the file is refused. */
+export async function build(file: string, options: BuildOptions = {}): Promise<BuildResult> {
+  const program = await loadProgram(file, resolveSettings(options, file), { checks: options.checks });
+  const { image, size, board, emit } = program;
+  return {
+    image,
+    hex: writeHex(image),
+    assembly: emit.asm?.() ?? (await import("./assembler/disassemble.ts")).disassemble(image, board.chip),
+    size,
+    notes: [...program.notes, ...program.warnings].map(({ message, place }) => report("note", message, place)),
+  };
+}
+
+/**
+ * Runs a file in the simulator, or flashes it through `port` and runs it there. An exception on the chip or a limit
+ * is told by the result's status. Rejects with a PicpyError if the program cannot be started.
+ */
+export async function run(file: string, options: RunOptions = {}): Promise<RunResult> {
+  const settings = resolveSettings(options, file);
+  if (options.port === undefined) return (await import("./bench/run.ts")).simulate(file, settings, options);
+  const misplaced = SIMULATOR_ONLY.find((name) => options[name] !== undefined);
+  if (misplaced) throw new PicpyError("usage", `'${misplaced}' cannot be used with a port`);
+  return (await import("./bench/flash.ts")).flash(file, settings, options);
+}

@@ -1,0 +1,29 @@
+export interface ModemLines {
+  readonly dtr: boolean;
+  readonly rts: boolean;
+}
+
+/** A byte stream with reset lines and a clock. Every method throws a "port" error once the far end has gone. */
+export interface Port {
+  readonly name: string;
+  /** Milliseconds on the port's own clock, from which all time-outs are taken. */
+  now(): number;
+  write(bytes: Uint8Array): Promise<void>;
+  /** What has arrived. Waits up to `timeoutMs` for a first byte, and gives none after that much silence. */
+  read(timeoutMs: number): Promise<Uint8Array>;
+  setBaud(baud: number): Promise<void>;
+  /** False if the port has no such lines. */
+  setLines(lines: ModemLines): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+const BITS_PER_BYTE = 10;
+
+/** The time that bytes take on an 8N1 line. */
+export const wireMs = (bytes: number, baud: number) => (bytes * BITS_PER_BYTE * 1000) / baud;
+
+/** Lets time pass on the port's clock, and drops what arrives meanwhile. */
+export async function ignoreFor(port: Port, ms: number): Promise<void> {
+  const end = port.now() + ms;
+  while (port.now() < end) await port.read(end - port.now());
+}

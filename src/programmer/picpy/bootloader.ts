@@ -1,0 +1,112 @@
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { EEPROM_ADDRESS } from "../../image/image.ts";
+import { formatHex } from "../../image/numerals.ts";
+import type { Port } from "../../port/port.ts";
+import { crc16 } from "../../wire/crc.ts";
+import { type ConnectOptions, connect, type Identity } from "./connect.ts";
+import type { Link } from "./link.ts";
+import { CHUNK_WORDS, COMMAND_BASE, COMMAND_BITS, TICK_MS, toBytes, toWords } from "./protocol.ts";
+
+/** Words at consecutive addresses, numbered as in an image. */
+export interface Run {
+  readonly address: number;
+  readonly words: readonly number[];
+}
+
+const SLOWEST_WRITE_MS = 8;
+const DIGEST_CYCLES_PER_WORD = 80;
+/** Short replies are more likely to cross a noisy line whole. */
+const GROUPS_PER_REQUEST = 16;
+/** Time for the host to change its rate before the program prints. */
+const BAUD_CHANGE_MS = 150;
+const START_TRIES = 5;
+/** A start cannot simply be sent again, so its reply is given long to come. */
+const START_REPLY_MS = 2000;
+
+/** Cuts a run into pieces that one request can write. */
+export function chunksOf({ address, words }: Run): Run[] {
+  return Array.from({ length: Math.ceil(words.length / CHUNK_WORDS) }, (_, index) => ({
+    address: address + index * CHUNK_WORDS,
+    words: words.slice(index * CHUNK_WORDS, (index + 1) * CHUNK_WORDS),
+  }));
+}
+
+/** The command and the start of the body for an access to flash or EEPROM. */
+function access(address: number, count: number, bits = 0) {
+  const inEeprom = address >= EEPROM_ADDRESS;
+  return {
+    command: COMMAND_BASE | bits | (inEeprom ? 1 << COMMAND_BITS.EEPROM_BIT : 0),
+    body: [...toBytes([inEeprom ? address - EEPROM_ADDRESS : address]), count],
+  };
+}
+
+/** The host's side of a picpy bootloader that is listening. */
+export class Bootloader {
+  private constructor(
+    private link: Link,
+    readonly identity: Identity,
+    private readonly options: ConnectOptions,
+  ) {}
+
+  static async connect(port: Port, options: ConnectOptions): Promise<Bootloader> {
+    const { link, identity } = await connect(port, options);
+    return new Bootloader(link, identity, options);
+  }
+
+  async read(address: number, count: number): Promise<number[]> {
+    const words: number[] = [];
+    while (words.length < count) {
+      const part = Math.min(count - words.length, CHUNK_WORDS);
+      const { command, body } = access(address + words.length, part);
+      const reply = await this.link.exchange({ command, body: [...body, 1], replyBytes: 2 * part, workMs: 0 });
+      words.push(...toWords(reply.payload));
+    }
+    return words;
+  }
+
+  /** Writes one chunk: whole blocks of flash, or any EEPROM cells. */
+  async write({ address, words }: Run): Promise<void> {
+    const { command, body } = access(address, words.length, 1 << COMMAND_BITS.WRITE_BIT);
+    const workMs = (words.length / (address < EEPROM_ADDRESS ? this.identity.chip.writeBlock : 1)) * SLOWEST_WRITE_MS;
+    const reply = await this.link.exchange({ command, body: [...body, ...toBytes(words)], replyBytes: 0, workMs });
+    if (reply.refused) throw new PicpyError("programmer", `the bootloader refused to write at ${formatHex(address)}`);
+  }
+
+  /** The chunks of a run that the chip does not hold, told by each one's sum and CRC. */
+  async differing(run: Run): Promise<Run[]> {
+    const chunks = chunksOf(run);
+    const found: Run[] = [];
+    while (chunks.length > 0) {
+      const span = chunks[0].words.length;
+      const batch = chunks.slice(0, GROUPS_PER_REQUEST).filter(({ words }) => words.length === span);
+      chunks.splice(0, batch.length);
+      const { command, body } = access(batch[0].address, batch.length, 1 << COMMAND_BITS.DIGEST_BIT);
+      const workMs = (span * DIGEST_CYCLES_PER_WORD * 4000) / this.identity.clockHz;
+      const reply = await this.link.exchange({ command, body: [...body, span], replyBytes: 4 * batch.length, workMs });
+      const digests = toWords(reply.payload);
+      const differs = ({ words }: Run, index: number) =>
+        digests[2 * index] !== words.reduce((sum, word) => (sum + word) & 0xffff) ||
+        digests[2 * index + 1] !== crc16(toBytes(words));
+      found.push(...batch.filter(differs));
+    }
+    return found;
+  }
+
+  /** Starts the program, if the chip holds a whole one, and listens at its rate. Gives its first bytes. */
+  async start(programBaud = this.link.baud): Promise<Uint8Array> {
+    const { port } = this.link;
+    for (let tries = 0; tries < START_TRIES; tries++) {
+      // Without the reply there is no telling whether the program runs, so the board is fetched back.
+      if (tries > 0) this.link = (await connect(port, this.options)).link;
+      const body = [programBaud === this.link.baud ? 0 : BAUD_CHANGE_MS / TICK_MS];
+      const command = COMMAND_BASE | (1 << COMMAND_BITS.RUN_BIT);
+      const reply = await this.link.attempt({ command, body, replyBytes: 0, workMs: START_REPLY_MS });
+      if (!reply) continue;
+      await port.setBaud(programBaud);
+      return Uint8Array.from(reply.rest);
+    }
+    throw new PicpyError("programmer", `the bootloader on ${port.name} did not confirm the start`, {
+      hint: "the program is written; press the reset button to start it",
+    });
+  }
+}

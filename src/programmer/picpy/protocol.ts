@@ -1,0 +1,40 @@
+// The picpy bootloader's protocol, as docs/bootloader.md describes it. Chips in the field keep it for good.
+
+export const VERSION = 1;
+
+/** The first byte of a reply. UTF-8 text, a program's frames and Tiny Bootloader's IDs use neither. */
+export const STATUS = { DONE: 0xf5, REFUSED: 0xf6 } as const;
+
+/** A command is this, with bits set. With none set, it reads flash. */
+export const COMMAND_BASE = 0xa0;
+export const COMMAND_BITS = { EEPROM_BIT: 0, DIGEST_BIT: 1, WRITE_BIT: 2, RUN_BIT: 3 } as const;
+
+export const BLOCK_WORDS = 4;
+/** The most that one request writes. */
+export const CHUNK_WORDS = 32;
+/** Words 0 to 3 lead to the bootloader. */
+export const VECTOR_WORDS = 4;
+/** The top of flash that this build takes. A host learns it from the hello. */
+export const RESERVED_WORDS = 312;
+/** From the bootloader's start: the stub, the marker's block, and then its code. */
+export const STUB_WORDS = 8;
+export const MARKER_WORDS = BLOCK_WORDS;
+
+/** The bootloader keeps time in ticks of about this length. */
+export const TICK_MS = 10;
+/** How long it listens after a reset: less than the watchdog's shortest period. */
+export const WINDOW_MS = 800;
+/** The silence after which it gives up a request. */
+export const GAP_TICKS = 4;
+
+/** The rates that it can be built for, and so the rates at which a host looks for it. */
+export const RATES = [115200, 57600, 38400, 19200, 9600, 4800, 2400];
+
+/** Words go over the line low byte first. */
+export const toBytes = (words: readonly number[]) => words.flatMap((word) => [word & 0xff, word >> 8]);
+
+export const toWords = (bytes: readonly number[]) =>
+  Array.from({ length: bytes.length / 2 }, (_, index) => bytes[2 * index] | (bytes[2 * index + 1] << 8));
+
+/** The clock is given in two words of this many bits. */
+export const CLOCK_SPLIT = 14;

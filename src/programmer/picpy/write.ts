@@ -1,0 +1,71 @@
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { EEPROM_ADDRESS, ERASED_WORD } from "../../image/image.ts";
+import { formatHex } from "../../image/numerals.ts";
+import type { Bootloader, Run } from "./bootloader.ts";
+import type { Plan } from "./plan.ts";
+import { MARKER_WORDS, STUB_WORDS } from "./protocol.ts";
+
+const MARKER = [0x1555, 0x2aaa, ERASED_WORD, ERASED_WORD];
+const NO_MARKER = Array<number>(MARKER_WORDS).fill(ERASED_WORD);
+const ERASED_CELL = 0xff;
+/** A reset in the middle of a write, say, is mended by a second try. */
+const WRITE_TRIES = 2;
+
+async function differing(bootloader: Bootloader, runs: readonly Run[]): Promise<Run[]> {
+  const found: Run[] = [];
+  for (const run of runs) found.push(...(await bootloader.differing(run)));
+  return found;
+}
+
+async function verifyFailure(bootloader: Bootloader, { address, words }: Run): Promise<PicpyError> {
+  const found = await bootloader.read(address, words.length);
+  const at = Math.max(
+    words.findIndex((word, index) => word !== found[index]),
+    0,
+  );
+  const place =
+    address < EEPROM_ADDRESS ? `word ${formatHex(address + at)}` : `EEPROM cell ${address + at - EEPROM_ADDRESS}`;
+  return new PicpyError("verify", `${place} holds ${formatHex(found[at])} after ${formatHex(words[at])} was written`, {
+    hint: "check the supply voltage, and that the configuration word lets the chip write its own flash (WRT)",
+  });
+}
+
+/** Writes chunks, and then checks the runs that they belong to. */
+async function writeAndVerify(bootloader: Bootloader, chunks: readonly Run[], runs = chunks): Promise<void> {
+  let pending = chunks;
+  for (let tries = 0; tries < WRITE_TRIES && pending.length > 0; tries++) {
+    for (const chunk of pending) await bootloader.write(chunk);
+    pending = await differing(bootloader, runs);
+  }
+  if (pending.length > 0) throw await verifyFailure(bootloader, pending[0]);
+}
+
+async function cellsToWrite(bootloader: Bootloader, { eeprom, eepromDefaults }: Plan): Promise<Run[]> {
+  if (eeprom.size === 0) return [];
+  const cells = await bootloader.read(EEPROM_ADDRESS, bootloader.identity.chip.eepromBytes);
+  return [...eeprom].flatMap(([address, byte]) => {
+    const present = cells[address - EEPROM_ADDRESS];
+    return present === byte || (eepromDefaults && present !== ERASED_CELL) ? [] : [{ address, words: [byte] }];
+  });
+}
+
+/**
+ * Brings the chip to what the plan says, and gives the number of flash words that this took.
+ * The marker is withdrawn first and written last, so the chip never starts half a program.
+ */
+export async function writePlan(bootloader: Bootloader, plan: Plan): Promise<number> {
+  const cells = await cellsToWrite(bootloader, plan);
+  if (plan.flash.length === 0) {
+    await writeAndVerify(bootloader, cells);
+    return 0;
+  }
+  const address = bootloader.identity.start + STUB_WORDS;
+  const setMarker = async (words: readonly number[]) =>
+    writeAndVerify(bootloader, await bootloader.differing({ address, words }));
+  const stale = await differing(bootloader, plan.flash);
+  if (stale.length + cells.length > 0) await setMarker(NO_MARKER);
+  await writeAndVerify(bootloader, stale, plan.flash);
+  await writeAndVerify(bootloader, cells);
+  await setMarker(MARKER);
+  return stale.reduce((count, { words }) => count + words.length, 0);
+}

@@ -1,0 +1,131 @@
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import * as v from "valibot";
+import { DEFAULT_BOARD, findBoard, parseBoard } from "../chip/boards.ts";
+import type { Board } from "../chip/chip.ts";
+import { findChip } from "../chip/chips.ts";
+import { parseClock } from "../chip/clock.ts";
+import { placeOfKey, readDataFile } from "../chip/data-file.ts";
+import { PicpyError, type Place } from "../diagnostics/errors.ts";
+import { isFile, isFolder, readText } from "./files.ts";
+
+/** What a command's flags, or picpy.toml, may say. */
+export interface Choices {
+  /** The name of a board, or the path of a board file. */
+  readonly board?: string;
+  /** As in "16f877a". It replaces the board's. */
+  readonly chip?: string;
+  /** As in "4MHz", or in hertz. It replaces the board's. */
+  readonly clock?: string | number;
+  /** The program's rate. By default the fastest standard rate, up to 115200, that the clock gives. */
+  readonly baud?: number;
+  /** A serial device, "tcp://host:port" or "sim". */
+  readonly port?: string;
+  /** "rts", "dtr", "none" or a shell command. By default both lines are pulsed. */
+  readonly reset?: string;
+  /** "size" by default. */
+  readonly optimise?: "size" | "speed";
+  /** Folders in which imports are found, after the file's own and its lib/. */
+  readonly include?: readonly string[];
+}
+
+export interface Settings extends Pick<Choices, "baud" | "port" | "reset"> {
+  readonly board: Board;
+  /** Which of the choices that make up the board were given. The rest is only assumed. */
+  readonly stated: ReadonlySet<"board" | "chip" | "clock">;
+  readonly optimise: "size" | "speed";
+  readonly include: readonly string[];
+}
+
+const PROJECT_FILE = "picpy.toml";
+
+const PROJECT_ENTRIES = {
+  board: v.optional(v.string()),
+  chip: v.optional(v.string()),
+  clock: v.optional(v.union([v.string(), v.number()])),
+  baud: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
+  port: v.optional(v.string()),
+  // No shell command: flashing a project that one has only downloaded must not run anything on the host.
+  reset: v.optional(v.picklist(["rts", "dtr", "none"])),
+  optimise: v.optional(v.picklist(["size", "speed"])),
+  include: v.optional(v.array(v.string())),
+};
+
+interface Layer {
+  readonly choices: Choices;
+  /** What its paths are relative to. */
+  readonly folder: string;
+  readonly placeOf?: (key: string) => Place;
+}
+
+function nearestProjectFile(folder: string): string | undefined {
+  if (isFile(join(folder, PROJECT_FILE))) return relative(".", join(folder, PROJECT_FILE));
+  return dirname(folder) === folder ? undefined : nearestProjectFile(dirname(folder));
+}
+
+function projectLayers(file: string | undefined): Layer[] {
+  const path = (file && nearestProjectFile(resolve(dirname(file)))) || nearestProjectFile(resolve("."));
+  if (path === undefined) return [];
+  const project = readText(path);
+  const choices = readDataFile(project, PROJECT_ENTRIES);
+  return [{ choices, folder: dirname(path), placeOf: (key) => placeOfKey(project, key) }];
+}
+
+const within = (folder: string, path: string) => (isAbsolute(path) ? path : join(folder, path));
+
+function loadBoard(name: string, folder: string): Board {
+  return /[\\/]|\.toml$/i.test(name) ? parseBoard(readText(within(folder, name))) : findBoard(name);
+}
+
+function includedFolder(path: string, folder: string): string {
+  if (isFolder(within(folder, path))) return within(folder, path);
+  throw new PicpyError("usage", `there is no folder '${path}' to find imports in`);
+}
+
+/** Reads one choice, and blames its line if it is refused. */
+function chosen<Key extends keyof Choices, Value>(
+  { choices, folder, placeOf }: Layer,
+  key: Key,
+  read: (given: NonNullable<Choices[Key]>, folder: string) => Value,
+): Value | undefined {
+  const given = choices[key];
+  try {
+    return given === undefined || given === null ? undefined : read(given, folder);
+  } catch (error) {
+    if (!(error instanceof PicpyError) || error.place || !placeOf) throw error;
+    throw new PicpyError(error.code, error.message, { place: placeOf(key), hint: error.hint });
+  }
+}
+
+/** A choice beats PICPY_PORT and PICPY_BOARD, which beat the picpy.toml nearest to the file, or else to here. */
+export function resolveSettings(choices: Choices, file?: string, environment = process.env): Settings {
+  const fromEnvironment = { board: environment.PICPY_BOARD || undefined, port: environment.PICPY_PORT };
+  const layers: Layer[] = [{ choices, folder: "." }, { choices: fromEnvironment, folder: "." }, ...projectLayers(file)];
+  const first = <Key extends keyof Choices>(key: Key) =>
+    layers.find((layer) => layer.choices[key] !== undefined)?.choices[key];
+
+  // A board hides all that weaker layers say of the hardware.
+  const boardAt = layers.findIndex((layer) => layer.choices.board !== undefined);
+  const hardware = boardAt < 0 ? layers : layers.slice(0, boardAt + 1);
+  const strongest = <Value>(read: (layer: Layer) => Value | undefined) =>
+    hardware.reduce<Value | undefined>((found, layer) => found ?? read(layer), undefined);
+  const board = strongest((layer) => chosen(layer, "board", loadBoard));
+  const chip = strongest((layer) => chosen(layer, "chip", findChip));
+  const clock = strongest((layer) => chosen(layer, "clock", parseClock));
+  const base = board ?? DEFAULT_BOARD;
+  const given = { board, chip, clock };
+
+  const optimise = first("optimise") ?? "size";
+  if (optimise !== "size" && optimise !== "speed") {
+    throw new PicpyError("usage", `cannot optimise for '${optimise}'`, { hint: "choose size or speed" });
+  }
+  const folders = (paths: readonly string[], folder: string) => paths.map((path) => includedFolder(path, folder));
+  return {
+    board: { ...base, chip: chip ?? base.chip, clockHz: clock ?? base.clockHz },
+    stated: new Set((["board", "chip", "clock"] as const).filter((key) => given[key] !== undefined)),
+    baud: first("baud"),
+    port: first("port"),
+    reset: first("reset"),
+    optimise,
+    include: layers.flatMap((layer) => chosen(layer, "include", folders) ?? []),
+  };
+}

@@ -1,0 +1,75 @@
+import { FRAME } from "./protocol.ts";
+
+/** How a program stopped. */
+export type Ending = { readonly kind: "end" } | Raised;
+
+export interface Raised {
+  readonly kind: "raise";
+  readonly fault: number;
+  readonly file: number;
+  readonly line: number;
+  /** The text that the program gave its exception, if any. */
+  readonly message?: string;
+}
+
+export interface FrameListener {
+  /** A byte of what the program printed. */
+  text(byte: number): void;
+  ready(): void;
+  values(bytes: readonly number[]): void;
+  stopped(ending: Ending): void;
+}
+
+const FIRST_FRAME_BYTE = FRAME.END;
+/** A line that turns to noise in the middle of a message must not fill memory. */
+const LONGEST_MESSAGE = 65536;
+
+/** Parts a program's text from its frames. It is pushed bytes, and may be started and cut off anywhere. */
+export class FrameDecoder {
+  private frame?: { readonly length: number; readonly bytes: number[]; readonly done: (bytes: number[]) => void };
+  private message?: number[];
+  private inMessage = false;
+  private place = { file: 0, lineHigh: 0 };
+
+  /** `valueBytes` is the length of the program's VALUES frame, which does not say so itself. */
+  constructor(
+    private readonly listener: FrameListener,
+    private readonly valueBytes = 0,
+  ) {}
+
+  push(byte: number): void {
+    if (this.frame) {
+      const { length, bytes, done } = this.frame;
+      if (bytes.push(byte) < length) return;
+      this.frame = undefined;
+      done(bytes);
+    } else if (byte >= FIRST_FRAME_BYTE) this.begin(byte);
+    else if (!this.inMessage) this.listener.text(byte);
+    else if (this.message && this.message.length < LONGEST_MESSAGE) this.message.push(byte);
+  }
+
+  private begin(kind: number): void {
+    this.inMessage = kind === FRAME.MESSAGE;
+    if (kind === FRAME.MESSAGE) this.message = [];
+    if (kind === FRAME.END) this.listener.stopped({ kind: "end" });
+    if (kind === FRAME.READY) this.listener.ready();
+    if (kind === FRAME.VALUES) this.expect(this.valueBytes, (bytes) => this.listener.values(bytes));
+    if (kind === FRAME.RAISE) this.expect(2, ([fault, lineLow]) => this.raise(fault, lineLow));
+    if (kind === FRAME.PLACE) {
+      this.expect(2, ([file, lineHigh]) => {
+        this.place = { file, lineHigh };
+      });
+    }
+  }
+
+  private expect(length: number, done: (bytes: number[]) => void): void {
+    if (length === 0) done([]);
+    else this.frame = { length, bytes: [], done };
+  }
+
+  private raise(fault: number, lineLow: number): void {
+    const { file, lineHigh } = this.place;
+    const message = this.message && new TextDecoder().decode(Uint8Array.from(this.message));
+    this.listener.stopped({ kind: "raise", fault, file, line: (lineHigh << 8) | lineLow, message });
+  }
+}

@@ -1,0 +1,148 @@
+import { execFileSync } from "node:child_process";
+import { describe, expect, test } from "vitest";
+import { CHIP_NAMES } from "../../src/chip/chips.ts";
+import { bootloaderImage, bootloaderSource } from "../../src/programmer/picpy/firmware.ts";
+import { Link } from "../../src/programmer/picpy/link.ts";
+import { Machine } from "../../src/simulator/machine.ts";
+import { gpasm } from "../support/gpasm.js";
+import { testWith } from "../support/judges.js";
+import { boardOf, connectTo, flashImage, imageOf, listen, newPort, seeded } from "../support/simulated-bench.js";
+import { foreign, framed, send } from "../support/wire-programs.js";
+
+const START = 0x1ec8;
+const bytesOf = (text) => [...Buffer.from(text, "latin1")];
+
+async function ask(port, bytes, ms = 20) {
+  await port.write(Uint8Array.from(bytes));
+  return bytesOf(await listen(port, ms));
+}
+
+async function awakePort(board) {
+  const port = newPort(board);
+  await listen(port, 1);
+  return port;
+}
+
+describe.each(CHIP_NAMES)("the bootloader for the %s", (chip) => {
+  testWith("gpasm")("is what gpasm makes of its source", () => {
+    expect(bootloaderImage(boardOf(chip))).toEqual(gpasm(bootloaderSource(boardOf(chip)), { chip }).image);
+  });
+
+  test("takes words 0 to 3 and at most 320 at the top", async () => {
+    const flash = [...bootloaderImage(boardOf(chip)).keys()].filter((address) => address < 0x2000);
+    expect(flash.filter((address) => address < 0x2000 - 320)).toEqual([0, 1, 2, 3]);
+    const { identity } = await connectTo(newPort(boardOf(chip)));
+    expect(identity).toEqual({ chip: boardOf(chip).chip, clockHz: 20e6, config: 0x3f72, start: START });
+  });
+
+  test("starts a program with every register as a reset leaves it, after one that changed them all", async () => {
+    const board = boardOf(chip);
+    const untouched = /^(INDF|PCL|PCLATH|STATUS|PCON|RCSTA|TXSTA|SPBRG|TXREG|RCREG|EECON[12]|TRISC|PIR1|PIR2)$/;
+    const changes = [...board.chip.registers.values()]
+      .filter(({ name }) => !untouched.test(name))
+      .map(({ name, addresses: [address], powerOn }) => {
+        const value = name === "INTCON" ? 0x7f : ~powerOn & 0xff;
+        return ` banksel ${address}\n movlw ${value}\n movwf ${address}\n`;
+      });
+    const port = newPort(board);
+    await flashImage(port, imageOf(framed(`${changes.join("")} clrf STATUS\n bsf STATUS, IRP\n bsf PIR2, 0`)));
+    expect(await listen(port, 50)).toBe("\xf8");
+
+    await flashImage(port, imageOf(" goto 4\n org 4\n goto 4\n end"), { reset: "none" });
+    await listen(port, 50);
+    const fresh = new Machine(board, new Map());
+    const known = [...board.chip.registers.values()].filter(({ name }) => !/^(INDF|PCL|PORT.|TXREG|RCREG)$/.test(name));
+    const state = (machine) =>
+      known.map(({ name, unknownAtPowerOn }) => [
+        name,
+        machine.peek(name) & ~unknownAtPowerOn & (name === "CMCON" ? 0x3f : 0xff),
+      ]);
+    expect(port.machine.pc).toBe(4);
+    expect(state(port.machine).filter(([name]) => name !== "PCON")).toEqual(
+      state(fresh).filter(([name]) => name !== "PCON"),
+    );
+  });
+});
+
+// Chips in the field speak these bytes for good.
+describe("the protocol", () => {
+  const crcByPython = (bytes) => {
+    const script = "import binascii, sys; print(binascii.crc_hqx(sys.stdin.buffer.read(), 0))";
+    const crc = Number(execFileSync("python3", ["-c", script], { input: Buffer.from(bytes) }));
+    return [crc >> 8, crc & 0xff];
+  };
+
+  testWith("python3")("is as documented, with CPython's CRC", async () => {
+    const port = await awakePort();
+    async function expectReply(request, reply) {
+      const frame = request[0] === 0xc1 ? request : [...request, ...crcByPython(request)];
+      expect(await ask(port, frame, 40)).toEqual([...reply, ...crcByPython([...request, ...reply])]);
+    }
+    await expectReply([0xc1], [0xf5, 1, 0, 0xc8, 0x1e, 0x20, 0x0e, 0x00, 0x2d, 0xc4, 0x04, 0x72, 0x3f]);
+    const block = [0x01, 0x30, 0xff, 0x2a, 0x00, 0x00, 0xc1, 0x3f];
+    await expectReply([0xa4, 11, 0x00, 0x01, 4, ...block], [0xf5]);
+    await expectReply([0xa0, 4, 0x00, 0x01, 4, 1], [0xf5, ...block]);
+    await expectReply([0xa2, 4, 0x00, 0x01, 1, 4], [0xf5, 0xc1, 0x9a, ...crcByPython(block).reverse()]);
+    await expectReply([0xa5, 5, 0x07, 0x00, 1, 0x5a, 0x00], [0xf5]);
+    await expectReply([0xa1, 4, 0x06, 0x00, 2, 1], [0xf5, 0xff, 0x00, 0x5a, 0x00]);
+    await expectReply([0xa4, 11, 0x00, 0x00, 4, ...block], [0xf6]);
+    await expectReply([0xa8, 1, 0], [0xf5]);
+  });
+
+  test.each([0, 0x0102, START + 12, START + 256, 0x1ffc, 0x2000, 0x3f00])("refuses a write at %i", async (address) => {
+    const port = await awakePort();
+    const before = port.machine.image();
+    const body = [address & 0xff, address >> 8, 4, ...Array(8).fill(0)];
+    const reply = await new Link(port, 115200).attempt({ command: 0xa4, body, replyBytes: 0, workMs: 40 });
+    expect(reply.refused).toBe(true);
+    expect(port.machine.image()).toEqual(before);
+  });
+
+  test("stops a write that runs on into its code", async () => {
+    const port = await awakePort();
+    const before = port.machine.word(START + 12);
+    const body = [(START + 8) & 0xff, (START + 8) >> 8, 8, ...Array(16).fill(0)];
+    const reply = await new Link(port, 115200).attempt({ command: 0xa4, body, replyBytes: 0, workMs: 40 });
+    expect([reply.refused, port.machine.word(START + 12)]).toEqual([true, before]);
+  });
+
+  test("answers a hello again after a request that was cut short", async () => {
+    const port = await awakePort();
+    expect(await ask(port, [0xa4, 67, 1, 2, 3], 50)).toEqual([]);
+    expect(await ask(port, [0xc1])).toHaveLength(15);
+  });
+});
+
+describe("after a reset", () => {
+  test("a chip with no program waits for good", async () => {
+    const port = newPort();
+    await listen(port, 3000);
+    expect(await ask(port, [0xc1])).toHaveLength(15);
+  });
+
+  test.each([1.8432e6, 4e6, 20e6])("the program starts after 0.7 to 0.85 s at %i Hz", async (clockHz) => {
+    const port = newPort(boardOf("16f877a", clockHz));
+    await flashImage(port, imageOf(" goto 4\n org 4\n goto 4\n end"));
+    port.machine.reset("power-on");
+    await listen(port, 700);
+    expect(port.machine.pc).toBeGreaterThan(START);
+    await listen(port, 150);
+    expect(port.machine.pc).toBe(4);
+  });
+
+  test("a stream of bytes from another device neither holds the program back nor changes it", async () => {
+    const port = newPort();
+    await flashImage(port, imageOf(foreign(send("started"))));
+    const before = port.machine.image();
+    const random = seeded(1);
+    port.machine.reset();
+    await port.write(Uint8Array.from({ length: 23_000 }, () => random() * 256));
+    expect(await listen(port, 1500)).toContain("started");
+    expect(port.machine.image()).toEqual(before);
+  });
+});
+
+test("a clock or rate that the bootloader cannot use is refused", () => {
+  expect(() => bootloaderImage(boardOf("16f877", 32768))).toThrow("cannot run on a 32.768 kHz clock");
+  expect(() => bootloaderImage(boardOf("16f877", 4e6), { baud: 115200 })).toThrow("cannot run at 115200 baud");
+});
