@@ -13,7 +13,7 @@ import { writePlan } from "../programmer/picpy/write.ts";
 import type { Settings } from "../project/settings.ts";
 import { describeBoard } from "./describe.ts";
 import { monitor } from "./monitor.ts";
-import { checkRunnable, type LoadOptions, languageOf, loadProgram, type Program } from "./program.ts";
+import { checkRunnable, holdsCode, type LoadOptions, languageOf, loadProgram, type Program } from "./program.ts";
 import { baudOf } from "./program-baud.ts";
 import { type RunResult, report } from "./result.ts";
 import { checkLimits, Session, type SessionOptions } from "./session.ts";
@@ -36,7 +36,7 @@ interface Build {
 
 async function build(file: string, settings: Settings, { checks, read = [] }: FlashOptions, flashLimit: number) {
   const program = await loadProgram(file, settings, { checks, read, sendValues: read.length > 0, flashLimit });
-  const holdsOnlyEeprom = program.size.words === 0 && [...program.image.keys()].some((at) => at >= EEPROM_ADDRESS);
+  const holdsOnlyEeprom = !holdsCode(program) && [...program.image.keys()].some((at) => at >= EEPROM_ADDRESS);
   if (!holdsOnlyEeprom) checkRunnable(program);
   return { program, flashLimit };
 }
@@ -65,13 +65,9 @@ function boardFound({ board, stated, port }: Settings, found: Identity): Board {
   const wrongChip = stated.has("chip") && found.chip !== board.chip;
   const wrongClock = (stated.has("clock") || stated.has("board")) && found.clockHz !== board.clockHz;
   if (!wrongChip && !wrongClock) return { ...board, chip: found.chip, clockHz: found.clockHz };
-  throw new PicpyError(
-    "programmer",
-    `the board on ${port} is a ${describeBoard(found)}, not a ${describeBoard(board)}`,
-    {
-      hint: "correct the board, chip or clock that you gave, or leave it out, and picpy will use what it finds",
-    },
-  );
+  const message = `the board on ${port} is a ${describeBoard(found)}, not a ${describeBoard(board)}`;
+  const hint = "correct the board, chip or clock that you gave, or leave it out, and picpy will use what it finds";
+  throw new PicpyError("programmer", message, { hint });
 }
 
 async function open({ port, board }: Settings): Promise<Port> {

@@ -5,7 +5,7 @@ import type { Compiled } from "../compiler/options.ts";
 import { type Diagnostic, PicpyError } from "../diagnostics/errors.ts";
 import { didYouMean } from "../diagnostics/suggest.ts";
 import { readHex } from "../image/hex.ts";
-import { ID_ADDRESS, ID_WORDS, type Image } from "../image/image.ts";
+import { ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "../image/image.ts";
 import type { Symbols, ValueLayout } from "../image/symbols.ts";
 import { readPython, readText } from "../project/files.ts";
 import type { Settings } from "../project/settings.ts";
@@ -125,9 +125,14 @@ export async function loadProgram(file: string, settings: Settings, options: Loa
   return { ...loaded, file, language, mark };
 }
 
+export function holdsCode({ image, board }: Program): boolean {
+  return [...image].some(([address, word]) => address < board.chip.flashWords && word !== ERASED_WORD);
+}
+
 /** Refuses an image that holds nothing to run, or that would speak a protocol from the future. */
-export function checkRunnable({ file, size, mark }: Program): void {
-  if (size.words === 0) throw new PicpyError("hex", `${file} holds no program`);
+export function checkRunnable(program: Program): void {
+  const { file, mark } = program;
+  if (!holdsCode(program)) throw new PicpyError("hex", `${file} holds no program`);
   if (mark && mark.version > WIRE_VERSION) {
     throw new PicpyError("hex", `${file} was built by a newer picpy`, {
       hint: "update picpy, or build the file again",
