@@ -36,6 +36,8 @@ export interface Settings extends Pick<Choices, "baud" | "port" | "reset"> {
   readonly include: readonly string[];
 }
 
+type Environment = Readonly<Record<string, string | undefined>>;
+
 const PROJECT_FILE = "picpy.toml";
 
 const PROJECT_ENTRIES = {
@@ -97,7 +99,7 @@ function chosen<Key extends keyof Choices, Value>(
 }
 
 /** A choice beats PICPY_PORT and PICPY_BOARD, which beat the picpy.toml nearest to the file, or else to here. */
-export function resolveSettings(choices: Choices, file?: string, environment = process.env): Settings {
+export function resolveSettings(choices: Choices, file?: string, environment: Environment = process.env): Settings {
   const fromEnvironment = { board: environment.PICPY_BOARD || undefined, port: environment.PICPY_PORT };
   const layers: Layer[] = [{ choices, folder: "." }, { choices: fromEnvironment, folder: "." }, ...projectLayers(file)];
   const first = <Key extends keyof Choices>(key: Key) =>
