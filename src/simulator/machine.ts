@@ -4,7 +4,7 @@ import { WORD_MASK } from "../chip/encoding.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, type Image } from "../image/image.ts";
 import { Core, type ResetKind } from "./core/core.ts";
-import { ADDRESSES, PCL, PCLATH } from "./core/layout.ts";
+import { ADDRESSES, PCL, PCLATH, STATUS } from "./core/layout.ts";
 import { fitPeripherals } from "./peripherals/peripherals.ts";
 import type { SerialLine } from "./peripherals/uart.ts";
 import { Pins } from "./pins.ts";
@@ -27,7 +27,7 @@ export interface MachineOptions {
 /**
  * - `limit`: the cycle that was asked for has come.
  * - `stopped`: a listener called `stop()`.
- * - `halted`: `pc` is at a `goto $` that nothing can interrupt, and the UART and EEPROM have finished their work.
+ * - `halted`: `pc` is at a `goto $` that nothing can interrupt, and the serial ports and EEPROM have ended their work.
  *   It is reported once; running on idles there until the limit.
  */
 export type StopReason = "limit" | "stopped" | "halted";
@@ -156,6 +156,10 @@ export class Machine {
   poke(where: number | string, value: number): void {
     const { core } = this;
     const address = this.homeOf(where);
+    if (core.clock.executing && [STATUS, PCL, PCLATH].includes(address)) {
+      this.at(this.cycles, () => this.poke(address, value));
+      return;
+    }
     core.memory.setUnwritten(address, 0);
     core.memory.write(address, value & 0xff);
     core.memory.disturbed = true;
@@ -170,7 +174,10 @@ export class Machine {
     const hook = (value: number) => listener(value);
     memory.onWrite(address, hook);
     this.executor.invalidate();
-    return () => memory.offWrite(address, hook);
+    return () => {
+      memory.offWrite(address, hook);
+      this.executor.invalidate();
+    };
   }
 
   /** A word of flash. */

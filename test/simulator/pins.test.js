@@ -21,6 +21,11 @@ describe("a port", () => {
     expect([levelsOf(machine, "RB0", "RB1"), warningKinds(machine)]).toEqual([[0, 1], ["pin-conflict"]]);
   });
 
+  test("warns of RB3 as an output while low-voltage programming has it", () => {
+    const program = "put TRISB, 0 | put PORTB, 8";
+    expect([ran(`__config 0x3ff2 | ${program}`), ran(program)].map(warningKinds)).toEqual([["pin-conflict"], []]);
+  });
+
   test("can drive RA4 only low", () => {
     const machine = ran("put TRISA, 0 | put PORTA, 0x10");
     expect(machine.pins.level("RA4")).toBe(null);

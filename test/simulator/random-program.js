@@ -5,6 +5,8 @@ const [INDF, TMR0, PCL, STATUS, FSR, PCLATH] = [0, 1, 2, 3, 4, 0x0a];
 /** Offsets that are RAM in every bank. The last four are shared. */
 const DATA = [0x20, 0x21, 0x22, 0x6f, 0x70, 0x71, 0x72, 0x73];
 const COUNTERS = [0x74, 0x75, 0x76];
+/** Offsets that, in some bank, are a peripheral's register. */
+const PERIPHERALS = [TMR0, 5, 6, 7, 8, 9, ...Array.from({ length: 0x14 }, (_, index) => 0x0c + index)];
 export const MAIN = 0x40;
 
 const withForm = (...forms) => Object.keys(INSTRUCTIONS).filter((name) => forms.includes(INSTRUCTIONS[name].form));
@@ -23,9 +25,9 @@ export function seeded(seed) {
 /**
  * An endless loop of random instructions, from MAIN up, with calls to all four pages, tables, indirect addressing
  * and counted loops. `timing` adds long delays, polling and reads of timer 0. `anyStatus` lets instructions that
- * set flags also store to STATUS.
+ * set flags also store to STATUS. `peripherals` aims some instructions at their registers.
  */
-export function randomProgram(seed, { pieces = 60, timing = false, anyStatus = false } = {}) {
+export function randomProgram(seed, { pieces = 60, timing = false, anyStatus = false, peripherals = false } = {}) {
   const random = seeded(seed);
   const pick = (choices) => choices[random(choices.length)];
   const image = new Map();
@@ -45,6 +47,7 @@ export function randomProgram(seed, { pieces = 60, timing = false, anyStatus = f
       () => put(pick(["movf", "addwf", "swapf"]), pick([STATUS, PCL, FSR, PCLATH, timing ? TMR0 : FSR]), 0),
       () => put(mnemonic, INDF, random(8)),
     ];
+    if (peripherals) choices.push(() => put(mnemonic, pick(PERIPHERALS), random(8)));
     (choices[random(11)] ?? (() => put(mnemonic, pick(DATA), random(8))))();
   }
 

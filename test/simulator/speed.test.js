@@ -4,19 +4,34 @@ import { Machine } from "../../src/simulator/machine.ts";
 import { MAIN, randomProgram, seeded } from "./random-program.js";
 import { boardOf, build, machineFor, peekAll, ran, writesTo } from "./support.js";
 
-const PROGRAMS = Number(process.env.PICPY_SIMULATOR_PROGRAMS ?? 12);
+const PROGRAMS = Number(process.env.PICPY_SIMULATOR_PROGRAMS ?? 16);
 
 const stateOf = (machine) => ({
   cycles: machine.cycles,
   pc: machine.pc,
   w: machine.w,
+  digest: machine.digest,
   ram: peekAll(machine, 0, 0x200),
   profile: machine.profile?.join(),
   warnings: machine.warnings.map(({ kind, address, cycle }) => [kind, address, cycle]),
 });
 
+/** Keeps a running digest of what the machine shows the outside. */
+function observed(machine) {
+  machine.digest = 0;
+  const note = (...numbers) => {
+    for (const number of numbers) machine.digest = (Math.imul(machine.digest, 31) + 4 * number) | 0;
+  };
+  machine.uart.onByte = (byte) => note(byte, machine.cycles);
+  machine.uart.sendPaced(Array.from({ length: 256 }, (_, byte) => byte));
+  for (const pin of ["RA4", "RB0", "RB5", "RC2", "RC3", "RC6"]) {
+    machine.pins.watch(pin, (level, cycle) => note(level ?? 2, cycle, machine.pc, machine.w));
+  }
+  return machine;
+}
+
 function expectSameAsStepping(make, stops) {
-  const [fast, slow] = [make(), make()];
+  const [fast, slow] = [make(), make()].map(observed);
   for (const stop of stops) {
     while (fast.cycles < stop) fast.run(stop);
     while (slow.cycles < stop) slow.run(slow.cycles + 1);
@@ -32,12 +47,25 @@ start: put OPTION_REG, ${option} | put INTCON, ${intcon} | goto ${MAIN}`;
 describe("translated code and skipped loops", () => {
   test.each(Array.from({ length: PROGRAMS }, (_, seed) => seed))("match stepping on random program %i", (seed) => {
     const random = seeded(seed);
-    const program = randomProgram(seed, { pieces: 4 + random(20), timing: seed % 2 === 1, anyStatus: true });
+    const kind = [{}, { timing: true }, { peripherals: true }, { peripherals: true }][seed % 4];
+    const program = randomProgram(seed, { pieces: 4 + random(30), anyStatus: true, ...kind });
     const start = build(withTimer([0x08, 0x00, 0x03][random(3)], seed % 3 === 0 ? 0 : 0xa0)).image;
-    const options = { seed, profile: seed % 4 < 2, warnUnwritten: seed % 5 === 0 };
-    const make = () => new Machine(boardOf(), new Map([...start, ...program]), options);
+    const options = { seed, profile: random(2) === 0, warnUnwritten: seed % 5 === 0 };
+    const make = () => new Machine(boardOf("16f877a"), new Map([...start, ...program]), options);
     expectSameAsStepping(make, [1000 + random(1000), 500_000, 500_001 + random(100), 700_000]);
   });
+
+  test.each(Array.from({ length: PROGRAMS / 2 }, (_, seed) => seed))(
+    "match stepping on flash full of noise %i",
+    (seed) => {
+      const random = seeded(seed);
+      // Mostly file instructions, on the registers, so that every peripheral is put in states that nobody intends.
+      const word = () => (random(8) === 0 ? random(0x4000) : random(0x2000) & (random(2) ? 0x3f9f : 0x3fff));
+      const image = new Map(Array.from({ length: 0x2000 }, (_, address) => [address, word()])).set(0x2007, 0x3f76);
+      const board = boardOf(["16f877a", "16f876"][seed % 2]);
+      expectSameAsStepping(() => new Machine(board, image, { seed }), [5000, 400_000]);
+    },
+  );
 
   test.each([
     ["a nest with one head", "top: decfsz 0x20, f | goto top | decfsz 0x21, f | goto top | incf 0x22, f | goto top"],

@@ -88,6 +88,11 @@ describe("the receiver", () => {
     expect(ran(program, { before: ({ uart }) => uart.sendPaced([1, 2]) }).peek(0x70)).toBe(1);
   });
 
+  test("warns if its pin is an output", () => {
+    const before = ({ uart }) => uart.sendPaced([1]);
+    expect(warningKinds(ran(`put TRISC, 0 | ${SET_UP} | await PIR1, RCIF`, { before }))).toEqual(["pin-conflict"]);
+  });
+
   test("flags a missing stop bit", () => {
     const before = ({ uart }) => {
       uart.baud = 57600;

@@ -54,7 +54,7 @@ export class Cpu {
     readonly memory: Memory,
     readonly flash: Uint16Array,
     readonly clock: Clock,
-    private readonly events: CpuEvents,
+    readonly events: CpuEvents,
     readonly profile: Float64Array | undefined,
   ) {
     this.cells = memory.cells;

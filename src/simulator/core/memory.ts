@@ -29,8 +29,8 @@ export class Memory {
   readonly unwritten = new Uint8Array(ADDRESSES);
   /** Set by an access that does more than its cell shows, so that repeating it would not be the same. */
   disturbed = false;
-  private readonly readHooks: (ReadHook | undefined)[] = new Array(ADDRESSES);
-  private readonly writeHooks: (readonly WriteHook[] | undefined)[] = new Array(ADDRESSES);
+  readonly readHooks: (ReadHook | undefined)[] = new Array(ADDRESSES);
+  readonly writeHooks: (readonly WriteHook[] | undefined)[] = new Array(ADDRESSES);
 
   constructor(private readonly chip: Chip) {
     this.layout = layoutOf(chip);

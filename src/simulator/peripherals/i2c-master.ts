@@ -57,8 +57,12 @@ export class I2cMaster implements SerialMaster {
     });
   }
 
-  get busy(): boolean {
+  get occupied(): boolean {
     return this.operation !== undefined;
+  }
+
+  get busy(): boolean {
+    return this.alarm.pending;
   }
 
   attach(): void {
@@ -82,9 +86,9 @@ export class I2cMaster implements SerialMaster {
   private command(value: number, before: number): void {
     if (!this.active) return;
     const requested = value & COMMANDS;
-    const command = this.busy ? before & COMMANDS : requested & -requested;
+    const command = this.occupied ? before & COMMANDS : requested & -requested;
     this.core.cells[this.control] = (value & ~COMMANDS) | command;
-    if (this.busy || command === 0) return;
+    if (this.occupied || command === 0) return;
     const operations = [this.start, this.restart, this.stop, this.receive, this.acknowledge];
     this.begin(operations[Math.log2(command)].call(this));
   }

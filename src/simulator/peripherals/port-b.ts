@@ -3,6 +3,7 @@ import type { Port } from "./port.ts";
 import type { Ports } from "./ports.ts";
 
 const CHANGE_PINS = 0xf0;
+const PROGRAMMING_PIN = 0x08;
 
 /** What port B has that the others lack: pull-ups, the INT pin and the interrupt on a change of RB4 to RB7. */
 export class PortB implements Peripheral {
@@ -29,6 +30,12 @@ export class PortB implements Peripheral {
     core.memory.onWrite(this.port.address, () => this.endMismatch());
     core.memory.onWrite(core.address("TRISB"), () => this.compare());
     core.memory.onWrite(this.pullUpsOff.address, () => this.setPullUps());
+    if (core.setting("LVP") !== "ON") return;
+    core.memory.onWrite(this.port.address, (value) => {
+      if (value & this.port.outputs & PROGRAMMING_PIN) {
+        core.warn("pin-conflict", "RB3 is no output while low-voltage programming is on in the configuration word");
+      }
+    });
   }
 
   reset(): void {

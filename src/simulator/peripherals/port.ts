@@ -51,6 +51,7 @@ export class Port {
   private pulledDown = 0;
   private conflicts = 0;
   private watchers: readonly Watcher[] = [];
+  private watched = 0;
   private reportedLevels = 0;
   private reportedFloating = 0;
   private reporting = false;
@@ -110,6 +111,10 @@ export class Port {
 
   watch(mask: number, listener: Watcher["listener"]): () => void {
     const watcher = { mask, listener };
+    const added = mask & ~this.watched;
+    this.reportedLevels = (this.reportedLevels & ~added) | (this.levels & added);
+    this.reportedFloating = (this.reportedFloating & ~added) | (this.floating & added);
+    this.watched |= mask;
     this.watchers = [...this.watchers, watcher];
     return () => {
       this.watchers = this.watchers.filter((other) => other !== watcher);
@@ -132,7 +137,8 @@ export class Port {
     if (newConflicts) {
       this.core.warn("pin-conflict", `the chip drives ${this.namesOf(newConflicts)} against what is outside it`);
     }
-    if (!this.reporting) this.report();
+    const unheard = (this.levels ^ this.reportedLevels) | (this.floating ^ this.reportedFloating);
+    if (unheard & this.watched && !this.reporting) this.report();
   }
 
   /** A watcher may change pins itself. Everyone hears of that after they have heard of the first change. */
@@ -152,10 +158,16 @@ export class Port {
     }
   }
 
-  /** Reading a whole port says nothing of which pins matter, so that is trusted if any input has a level. */
   private onRead(used: number): boolean {
     const analog = (this.converterPins | this.comparatorPins) & this.existing;
     const floating = this.floating & ~analog & used;
+    if (floating || analog & (used | this.outputs)) this.warnOfRead(used, floating, analog);
+    this.afterRead?.();
+    return false;
+  }
+
+  /** Reading a whole port says nothing of which pins matter, so that is trusted if any input has a level. */
+  private warnOfRead(used: number, floating: number, analog: number): void {
     const whole = used === 0xff;
     if (floating && this.readLatch === undefined && !(whole && this.inputs & ~this.floating)) {
       this.core.warn("floating-pin", `nothing drives ${this.namesOf(floating)}, so a read may give anything`);
@@ -164,8 +176,6 @@ export class Port {
     const copied = whole ? used : used === 0 ? bitsCarried(cpu.wordAt(cpu.pc), 0xff) : 0;
     const hidden = analog & (copied ? copied & this.levels & this.outputs : used);
     if (hidden) this.core.warn("analog-pin", `a read of ${this.namesOf(hidden)} gives 0 until it is made digital`);
-    this.afterRead?.();
-    return false;
   }
 
   private namesOf(mask: number): string {

@@ -32,9 +32,10 @@ export class Prescaler {
 
   /** When that many more increments will have come. */
   timeOf(increments: number): number {
-    const { period, ratio } = this;
+    const { period, ratio, countedTo } = this;
     if (period === 0) return Infinity;
     const pulses = increments * ratio - (this.pulses & (ratio - 1));
-    return Math.ceil((Math.floor(this.countedTo / period) + pulses) * period);
+    // Rounding must never give a time that has already been counted.
+    return Math.max(Math.ceil((Math.floor(countedTo / period) + pulses) * period), Math.floor(countedTo) + 1);
   }
 }

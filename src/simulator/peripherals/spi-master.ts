@@ -19,6 +19,7 @@ export class SpiMaster implements SerialMaster {
   private readonly alarm: Alarm;
   private readonly onPeriod = () => this.advance();
   private active = false;
+  private halfBitCycles = 0;
   private sending = 0;
   private received = 0;
   /** Half bits since the write to SSPBUF, or -1 when idle. */
@@ -37,13 +38,17 @@ export class SpiMaster implements SerialMaster {
     this.alarm = core.clockedAlarm(this.onPeriod);
   }
 
-  get busy(): boolean {
+  get occupied(): boolean {
     return this.phase >= 0;
+  }
+
+  get busy(): boolean {
+    return this.alarm.pending || (this.occupied && this.timer2.running);
   }
 
   attach(): void {
     if (!this.active) this.output.route("peripheral", false);
-    if (!this.busy) this.clockPin.route("peripheral", this.idlesHigh.on);
+    if (!this.occupied) this.clockPin.route("peripheral", this.idlesHigh.on);
     this.active = true;
   }
 
@@ -57,8 +62,9 @@ export class SpiMaster implements SerialMaster {
   send(byte: number): void {
     this.sending = byte;
     this.received = 0;
+    this.halfBitCycles = HALF_BIT_CYCLES.at(this.registers.mode) ?? Infinity;
+    this.timer2.followPeriods(this.onPeriod, this.halfBitCycles === Infinity);
     this.phase = 0;
-    this.timer2.followPeriods(this.onPeriod, this.registers.mode === HALF_BIT_CYCLES.length);
     this.advance();
   }
 
@@ -79,7 +85,7 @@ export class SpiMaster implements SerialMaster {
       this.output.route("peripheral", ((this.sending << (bitPhase / 2)) & 0x80) !== 0);
     }
     if (phase < EDGES || samplePhase < EDGES - 2) {
-      this.alarm.set(this.core.clock.now + (HALF_BIT_CYCLES.at(this.registers.mode) ?? Infinity));
+      this.alarm.set(this.core.clock.now + this.halfBitCycles);
       return;
     }
     this.stop();

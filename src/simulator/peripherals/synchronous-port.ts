@@ -9,6 +9,9 @@ const I2C_MASTER_MODE = 0b1000;
 
 /** One way for the synchronous serial port to work. */
 export interface SerialMaster {
+  /** Whether a transfer has begun and not ended. */
+  readonly occupied: boolean;
+  /** Whether that transfer is moving, not held up by its clock. */
   readonly busy: boolean;
   /** Takes the pins. Called again at each write to SSPCON. */
   attach(): void;
@@ -50,7 +53,7 @@ export class SynchronousPort implements Peripheral, SerialRegisters {
     const collision = core.flag("SSPCON", "WCOL");
     core.memory.onWrite(this.enabled.address, () => this.chooseMaster());
     core.memory.onWrite(this.buffer, (value, before) => {
-      if (this.master?.busy) {
+      if (this.master?.occupied) {
         collision.set(true);
         core.cells[this.buffer] = before;
       } else this.master?.send(value);
@@ -66,6 +69,10 @@ export class SynchronousPort implements Peripheral, SerialRegisters {
 
   get mode(): number {
     return this.core.cells[this.enabled.address] & 0x0f;
+  }
+
+  get busy(): boolean {
+    return this.master?.busy ?? false;
   }
 
   reset(): void {

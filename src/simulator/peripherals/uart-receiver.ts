@@ -121,6 +121,7 @@ export class UartReceiver {
 
   private accept(frame: Frame): void {
     this.uart.checkRate();
+    if (!(this.wire.port.inputs & this.wire.mask)) this.core.warn("pin-conflict", "the UART needs TRISC7 to be 1");
     for (const character of receive(frame, this.nineBits.on ? 9 : 8, this.uart.bitCycles)) {
       if (this.buffer.length < BUFFER_SIZE) this.buffer.push(character);
       else {

@@ -14,3 +14,5 @@ export function keyOf(cpu: Cpu, cells: Uint8Array): number {
 
 /** The key of another address in the same bank and page. */
 export const keyAt = (key: number, address: number) => (key & ~PC_MASK) | (address & PC_MASK);
+
+export const byAddress = (a: number, b: number) => (a & PC_MASK) - (b & PC_MASK) || a - b;

@@ -1,10 +1,11 @@
 import type { Instruction } from "../../chip/encoding.ts";
-import { INSTRUCTIONS, type Mnemonic } from "../../chip/instructions.ts";
+import { INSTRUCTIONS } from "../../chip/instructions.ts";
 import { ERASED_WORD } from "../../image/image.ts";
 import type { Cpu } from "../core/cpu.ts";
 import { decoded, LEGACY_TARGETS } from "../core/decoded.ts";
 import { BANK, C, FSR, IRP, PAGE, PC_MASK, PCL, PCLATH, PD, STACK_LEVELS, STATUS, TO, Z } from "../core/layout.ts";
 import { ON_READ, ON_WRITE } from "../core/memory.ts";
+import { bitsUsed } from "../core/operand-use.ts";
 import { BANK_BITS, BANK_SHIFT, keyAt, PAGE_BITS, PAGE_SHIFT } from "./context.ts";
 import { OPERATIONS } from "./operations.ts";
 
@@ -17,25 +18,30 @@ export interface InstructionCode {
   readonly cycles: number;
   /** Whether the next instruction is skipped if `r` is 0. */
   readonly skips?: boolean;
+  /** Whether it calls out to the rest of the chip, which must then see the core's state, and may set an alarm. */
+  readonly callsOut?: boolean;
   /** The key of what runs next, or an expression for it. */
   readonly next: number | string;
 }
 
-const INTERPRETED: readonly Mnemonic[] = ["clrwdt", "retfie", "sleep"];
+/** Gives a function a name in the translated code. */
+export type Namer = (hook: object) => string;
+
+const POP = `top = (top - 1) & ${STACK_LEVELS - 1}; depth--;`;
 
 /** STATUS, whose flags are held in variables. Z is set when `z` is 0. */
-export const statusCode = (bank: string | number) =>
-  `(cells[${STATUS}] & ${IRP | TO | PD}) | ${bank} | c | ((dc >> 3) & 2) | (z === 0 ? ${Z} : 0)`;
+export const statusCode = (key: string | number) =>
+  `(cells[${STATUS}] & ${IRP | TO | PD}) | ((${key} >> ${BANK_SHIFT}) & ${BANK}) | c | ((dc >> 3) & 2) | (z === 0 ? ${Z} : 0)`;
 export const flagsCode = (status: string) => `c = ${status} & ${C}; dc = ${status} << 3; z = ~${status} & ${Z};`;
 
-/** Undefined for an instruction that only the interpreter can run, such as one that a peripheral must see. */
-export function instructionCode(cpu: Cpu, key: number): InstructionCode | undefined {
+/** Undefined for an instruction that only the interpreter can run. */
+export function instructionCode(cpu: Cpu, key: number, nameOf: Namer): InstructionCode | undefined {
   const word = cpu.wordAt(key & PC_MASK);
   const instruction = decoded(word);
   const { mnemonic, operand } = instruction;
   const { form, cycles } = INSTRUCTIONS[mnemonic];
-  if (INTERPRETED.includes(mnemonic) || LEGACY_TARGETS.has(word) || word === ERASED_WORD) return undefined;
-  if (form === "f" || form === "fd" || form === "fb") return fileCode(cpu, key, instruction);
+  if (mnemonic === "sleep" || LEGACY_TARGETS.has(word) || word === ERASED_WORD) return undefined;
+  if (form === "f" || form === "fd" || form === "fb") return fileCode(cpu, key, instruction, nameOf);
 
   const next = keyAt(key, key + 1);
   const target = keyAt(key, ((key & PAGE_BITS) >> (PAGE_SHIFT - 8)) | operand);
@@ -44,25 +50,42 @@ export function instructionCode(cpu: Cpu, key: number): InstructionCode | undefi
     const push = `stack[top] = ${next & PC_MASK}; top = (top + 1) & ${STACK_LEVELS - 1}; depth++;`;
     return { unless: `depth === ${STACK_LEVELS}`, code: push, cycles, next: target };
   }
+  if (mnemonic === "clrwdt") return { code: "cpu.events.clearWatchdog();", cycles, next, callsOut: true };
+  const returning = { unless: "depth === 0", cycles, next: `${keyAt(key, 0)} | stack[top]` };
+  if (mnemonic === "retfie") return { ...returning, code: `cpu.events.returnFromInterrupt(); ${POP}`, callsOut: true };
   const code = mnemonic in OPERATIONS ? `f = ${operand}; ${resultCode(instruction)} w = r;` : "";
-  if (mnemonic !== "return" && mnemonic !== "retlw") return { code, cycles, next };
-  const pop = `top = (top - 1) & ${STACK_LEVELS - 1}; depth--;`;
-  return { unless: "depth === 0", code: code + pop, cycles, next: `${keyAt(key, 0)} | stack[top]` };
+  return mnemonic === "return" || mnemonic === "retlw" ? { ...returning, code: code + POP } : { code, cycles, next };
 }
 
 function resultCode({ mnemonic, selector }: Instruction): string {
   return `${OPERATIONS[mnemonic]?.(1 << selector)}${INSTRUCTIONS[mnemonic].writesFlags.includes("Z") ? " z = r;" : ""}`;
 }
 
-function fileCode(cpu: Cpu, key: number, instruction: Instruction): InstructionCode | undefined {
+/** What `Memory` does for one register, with each hook called by name so that the engine can inline it. */
+function accessCode(cpu: Cpu, key: number, address: number, nameOf: Namer): { load: string; store: string } {
+  const { layout, readHooks, writeHooks } = cpu.memory;
+  const cell = `cells[${address}]`;
+  const { refresh, after } = readHooks[address] ?? {};
+  const used = bitsUsed(cpu.wordAt(key), cpu.wordAt(key + 1), -1);
+  const sideEffect = after ? `${nameOf(after)}(${used < 0 ? "w" : used});` : "";
+  const writable = layout.writable[address];
+  const calls = (writeHooks[address] ?? []).map((hook) => `${nameOf(hook)}(r, a);`);
+  const store = `${cell} = ${writable === 0xff ? "r" : `(${cell} & ${0xff ^ writable}) | (r & ${writable})`};`;
+  return {
+    load: `${refresh ? `${nameOf(refresh)}();` : ""} f = ${cell}; ${sideEffect}`,
+    store: calls.length > 0 ? `a = ${cell}; ${store} ${calls.join(" ")}` : store,
+  };
+}
+
+function fileCode(cpu: Cpu, key: number, instruction: Instruction, nameOf: Namer): InstructionCode | undefined {
   const { layout, traps, unwritten } = cpu.memory;
   const { mnemonic, operand, selector } = instruction;
   const { form, readsFile, writesFile, skips } = INSTRUCTIONS[mnemonic];
   const stores = writesFile || (form === "fd" && selector === 1);
   const next = keyAt(key, key + 1);
-  const compute = (from: string) => `${readsFile ? `f = ${from}; ` : ""}${resultCode(instruction)}`;
-  const complete = (from: string, store: string) => ({
-    code: compute(from) + (stores ? store : form === "fd" ? " w = r;" : ""),
+  const compute = (load: string) => (readsFile ? load : "") + resultCode(instruction);
+  const complete = (load: string, store: string) => ({
+    code: compute(load) + (stores ? store : form === "fd" ? "w = r;" : ""),
     cycles: 1,
     skips,
     next,
@@ -70,26 +93,25 @@ function fileCode(cpu: Cpu, key: number, instruction: Instruction): InstructionC
 
   if (operand === 0) {
     const unless = `traps[a = home[((cells[${STATUS}] & ${IRP}) << 1) | cells[${FSR}]]] !== 0`;
-    return { unless, ...complete("cells[a]", " cells[a] = r;") };
+    return { unless, ...complete("f = cells[a];", "cells[a] = r;") };
   }
   const address = layout.home[((key & BANK_BITS) >> (BANK_SHIFT - 2)) | operand];
-  const hooked = traps[address] & ((readsFile ? ON_READ : 0) | (stores ? ON_WRITE : 0));
-  if (hooked || unwritten[address] & (form === "fb" ? 1 << selector : 0xff)) return undefined;
-
-  const cell = `cells[${address}]`;
-  const writable = layout.writable[address];
-  const store = ` ${cell} = ${writable === 0xff ? "r" : `(${cell} & ${0xff ^ writable}) | (r & ${writable})`};`;
-  const bank = (key & BANK_BITS) >> BANK_SHIFT;
-  const from = address === STATUS ? `(${statusCode(bank)})` : address === PCL ? `${next & 0xff}` : cell;
+  if (unwritten[address] & (form === "fb" ? 1 << selector : 0xff)) return undefined;
+  const callsOut = (traps[address] & ((readsFile ? ON_READ : 0) | (stores ? ON_WRITE : 0))) !== 0;
+  const steers = stores && (address === STATUS || address === PCL || address === PCLATH);
+  if (steers && (callsOut || skips)) return undefined;
   if (address === STATUS && form === "fb" && 1 << selector <= Z) return flagCode(instruction, next);
-  if (!stores || (address !== STATUS && address !== PCL && address !== PCLATH)) return complete(from, store);
-  if (skips) return undefined;
+
+  let { load, store } = accessCode(cpu, key, address, nameOf);
+  if (address === STATUS) load = `f = ${statusCode(key)};`;
+  if (address === PCL) load = `f = ${next & 0xff};`;
+  if (!steers) return { ...complete(load, store), callsOut };
 
   if (address === PCL) {
-    return { code: compute(from), cycles: 2, next: `${keyAt(key, 0)} | (cells[${PCLATH}] << 8) | r` };
+    return { code: compute(load), cycles: 2, next: `${keyAt(key, 0)} | (cells[${PCLATH}] << 8) | r` };
   }
   const setsFlags = address === STATUS && INSTRUCTIONS[mnemonic].writesFlags.length === 0 && form !== "fb";
-  const code = compute(from) + store + (setsFlags ? flagsCode("r") : "");
+  const code = compute(load) + store + (setsFlags ? flagsCode("r") : "");
   const [bits, shift] = address === STATUS ? [BANK, BANK_SHIFT] : [PAGE, PAGE_SHIFT];
   const elsewhere = next & ~(bits << shift);
   const chosen = ((1 << selector) & bits) << shift;

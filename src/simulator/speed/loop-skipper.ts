@@ -1,3 +1,4 @@
+import { WORD_MASK } from "../../chip/encoding.ts";
 import { INSTRUCTIONS } from "../../chip/instructions.ts";
 import type { Cpu } from "../core/cpu.ts";
 import { decoded } from "../core/decoded.ts";
@@ -10,18 +11,28 @@ interface Step {
   cell: number;
   before: number;
   clearsWatchdog: boolean;
-}
-
-/** The state in which the program last came to a jump or a counting instruction. */
-interface Visit {
-  readonly pc: number;
-  readonly step: number;
-  readonly cycles: number;
-  readonly registers: number;
+  /** The time, and W, STATUS and the stack pointer, before it. */
+  start: number;
+  registers: number;
 }
 
 const MOST_STEPS = 512;
 const NO_COUNTER = -1;
+
+// biome-ignore format: one line
+enum Role { unknown, none, usesFile, countsDown, countsUp, jumps, calls, clearsWatchdog }
+
+const ROLES = new Uint8Array(WORD_MASK + 1);
+
+function roleOf(word: number): Role {
+  const { mnemonic, selector } = decoded(word);
+  if (mnemonic === "decfsz" && selector === 1) return Role.countsDown;
+  if (mnemonic === "incfsz" && selector === 1) return Role.countsUp;
+  if (mnemonic === "goto") return Role.jumps;
+  if (mnemonic === "call") return Role.calls;
+  if (mnemonic === "clrwdt") return Role.clearsWatchdog;
+  return INSTRUCTIONS[mnemonic].form.startsWith("f") ? Role.usesFile : Role.none;
+}
 
 /**
  * Runs instructions while it keeps a record of them. When a pass through a loop has left the chip as it found it,
@@ -33,7 +44,9 @@ export class LoopSkipper {
   /** Reused from one record to the next; the first `length` count. */
   private readonly steps: Step[] = [];
   private length = 0;
-  private visits: Visit[] = [];
+  /** The steps at which a pass of a loop may have started; the first `anchorCount` count. */
+  private readonly anchors: number[] = [];
+  private anchorCount = 0;
   private readonly seenIn = new Float64Array(ADDRESSES + STACK_LEVELS);
   private comparisons = 0;
 
@@ -42,72 +55,75 @@ export class LoopSkipper {
   /** To be called when anything but `step` may have changed the chip. */
   forget(): void {
     this.length = 0;
-    if (this.visits.length > 0) this.visits = [];
+    this.anchorCount = 0;
   }
 
   /** Runs one instruction, or skips passes of a loop and returns the cycles that they would have taken. */
   step(): number {
     const { cpu } = this;
-    const { pc } = cpu;
+    const { pc, clock, memory } = cpu;
     const word = cpu.wordAt(pc);
-    const { mnemonic, selector } = decoded(word);
-    const { form } = INSTRUCTIONS[mnemonic];
-    let cell = form === "fd" || form === "fb" || form === "f" ? cpu.operandOf(word) : INDF;
-    if (mnemonic === "call") cell = ADDRESSES + cpu.stackTop;
+    if (ROLES[word] === Role.unknown) ROLES[word] = roleOf(word);
+    const role: Role = ROLES[word];
+    let cell = role >= Role.usesFile && role <= Role.countsUp ? cpu.operandOf(word) : INDF;
+    if (role === Role.calls) cell = ADDRESSES + cpu.stackTop;
     if (cell === STATUS) cell = INDF;
 
-    const counts = (mnemonic === "decfsz" || mnemonic === "incfsz") && selector === 1;
-    if (counts || mnemonic === "goto") {
-      const skipped = this.visit(counts ? cell : NO_COUNTER, mnemonic === "incfsz" ? 1 : -1);
+    const registers = cpu.w | (memory.cells[STATUS] << 8) | (cpu.stackTop << 16) | (cpu.stackDepth << 20);
+    if (role >= Role.countsDown && role <= Role.jumps) {
+      const skipped = this.visit(registers, role === Role.jumps ? NO_COUNTER : cell, role === Role.countsUp ? 1 : -1);
       if (skipped > 0) return skipped;
     }
 
-    this.steps[this.length] ??= { pc, cycles: 0, cell, before: 0, clearsWatchdog: false };
+    if (this.length === this.steps.length) {
+      this.steps.push({ pc, cycles: 0, cell, before: 0, clearsWatchdog: false, start: 0, registers });
+    }
     const step = this.steps[this.length++];
     step.pc = pc;
     step.cell = cell;
     step.before = this.contentsOf(cell);
-    step.clearsWatchdog = mnemonic === "clrwdt";
-    const start = cpu.clock.cycles;
-    cpu.memory.disturbed = false;
+    step.clearsWatchdog = role === Role.clearsWatchdog;
+    step.start = clock.cycles;
+    step.registers = registers;
+    memory.disturbed = false;
     cpu.step();
-    step.cycles = cpu.clock.cycles - start;
-    if (cpu.memory.disturbed || this.length === MOST_STEPS) this.forget();
+    step.cycles = clock.cycles - step.start;
+    if (memory.disturbed || this.length === MOST_STEPS) this.forget();
     return 0;
   }
 
-  private visit(counter: number, direction: number): number {
-    const { cpu, visits } = this;
-    const registers = cpu.w | (cpu.memory.cells[STATUS] << 8) | (cpu.stackTop << 16) | (cpu.stackDepth << 20);
-    let index = visits.length - 1;
-    while (index >= 0 && visits[index].pc !== cpu.pc) index--;
-    if (index >= 0 && visits[index].registers === registers) {
-      const skipped = this.skip(visits[index], counter, direction);
+  private visit(registers: number, counter: number, direction: number): number {
+    const { anchors, steps } = this;
+    const { pc } = this.cpu;
+    let index = this.anchorCount - 1;
+    while (index >= 0 && steps[anchors[index]].pc !== pc) index--;
+    if (index >= 0 && steps[anchors[index]].registers === registers) {
+      const skipped = this.skip(anchors[index], counter, direction);
       if (skipped > 0) {
-        visits.length = index;
+        this.anchorCount = index;
         return skipped;
       }
     }
-    visits.push({ pc: cpu.pc, step: this.length, cycles: cpu.clock.cycles, registers });
+    anchors[this.anchorCount++] = this.length;
     return 0;
   }
 
-  private skip(last: Visit, counter: number, direction: number): number {
+  private skip(first: number, counter: number, direction: number): number {
     const { cpu, steps } = this;
     const { cells, layout } = cpu.memory;
-    const period = cpu.clock.cycles - last.cycles;
+    const period = cpu.clock.cycles - steps[first].start;
     let passes = Math.floor((cpu.clock.deadline - cpu.clock.cycles) / period);
     if (counter !== NO_COUNTER) {
       // A counter at 0 has just ended its loop, so the pass on record is not the one that comes next.
-      if (!layout.isRam[counter] || cells[counter] === 0 || steps[last.step].cell !== counter) return 0;
+      if (!layout.isRam[counter] || cells[counter] === 0 || steps[first].cell !== counter) return 0;
       passes = Math.min(passes, direction > 0 ? 0xff - cells[counter] : cells[counter] - 1);
     }
-    if (passes < 1 || !this.changedOnly(counter, last.step)) return 0;
+    if (passes < 1 || !this.changedOnly(counter, first)) return 0;
     // A last pass is really run, so that the watchdog is cleared at the right time.
-    if (this.clearsWatchdog(last.step) && --passes === 0) return 0;
+    if (this.clearsWatchdog(first) && --passes === 0) return 0;
 
     if (counter !== NO_COUNTER) cells[counter] += passes * direction;
-    for (let index = last.step; index < this.length; index++) {
+    for (let index = first; index < this.length; index++) {
       cpu.spend(steps[index].cycles * passes, steps[index].pc);
       steps[index].cycles *= passes + 1;
     }
