@@ -4,6 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { filler } from "./filler.js";
+import { reportSimulator } from "./simulator.js";
 
 const HERE = import.meta.dirname;
 const PICPY = join(HERE, "../bin/picpy.js");
@@ -142,6 +143,7 @@ try {
   reportRatios(shared, own);
   reportLinked();
   reportCompiler();
+  reportSimulator(table);
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

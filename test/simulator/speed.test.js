@@ -78,6 +78,11 @@ describe("translated code and skipped loops", () => {
       "a counter that is also read",
       "top: btfsc 0x20, 6 | nop | btfsc 0x20, 7 | goto $+1 | decfsz 0x20, f | goto top | goto top",
     ],
+    [
+      "passes that differ only in their return address",
+      "top: call pause | call pause | incf 0x22, f | goto top\npause: goto $+1 | return",
+    ],
+    ["a counter whose last pass is longer", "top: incfsz 0x20, f | goto top | nop | goto top"],
     ["a counter that is FSR", "top: movlw 7 | btfsc INDF, 0 | goto $+1 | decfsz FSR, f | goto top | goto top"],
     ["a polled timer flag", "put OPTION_REG, 2\ntop: await INTCON, T0IF | bcf INTCON, T0IF | incf 0x70, f | goto top"],
     [

@@ -17,7 +17,10 @@ const LONGEST_RUN = 1 << 29;
 /** A rare way out does no arithmetic: an engine throws its optimised code away on meeting any that is new to it. */
 const leave = (key: number, spent: number) => `key = ${key}; last = ${spent}; break run;`;
 
-/** Writes a set of instructions as one JavaScript function: a loop around a switch with a case for each label. */
+/**
+ * Writes a set of instructions as one JavaScript function: a loop around a switch with a case for each label. The
+ * function counts down the cycles `left` before the deadline, and starts a block only if all of it fits.
+ */
 export class RegionWriter {
   /** The number of the label at each key where the region can be entered. */
   readonly labels = new Map<number, number>();
@@ -115,7 +118,7 @@ export class RegionWriter {
     if (!callsOut) return guard + code + this.charge(key, cycles);
     const show = `cpu.pc = ${key & PC_MASK}; cpu.w = w; cells[${STATUS}] = ${statusCode(key)};`;
     const time = `clock.cycles = start + (allowed - left + ${spent});`;
-    const spendAll = "if (clock.deadline !== deadline) { unspent = left; left = 0; }";
+    const spendAll = "if (clock.deadline !== deadline) { unspent = left; left = 0; onwards = true; }";
     return guard + show + time + code + spendAll + this.charge(key, cycles);
   }
 
