@@ -1,0 +1,5 @@
+; Sends W.
+wait:   btfss   PIR1, TXIF
+        goto    wait
+        movwf   TXREG
+        return

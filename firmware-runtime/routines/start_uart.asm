@@ -1,0 +1,13 @@
+; Eight data bits, no parity. RC6 and RC7 are inputs from reset, as the UART needs.
+        movlw   divisor
+        movwf   SPBRG
+        bsf     TXSTA, TXEN
+        if high_speed
+        bsf     TXSTA, BRGH
+        endif
+        bsf     RCSTA, SPEN
+        if receives
+        bsf     RCSTA, CREN
+        clrf    ending
+        endif
+        return

@@ -1,0 +1,82 @@
+// The compiler's stages, in order.
+import { assemble } from "../assembler/assemble.ts";
+import { baudSetting } from "../chip/baud.ts";
+import { configWord } from "../chip/config.ts";
+import { IMAGE_MARK, WIRE_VERSION } from "../wire/protocol.ts";
+import type { Program } from "./ir/ir.ts";
+import { printProgram } from "./ir/print.ts";
+import { estimate, frequencies } from "./optimise/costs.ts";
+import { optimise } from "./optimise/passes.ts";
+import type { Compiled, CompileOptions, SourceFile } from "./options.ts";
+import { generate } from "./pic14/generate.ts";
+import { deepest } from "./pic14/link/lines.ts";
+import { labelInlinedFunctions, Names, writeAssembly } from "./pic14/link/text.ts";
+import { ramUsed, refuseFlash, refuseRam, symbolsOf, writeMap } from "./reports.ts";
+import { Sources } from "./specialise/sources.ts";
+import { specialise } from "./specialise/specialise.ts";
+
+interface Strategy {
+  /** The share of the running time that a change must save for each share that it adds to the size. */
+  readonly worth: number;
+  readonly skipPasses: readonly string[];
+}
+
+const STRATEGIES = {
+  speed: { worth: 0.15, skipPasses: [] },
+  size: { worth: 3, skipPasses: [] },
+  /** For a program that does not fit otherwise: nothing is spent on speed, in flash or in RAM. */
+  tight: { worth: 1e6, skipPasses: ["share-values", "hoist", "count-down", "pair-divisions"] },
+} satisfies Record<string, Strategy>;
+
+function translate(program: Program, sources: Sources, options: CompileOptions, { worth, skipPasses }: Strategy) {
+  const { board, baud, checks, verify } = options;
+  const skipped = [...skipPasses, ...(options.skipPasses ?? [])];
+  const notes = optimise(program, { checks, verify, worth, skipPasses: skipped });
+  const frequency = frequencies(program);
+  const { words, cycles } = estimate(program, frequency);
+  const plan = {
+    chip: board.chip,
+    baud: () => baudSetting(board.clockHz, baud),
+    sendsValues: options.sendValues === true && program.readable.size > 0,
+    files: sources.userFiles,
+    frequency,
+    cycleValue: words / cycles / worth,
+  };
+  return { program, notes, ...generate(program, { ...plan, scattered: new Set(), jumpedTo: new Set() }, skipped) };
+}
+
+export function compile(entry: SourceFile, options: CompileOptions): Compiled {
+  const { chip } = options.board;
+  const flashLimit = options.flashLimit ?? chip.flashWords;
+  const sources = new Sources(chip, options.findSource);
+  const code = sources.codeOf(entry);
+  const attempt = (strategy: Strategy) => translate(specialise(code, sources, options), sources, options, strategy);
+  let built = attempt(STRATEGIES[options.optimise]);
+  const isHopeless = (built.lines?.length ?? 0) > (options.optimise === "size" ? 1.5 : 4) * flashLimit;
+  if (!built.lines || (built.lines.length > flashLimit && !isHopeless)) built = attempt(STRATEGIES.tight);
+  const { program, notes, lowering, lines } = built;
+  const { unit } = lowering;
+  if (!lines) refuseRam(program, unit);
+  if (lines.length > flashLimit) refuseFlash(program, lines, flashLimit);
+
+  const files = sources.userFiles;
+  const texts = new Map([...sources.texts].map(([path, text]) => [path, text.split(/\r\n|\r|\n/)]));
+  const names = new Names(unit);
+  const symbols = symbolsOf(program, lowering, lines, files);
+  labelInlinedFunctions(lines, (file) => files.includes(file));
+  const assembly = writeAssembly(unit, lines, names, {
+    source: entry.path,
+    configWord: configWord(options.board),
+    idDigits: (IMAGE_MARK << 8) | (WIRE_VERSION << 4) | Number(lowering.usesUart),
+    sourceLine: (file, line) => texts.get(file)?.[line - 1],
+  });
+  const { image, listing } = assemble({ path: entry.path.replace(/(\.py)?$/i, ".asm"), text: assembly }, { chip });
+  const size = { words: lines.length, ram: ramUsed(unit), stack: deepest(lines) };
+  const emit = {
+    asm: () => assembly,
+    lst: listing,
+    map: () => writeMap(program, lines, names, size),
+    ir: () => printProgram(program),
+  };
+  return { image, symbols, size, notes, emit };
+}

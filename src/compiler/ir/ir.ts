@@ -1,0 +1,181 @@
+// The three-operand IR: SSA with block arguments, over integers that are exact, as Python's are.
+// Widths are not part of it. They follow from each value's range and from the bits that its users need.
+import type { Register } from "../../chip/chip.ts";
+import type { Place } from "../../diagnostics/errors.ts";
+import type { Fault } from "../../wire/faults.ts";
+import type { Operator } from "./operators.ts";
+import { ANY, bitLength, bytesFor, EMPTY, exactly, type Range } from "./range.ts";
+
+/** Where code came from. `scope` names the Python function. */
+export interface Origin extends Place {
+  readonly scope?: string;
+}
+
+export class Value {
+  /** What has been proved of it. Passes keep values exact, so this only ever narrows. */
+  range: Range = ANY;
+  /** The bits that something uses. The others may hold anything on the chip. */
+  demand = -1n;
+  /** The Python variable that it was first stored in. */
+  name?: string;
+  /** Absent for the parameters of blocks and functions. */
+  definition?: Instruction;
+
+  /** Working state of the range analysis, kept here because it is the compiler's hottest loop. */
+  found: Range = EMPTY;
+  visible: Range = EMPTY;
+
+  constructor(like?: Value) {
+    if (!like) return;
+    this.range = like.range;
+    this.name = like.name;
+  }
+
+  get bytes(): number {
+    const needed = this.demand < 0n ? Number.POSITIVE_INFINITY : (bitLength(this.demand) + 7) >> 3;
+    return Math.min(bytesFor(this.range), needed);
+  }
+}
+
+export type Operand = Value | bigint;
+
+/** Stands for a variable on a path where it has no value, and so is not used. */
+export const UNDEFINED = new Value();
+UNDEFINED.range = EMPTY;
+
+export const isConstant = (operand: Operand): operand is bigint => typeof operand === "bigint";
+export const rangeOf = (operand: Operand): Range => (isConstant(operand) ? exactly(operand) : operand.range);
+
+/** One integer that is loaded and stored. */
+export interface Variable {
+  readonly name: string;
+  /** Summarises all that is stored in it. */
+  readonly content: Value;
+  /** Whether it belongs to one activation of one function. */
+  readonly isLocal: boolean;
+  /** `read`: something outside the program looks at it, so every store stays. `written`: so does every load. */
+  outside?: "read" | "written";
+}
+
+/** A row of integers: a table in flash if it has `data`, otherwise in RAM. */
+export interface Memory {
+  name: string;
+  length: number;
+  readonly content: Value;
+  readonly data?: readonly bigint[];
+  readonly origin: Origin;
+  isReadOutside?: boolean;
+}
+
+interface Common {
+  args: Operand[];
+  results: Value[];
+  /** The range of each argument at this point, where branches may have narrowed it. */
+  seen: Range[];
+  readonly origin: Origin;
+}
+
+export interface Arithmetic extends Common {
+  op: Operator;
+  /** If set, a result that does not fit this many signed bytes raises OverflowError. */
+  limit?: number;
+  /** Never given a limit: the compiler's own arithmetic, whose operands bound it. */
+  readonly isExact?: boolean;
+}
+
+export type Details =
+  | { op: Operator; limit?: number; readonly isExact?: boolean }
+  /** Gives the quotient and the remainder. */
+  | { op: "divmod"; limit?: number }
+  | { op: "load" | "store"; readonly variable: Variable }
+  /** The index is the first argument plus `offset`, and is known to be in range. */
+  | { op: "loadItem" | "storeItem"; readonly memory: Memory; offset: number }
+  /** `create` starts a memory's life with no contents, `fill` with its argument in every item. */
+  | { op: "create" | "fill"; readonly memory: Memory }
+  | { op: "read" | "write"; readonly register: Register }
+  | { op: "writeBit"; readonly register: Register; readonly bit: number }
+  | { op: "call"; callee: Routine }
+  | { op: "send" }
+  /** Reads a line as a decimal number. */
+  | { op: "input"; limit?: number }
+  /** Marks a loop that is there to take time. */
+  | { op: "wait" };
+
+export type Instruction = Common & Details;
+export type InstructionOf<Op extends Details["op"]> = Instruction & { op: Op };
+
+type Exit = Omit<Common, "results">;
+export type Jump = Exit & { readonly op: "jump"; target: Block };
+/** Its targets have no parameters and no other way in. */
+export type Branch = Exit & { readonly op: "branch"; test: "lt" | "eq"; yes: Block; no: Block };
+export type Stop = Exit & { readonly op: "stop"; readonly fault?: Fault; readonly message?: string };
+export type Terminator = Jump | Branch | Stop | (Exit & { readonly op: "return" | "unreachable" });
+
+export class Block {
+  params: Value[] = [];
+  instructions: Instruction[] = [];
+  exit: Terminator;
+  /** For a loop's header, the most times that it runs each time the loop is entered. */
+  passes?: number;
+
+  // Filled in by `orderBlocks`.
+  predecessors: Block[] = [];
+  index = -1;
+  dominator?: Block;
+  dominated: Block[] = [];
+
+  constructor(origin: Origin) {
+    this.exit = { op: "unreachable", args: [], seen: [], origin };
+  }
+}
+
+/** A subroutine, or the main program. No routine calls itself, directly or otherwise. */
+export class Routine {
+  params: Value[] = [];
+  /** Summarise what it returns. */
+  results: Value[] = [];
+  /** The entry is first, and nothing jumps to it. */
+  blocks: Block[];
+
+  constructor(
+    readonly name: string,
+    readonly origin: Origin,
+  ) {
+    this.blocks = [new Block(origin)];
+  }
+}
+
+/** How a global that the host reads is made of variables and memories. */
+export type Readable =
+  | { readonly kind: "int" | "bool"; readonly variable: Variable }
+  | { readonly kind: "memory"; readonly memory: Memory; readonly item: "int" | "bool" }
+  | { readonly kind: "list"; readonly items: readonly Readable[] }
+  | { readonly kind: "constant"; readonly value: bigint | boolean | string | null };
+
+export interface Program {
+  readonly main: Routine;
+  readonly readable: ReadonlyMap<string, Readable>;
+}
+
+export function instruction<Kind extends Details>(details: Kind, args: Operand[], results: Value[], origin: Origin) {
+  const made: Kind & Common = { ...details, args, results, seen: [], origin };
+  for (const result of results) result.definition = made;
+  return made;
+}
+
+export const jump = (target: Block, args: Operand[], origin: Origin): Jump => ({
+  op: "jump",
+  target,
+  args,
+  seen: [],
+  origin,
+});
+
+export function branch(test: Branch["test"], args: Operand[], yes: Block, no: Block, origin: Origin): Branch {
+  return { op: "branch", test, args, seen: [], yes, no, origin };
+}
+
+export const seenRange = (user: Instruction | Terminator, index: number): Range =>
+  user.seen[index] ?? rangeOf(user.args[index]);
+
+export const limitOf = (item: Instruction): number | undefined => ("limit" in item ? item.limit : undefined);

@@ -1,0 +1,79 @@
+// A counted loop is ended by a byte that counts down to zero, which the chip does in one instruction.
+import { countUses } from "../ir/edit.ts";
+import { findLoops, type Loop, orderBlocks } from "../ir/graph.ts";
+import {
+  Block,
+  branch,
+  instruction,
+  jump,
+  type Operand,
+  type Origin,
+  type Routine,
+  rangeOf,
+  Value,
+  type Variable,
+} from "../ir/ir.ts";
+import type { Operator } from "../ir/operators.ts";
+import { unsignedRange } from "../ir/range.ts";
+import { type Counter, findCounter } from "./counters.ts";
+import { promoteLocals } from "./promote.ts";
+import { splitEdges } from "./tidy.ts";
+
+function append(block: Block, op: Operator, a: Operand, b: Operand, origin: Origin): Value {
+  const result = new Value();
+  block.instructions.push(instruction({ op }, [a, b], [result], origin));
+  return result;
+}
+
+/** The bytes of a count of tests, lowest first. Each higher byte counts the times that the one below reaches zero. */
+function countBytes(entry: Block, counter: Counter, isOtherwiseUsed: boolean): Operand[] | undefined {
+  const { tests, start, stop, step, test, testsNext } = counter;
+  if (tests !== undefined) {
+    if (tests > (isOtherwiseUsed ? 1n << 16n : 1n << 24n)) return undefined;
+    const bytes: bigint[] = [];
+    for (let rest = tests - 1n; bytes.length === 0 || rest > 0n; rest >>= 8n) bytes.push((rest + 1n) & 255n);
+    return bytes;
+  }
+  const [first, last] = [rangeOf(start), rangeOf(stop)];
+  if (step !== 1n || testsNext || isOtherwiseUsed || first.hi > last.lo || last.hi - first.lo > 255n) return undefined;
+  const { origin } = test;
+  return [
+    append(entry, "and", append(entry, "add", append(entry, "sub", stop, start, origin), 1n, origin), 255n, origin),
+  ];
+}
+
+function convert(loop: Loop, counter: Counter, isOtherwiseUsed: boolean): boolean {
+  const [entry] = loop.entries;
+  const bytes = countBytes(entry, counter, isOtherwiseUsed);
+  if (!bytes) return false;
+  const { origin, yes, no } = counter.test;
+  let block = counter.tester;
+  for (const byte of bytes) {
+    const variable: Variable = { name: "#count", content: new Value(), isLocal: true };
+    variable.content.range = unsignedRange(1);
+    entry.instructions.push(instruction({ op: "store", variable }, [byte], [], origin));
+    const count = new Value(variable.content);
+    block.instructions.push(instruction({ op: "load", variable }, [], [count], origin));
+    const left = append(block, "and", append(block, "add", count, -1n, origin), 255n, origin);
+    block.instructions.push(instruction({ op: "store", variable }, [left], [], origin));
+    const done = new Block(origin);
+    block.exit = branch("eq", [left, 0n], done, yes, origin);
+    block = done;
+  }
+  block.exit = jump(no, [], origin);
+  return true;
+}
+
+export function countDown(routine: Routine): void {
+  orderBlocks(routine);
+  const loops = findLoops(routine);
+  const uses = countUses(routine);
+  const counters = loops.map((loop) => findCounter(loop, loops));
+  const converted = loops.filter((loop, index) => {
+    const counter = counters[index];
+    return counter && convert(loop, counter, (uses.get(counter.position) ?? 0) > (counter.testsNext ? 1 : 2));
+  });
+  if (converted.length === 0) return;
+  splitEdges(routine);
+  promoteLocals(routine);
+}

@@ -1,0 +1,96 @@
+// Passes over the rows of integers in RAM.
+import { plainDefinition } from "../ir/edit.ts";
+import { instructionsOf, routinesOf } from "../ir/graph.ts";
+import {
+  type Instruction,
+  instruction,
+  isConstant,
+  type Memory,
+  type Program,
+  type Routine,
+  seenRange,
+  Value,
+  type Variable,
+} from "../ir/ir.ts";
+import { promote } from "./promote.ts";
+
+/** Filling more items than this one by one would cost more than their being variables saves. */
+const MOST_FILLED = 4;
+
+type Access = Instruction & { memory: Memory };
+
+function accessesByMemory(program: Program): Map<Memory, Access[]> {
+  const accesses = new Map<Memory, Access[]>();
+  for (const item of routinesOf(program).flatMap(instructionsOf)) {
+    if (!("memory" in item) || item.memory.data || item.memory.isReadOutside) continue;
+    const known = accesses.get(item.memory);
+    if (known) known.push(item);
+    else accesses.set(item.memory, [item]);
+  }
+  return accesses;
+}
+
+/** A memory that is indexed only by constants becomes variables, each with a range of its own. */
+export function splitMemories(program: Program): void {
+  const variables = new Map<Memory, Variable[]>();
+  for (const [memory, accesses] of accessesByMemory(program)) {
+    const isSplit = (item: Access) =>
+      "offset" in item
+        ? isConstant(item.args[0]) && item.args[0] >= 0n && item.args[0] < memory.length
+        : item.op === "create" || memory.length <= MOST_FILLED;
+    if (!accesses.every(isSplit)) continue;
+    variables.set(
+      memory,
+      Array.from({ length: memory.length }, (_, index) => ({
+        name: `${memory.name}.${index}`,
+        content: new Value(memory.content),
+        isLocal: false,
+      })),
+    );
+  }
+  if (variables.size === 0) return;
+  for (const block of routinesOf(program).flatMap((routine) => routine.blocks)) {
+    block.instructions = block.instructions.flatMap((item): Instruction[] => {
+      const own = "memory" in item ? variables.get(item.memory) : undefined;
+      if (!own) return [item];
+      const { args, results, origin } = item;
+      if (!("offset" in item))
+        return item.op === "fill"
+          ? own.map((variable) => instruction({ op: "store", variable }, [...args], [], origin))
+          : [];
+      return [
+        instruction(
+          { op: item.op === "loadItem" ? "load" : "store", variable: own[Number(args[0]) + item.offset] },
+          args.slice(1),
+          results,
+          origin,
+        ),
+      ];
+    });
+  }
+  promote(program);
+}
+
+/** A memory loses the items at its end that no index reaches. */
+export function trimMemories(program: Program): void {
+  for (const [memory, accesses] of accessesByMemory(program)) {
+    const ends = accesses.map((item) => ("offset" in item ? Number(seenRange(item, 0).hi) + item.offset + 1 : 1));
+    memory.length = Math.min(
+      memory.length,
+      ends.reduce((a, b) => Math.max(a, b), 1),
+    );
+  }
+}
+
+/** A constant that is added to an index moves into the address. */
+export function foldOffsets(routine: Routine): void {
+  for (const item of instructionsOf(routine)) {
+    if (!("offset" in item)) continue;
+    const sum = plainDefinition(item.args[0]);
+    const step = sum?.op === "add" ? sum.args[1] : undefined;
+    if (!sum || step === undefined || !isConstant(step) || step < -0x8000n || step > 0x8000n) continue;
+    item.args[0] = sum.args[0];
+    item.seen[0] = seenRange(sum, 0);
+    item.offset += Number(step);
+  }
+}

@@ -1,0 +1,105 @@
+// The optimiser's passes, in order.
+import type { Diagnostic } from "../../diagnostics/errors.ts";
+import { routinesOf } from "../ir/graph.ts";
+import type { Program, Routine } from "../ir/ir.ts";
+import { verifyProgram } from "../ir/verify.ts";
+import type { CompileOptions } from "../options.ts";
+import { analyseDemand } from "./analysis/demand.ts";
+import { analyseRanges } from "./analysis/ranges.ts";
+import { expandConstantProducts } from "./constant-products.ts";
+import { countDown } from "./count-down.ts";
+import { removeDeadCode } from "./dead-code.ts";
+import { hoistInvariants } from "./hoist.ts";
+import { inlineByCost, inlineSingleCalls } from "./inline.ts";
+import { foldOffsets, splitMemories, trimMemories } from "./memories.ts";
+import { pairDivisions } from "./pair-divisions.ts";
+import { promote } from "./promote.ts";
+import { shareValues } from "./share-values.ts";
+import { simplify } from "./simplify.ts";
+import { threadJumps } from "./thread-jumps.ts";
+import { tidy } from "./tidy.ts";
+import { unrollLoops } from "./unroll.ts";
+import { fixWidths, refuseWideValues } from "./widths.ts";
+
+export interface Settings extends Pick<CompileOptions, "checks" | "skipPasses" | "verify"> {
+  /** The share of the running time that a change must save for each share that it adds to the size. */
+  readonly worth: number;
+  /** Called after each pass. */
+  readonly watch?: (pass: string, program: Program) => void;
+}
+
+interface Pass {
+  readonly name: string;
+  readonly run: (program: Program, settings: Settings, notes: Diagnostic[]) => void;
+  readonly required?: true;
+}
+
+const eachRoutine = (run: (routine: Routine) => void) => (program: Program) => {
+  for (const routine of routinesOf(program)) run(routine);
+};
+
+function cleanUp(program: Program): void {
+  for (const routine of routinesOf(program)) {
+    tidy(routine);
+    simplify(routine);
+  }
+  removeDeadCode(program);
+  eachRoutine(tidy)(program);
+}
+
+const CLEAN: Pass = { name: "clean", run: cleanUp, required: true };
+const RANGES: Pass = { name: "ranges", run: analyseRanges, required: true };
+const DEMAND: Pass = { name: "demand", run: analyseDemand, required: true };
+const PROMOTE: Pass = { name: "promote", run: promote, required: true };
+
+const PASSES: readonly Pass[] = [
+  // What comes before `widths` decides what can be proved, and so must be the same at every level.
+  PROMOTE,
+  CLEAN,
+  { name: "inline-once", run: inlineSingleCalls, required: true },
+  PROMOTE,
+  CLEAN,
+  { name: "split-memories", run: splitMemories, required: true },
+  { name: "thread-jumps", run: eachRoutine(threadJumps), required: true },
+  CLEAN,
+  {
+    name: "widths",
+    run: (program, { checks }, notes) => void notes.push(...fixWidths(program, checks)),
+    required: true,
+  },
+  CLEAN,
+  DEMAND,
+  { name: "inline", run: (program, { worth }) => inlineByCost(program, worth) },
+  { name: "inline-once", run: inlineSingleCalls },
+  { name: "unroll", run: (program, { worth }) => unrollLoops(program, worth) },
+  PROMOTE,
+  CLEAN,
+  { name: "thread-jumps", run: eachRoutine(threadJumps) },
+  RANGES,
+  CLEAN,
+  DEMAND,
+  { name: "fold-offsets", run: eachRoutine(foldOffsets) },
+  { name: "share-values", run: eachRoutine(shareValues) },
+  { name: "pair-divisions", run: eachRoutine(pairDivisions) },
+  { name: "hoist", run: eachRoutine(hoistInvariants) },
+  { name: "constant-products", run: (program, { worth }) => expandConstantProducts(program, worth) },
+  { name: "count-down", run: eachRoutine(countDown) },
+  CLEAN,
+  RANGES,
+  CLEAN,
+  { name: "trim-memories", run: trimMemories, required: true },
+  DEMAND,
+  { name: "refuse-wide", run: refuseWideValues, required: true },
+];
+
+/** Gives notes for the user. */
+export function optimise(program: Program, settings: Settings): Diagnostic[] {
+  const notes: Diagnostic[] = [];
+  for (const { name, run, required } of PASSES) {
+    if (!required && settings.skipPasses?.includes(name)) continue;
+    run(program, settings, notes);
+    if (settings.verify && name !== "ranges" && name !== "widths") verifyProgram(program, name);
+    settings.watch?.(name, program);
+  }
+  return notes;
+}

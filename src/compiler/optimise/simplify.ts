@@ -1,0 +1,169 @@
+// Rewrites single instructions and branches into cheaper ones with exactly the same value.
+import { isArithmetic, isPure, plainDefinition, type Replacements, replaceArguments, replaceUses } from "../ir/edit.ts";
+import { orderBlocks } from "../ir/graph.ts";
+import {
+  type Arithmetic,
+  type Block,
+  type Branch,
+  isConstant,
+  jump,
+  type Operand,
+  type Routine,
+  rangeOf,
+  seenRange,
+  type Value,
+} from "../ir/ir.ts";
+import { fold, OPERATORS, type Operator } from "../ir/operators.ts";
+import { bitLength, isPowerOfTwo, liesIn, onlyValue, type Range, signedRange } from "../ir/range.ts";
+
+/** The result is an existing operand, or that of another operation. */
+type Rewrite = Operand | readonly [Operator, Operand, Operand] | undefined;
+
+interface Operands {
+  readonly a: Operand;
+  readonly b: Operand;
+  readonly left: Range;
+  readonly right: Range;
+  readonly isChecked: boolean;
+  /** If `a` is `x op constant` and `b` is a constant: `x`, and the two constants. */
+  chain(op: Operator): readonly [Operand, bigint, bigint] | undefined;
+}
+
+const log2 = (value: bigint) => BigInt(bitLength(value) - 1);
+const isTruth = (range: Range) => range.lo >= 0n && range.hi <= 1n;
+
+/** Each rule sees a constant operand on the right, where the operator commutes. */
+const RULES: Partial<Record<Operator, (operands: Operands) => Rewrite>> = {
+  add({ a, b, left, right, isChecked, chain }) {
+    if (b === 0n) return a;
+    const sum = chain("add");
+    if (sum) return ["add", sum[0], sum[1] + sum[2]];
+    if (a === b) return ["shl", a, 1n];
+    // Bytes that do not overlap need no carry, and often no code.
+    const areApart = (left.bits & right.bits) === 0n && !isConstant(b) && left.lo >= 0n && right.lo >= 0n;
+    return areApart && !isChecked ? ["or", a, b] : undefined;
+  },
+  sub({ a, b, isChecked }) {
+    if (isConstant(b) && !(isChecked && isPowerOfTwo(-b))) return ["add", a, -b];
+    return a === b ? 0n : undefined;
+  },
+  mul({ a, b }) {
+    if (b === 0n || b === 1n) return b === 0n ? b : a;
+    if (b === -1n) return ["sub", 0n, a];
+    return isConstant(b) && isPowerOfTwo(b) ? ["shl", a, log2(b)] : undefined;
+  },
+  div: ({ a, b }) => (isConstant(b) && isPowerOfTwo(b) ? ["shr", a, log2(b)] : undefined),
+  mod({ a, b, left, right }) {
+    if (left.lo >= 0n && left.hi < right.lo) return a;
+    return isConstant(b) && isPowerOfTwo(b) ? ["and", a, b - 1n] : undefined;
+  },
+  pow: ({ a, b }) => (b === 0n ? 1n : b === 1n ? a : b === 2n ? ["mul", a, a] : a === 2n ? ["shl", 1n, b] : undefined),
+  shl({ a, b, chain }) {
+    const shifts = chain("shl");
+    return b === 0n ? a : shifts && ["shl", shifts[0], shifts[1] + shifts[2]];
+  },
+  shr({ a, b, chain }) {
+    const shifts = chain("shr");
+    return b === 0n ? a : shifts && ["shr", shifts[0], shifts[1] + shifts[2]];
+  },
+  and({ a, b, left, chain }) {
+    if (a === b || (isConstant(b) && (left.bits & ~b) === 0n)) return a;
+    const masks = chain("and");
+    return masks && ["and", masks[0], masks[1] & masks[2]];
+  },
+  or: ({ a, b }) => (b === 0n || a === b ? a : undefined),
+  xor({ a, b, chain }) {
+    const flips = chain("xor");
+    return b === 0n ? a : a === b ? 0n : flips && ["xor", flips[0], flips[1] ^ flips[2]];
+  },
+  signed: ({ a, b, left }) => (isConstant(b) && liesIn(left, signedRange(Number(b) / 8)) ? a : undefined),
+  eq({ a, b, left }) {
+    const inner = plainDefinition(a);
+    if (b === 0n && inner?.op === "eq" && inner.args[1] === 0n && isTruth(seenRange(inner, 0))) return inner.args[0];
+    return b === 1n && isTruth(left) ? a : undefined;
+  },
+};
+
+function rewriteOnce(item: Arithmetic): Rewrite {
+  for (const index of item.args.keys()) item.args[index] = onlyValue(seenRange(item, index)) ?? item.args[index];
+  if (OPERATORS[item.op].commutes && isConstant(item.args[0])) {
+    item.seen = [seenRange(item, 1), seenRange(item, 0)];
+    item.args.reverse();
+  }
+  const [a, b] = item.args;
+  const isChecked = item.limit !== undefined;
+  if (isConstant(a) && isConstant(b)) return isChecked ? undefined : fold(item.op, a, b);
+  const chain = (op: Operator) => {
+    const inner = plainDefinition(a);
+    const constant = inner?.args[1] ?? a;
+    return !isChecked && inner?.op === op && isConstant(constant) && isConstant(b)
+      ? ([inner.args[0], constant, b] as const)
+      : undefined;
+  };
+  return RULES[item.op]?.({ a, b, left: seenRange(item, 0), right: seenRange(item, 1), isChecked, chain });
+}
+
+/** Gives the operand that replaces the result, if there is one. */
+function rewrite(item: Arithmetic): Operand | undefined {
+  for (;;) {
+    const result = rewriteOnce(item);
+    if (!Array.isArray(result)) return result as Operand | undefined;
+    const [op, a, b] = result as [Operator, Operand, Operand];
+    const seen = [a, b].map((arg) =>
+      item.args.includes(arg) ? seenRange(item, item.args.indexOf(arg)) : rangeOf(arg),
+    );
+    Object.assign(item, { op, args: [a, b], seen, limit: OPERATORS[op].grows ? item.limit : undefined });
+  }
+}
+
+/** Gives whether the test was changed. */
+function rewriteTest(exit: Branch): boolean {
+  const become = (test: Branch["test"], args: Operand[], seen: Range[], isNegated: boolean) => {
+    Object.assign(exit, { test, args, seen }, isNegated ? { yes: exit.no, no: exit.yes } : {});
+    return true;
+  };
+  const [[a, b], left, right] = [exit.args, seenRange(exit, 0), seenRange(exit, 1)];
+  if (exit.test === "lt") {
+    // At the end of a range, order is a matter of equality, which is cheaper.
+    if (a === 0n && right.lo === 0n) return become("eq", [b, a], [right, left], true);
+    return b === 1n && left.lo === 0n && become("eq", [a, 0n], [left], false);
+  }
+  if (isConstant(a)) return !isConstant(b) && become("eq", [b, a], [right, left], false);
+  if (isConstant(b) && b === left.bits && isPowerOfTwo(b)) return become("eq", [a, 0n], [left], true);
+  const inner = b === 0n ? plainDefinition(a) : undefined;
+  if (inner?.op === "lt" || inner?.op === "eq") return become(inner.op, [...inner.args], [...inner.seen], true);
+  return inner?.op === "xor" && inner.args[1] === 1n && isTruth(left) && become("eq", [inner.args[0], 0n], [], true);
+}
+
+function simplifyBranch(block: Block, exit: Branch): void {
+  while (rewriteTest(exit));
+  const [a, b] = exit.args;
+  const outcome =
+    a === b ? BigInt(exit.test === "eq") : isConstant(a) && isConstant(b) ? fold(exit.test, a, b) : undefined;
+  if (outcome !== undefined) block.exit = jump(outcome ? exit.yes : exit.no, [], exit.origin);
+}
+
+export function simplify(routine: Routine): void {
+  orderBlocks(routine);
+  const replacements: Replacements = new Map();
+  const foldKnown = (values: readonly Value[]) => {
+    for (const value of values) if (value.range.lo === value.range.hi) replacements.set(value, value.range.lo);
+  };
+  foldKnown(routine.params);
+  for (const block of routine.blocks) {
+    foldKnown(block.params);
+    block.instructions = block.instructions.filter((item) => {
+      replaceArguments(item, replacements);
+      foldKnown(item.results);
+      if (isPure(item) && item.results.every((result) => replacements.has(result))) return false;
+      const same = isArithmetic(item) ? rewrite(item) : undefined;
+      if (same === undefined) return true;
+      if (!isConstant(same)) same.name ??= item.results[0].name;
+      replacements.set(item.results[0], same);
+      return false;
+    });
+    replaceArguments(block.exit, replacements);
+    if (block.exit.op === "branch") simplifyBranch(block, block.exit);
+  }
+  replaceUses(routine, replacements);
+}

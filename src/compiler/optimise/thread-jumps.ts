@@ -1,0 +1,61 @@
+// A jump that already decides its target's test goes straight to where that test would lead.
+import { countUses } from "../ir/edit.ts";
+import { isLoopHeader, orderBlocks } from "../ir/graph.ts";
+import { type Block, instruction, isConstant, jump, type Operand, type Routine, rangeOf, seenRange } from "../ir/ir.ts";
+import { resultRange } from "../ir/operators.ts";
+import { onlyValue } from "../ir/range.ts";
+import { demote, promoteLocals } from "./promote.ts";
+import { splitEdges, tidy } from "./tidy.ts";
+
+const isBare = (block: Block) => block.instructions.length === 0 && block.params.length > 0 && !isLoopHeader(block);
+
+/** Jumps past blocks that only pass their parameters on. */
+function bypassForwarders(routine: Routine): void {
+  const uses = countUses(routine);
+  for (const block of routine.blocks.toReversed()) {
+    const { exit, params } = block;
+    if (!isBare(block) || exit.op !== "jump" || isLoopHeader(exit.target)) continue;
+    if (params.some((param) => (uses.get(param) ?? 0) !== exit.args.filter((arg) => arg === param).length)) continue;
+    for (const from of block.predecessors) {
+      const given = (arg: Operand) => (isConstant(arg) ? arg : (from.exit.args[params.indexOf(arg)] ?? arg));
+      from.exit = jump(exit.target, exit.args.map(given), from.exit.origin);
+    }
+  }
+  orderBlocks(routine);
+}
+
+function threadOnce(routine: Routine): boolean {
+  bypassForwarders(routine);
+  const shortcuts: { from: Block; through: Block; to: Block }[] = [];
+  for (const through of routine.blocks) {
+    const { exit, params } = through;
+    if (!isBare(through) || exit.op !== "branch") continue;
+    for (const from of through.predecessors) {
+      const [a, b] = exit.args.map((arg) =>
+        !isConstant(arg) && params.includes(arg) ? seenRange(from.exit, params.indexOf(arg)) : rangeOf(arg),
+      );
+      const outcome = onlyValue(resultRange(exit.test, a, b));
+      if (outcome !== undefined) shortcuts.push({ from, through, to: outcome ? exit.yes : exit.no });
+    }
+  }
+  if (shortcuts.length === 0) return false;
+  const variables = demote(routine, new Set(shortcuts.flatMap(({ through }) => through.params)));
+  for (const { from, through, to } of shortcuts) {
+    const { args, origin } = from.exit;
+    for (const [index, param] of through.params.entries()) {
+      const variable = variables.get(param);
+      if (variable) from.instructions.push(instruction({ op: "store", variable }, [args[index]], [], origin));
+    }
+    from.exit = jump(to, [], origin);
+  }
+  splitEdges(routine);
+  promoteLocals(routine);
+  return true;
+}
+
+const MOST_ROUNDS = 4;
+
+export function threadJumps(routine: Routine): void {
+  orderBlocks(routine);
+  for (let round = 0; round < MOST_ROUNDS && threadOnce(routine); round++) tidy(routine);
+}

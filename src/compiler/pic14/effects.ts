@@ -1,0 +1,96 @@
+// What an instruction reads and writes, as slots.
+import { INSTRUCTIONS } from "../../chip/instructions.ts";
+import { type Byte, C, CARRY, type File, isMnemonic, type Op, POINTER, W, Z, ZERO } from "./machine.ts";
+
+export interface Effects {
+  readonly uses: readonly number[];
+  readonly defines: readonly number[];
+  /** Whether it must stay even if nothing uses what it defines. */
+  readonly isNeeded: boolean;
+  /** The array that it stores into. That keeps the array alive, as a use does. */
+  readonly changes?: number;
+}
+
+const slotOf = (item: Byte | number) => (typeof item === "number" ? item : item.slot);
+const FLAG_SLOTS: Readonly<Record<number, number>> = { [C]: CARRY, [Z]: ZERO };
+
+/** The flag that a bit instruction names, if it names one. */
+export function flagOf({ file, bit }: Op): number | undefined {
+  return file?.kind === "register" && file.register.name === "STATUS" && bit !== undefined
+    ? FLAG_SLOTS[bit]
+    : undefined;
+}
+
+export function writesFile(op: Op): boolean {
+  if (!isMnemonic(op.op)) return op.op === "move";
+  const facts = INSTRUCTIONS[op.op];
+  return facts.writesFile || (facts.form === "fd" && !op.toW);
+}
+
+function compute(op: Op): Effects {
+  const uses: number[] = [];
+  const defines: number[] = [];
+  let isNeeded = false;
+  let changes: number | undefined;
+  function access(file: File, isWrite: boolean): void {
+    if (file.kind === "byte") {
+      (isWrite ? defines : uses).push(file.slot);
+      isNeeded ||= isWrite && file.isPinned === true;
+    } else if (file.kind === "register") {
+      const { name } = file.register;
+      if (name === "FSR") (isWrite ? defines : uses).push(POINTER);
+      if (name === "INDF") uses.push(POINTER);
+      if (name === "STATUS") (isWrite ? defines : uses).push(...(op.bit === undefined ? [CARRY, ZERO] : []));
+      isNeeded ||= name !== "FSR";
+    } else {
+      if (file.kind === "indirect") uses.push(POINTER);
+      if (file.array) uses.push(file.array.slot);
+      if (isWrite) changes = file.array?.slot;
+      isNeeded ||= isWrite;
+    }
+  }
+
+  const flag = flagOf(op);
+  if (flag !== undefined) {
+    (writesFile(op) ? defines : uses).push(flag);
+  } else if (isMnemonic(op.op)) {
+    const facts = INSTRUCTIONS[op.op];
+    if (facts.readsW) uses.push(W);
+    if (facts.readsCarry) uses.push(CARRY);
+    if (op.file && facts.readsFile) access(op.file, false);
+    // `movf f, f` only sets Z.
+    if (op.file && writesFile(op) && op.op !== "movf") access(op.file, true);
+    if (facts.writesW || (facts.form === "fd" && op.toW)) defines.push(W);
+    if (facts.writesFlags.includes("C")) defines.push(CARRY);
+    if (facts.writesFlags.includes("Z")) defines.push(ZERO);
+    if (op.callee && op.array) uses.push(op.array.slot);
+    isNeeded ||= facts.form === "a" || (facts.form === "none" && op.op !== "clrw") || op.op === "retlw";
+  } else if (op.op === "born") {
+    defines.push(op.array?.slot ?? (op.file as Byte).slot);
+  } else if (op.op === "move" || op.op === "point") {
+    if (op.from) access(op.from, false);
+    if (op.file) access(op.file, true);
+    defines.push(W, ZERO, ...(op.op === "point" ? [CARRY, POINTER] : []));
+  } else {
+    isNeeded = true;
+  }
+  uses.push(...(op.uses ?? []).map(slotOf));
+  defines.push(...(op.defines ?? []).map(slotOf));
+  return { uses, defines, isNeeded: isNeeded || op.op.endsWith("sz") || op.op.startsWith("btfs"), changes };
+}
+
+let known = new WeakMap<Op, Effects>();
+
+export function effectsOf(op: Op): Effects {
+  let effects = known.get(op);
+  if (!effects) {
+    effects = compute(op);
+    known.set(op, effects);
+  }
+  return effects;
+}
+
+/** To be called when slots have been numbered anew. */
+export function forgetEffects(): void {
+  known = new WeakMap();
+}

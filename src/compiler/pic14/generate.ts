@@ -1,0 +1,70 @@
+// From optimised IR to the words of flash.
+import type { Program, Routine } from "../ir/ir.ts";
+import { improve } from "./improve/improve.ts";
+import type { Line } from "./link/lines.ts";
+import { link } from "./link/link.ts";
+import { Lowering, type Plan } from "./lower/lower.ts";
+import { type Procedure, STACK_LEVELS } from "./machine.ts";
+import { allocate, RamShortage } from "./place/allocate.ts";
+import { selectBanks } from "./place/banks.ts";
+
+/** Adds routines to those that return by jump until no chain of calls is too deep. Gives whether it added any. */
+function flattenDeepChains({ unit, signatures }: Lowering, jumpedTo: Set<Routine>): boolean {
+  const routines = new Map([...signatures].map(([routine, { procedure }]) => [procedure, routine]));
+  const calls = new Map(
+    unit
+      .procedures()
+      .map((procedure) => [procedure, procedure.nodes.flatMap(({ code }) => code.filter(({ callee }) => callee))]),
+  );
+  const sitesOf = (callee: Procedure) => [...calls.values()].flat().filter((call) => call.callee === callee).length;
+  const { size } = jumpedTo;
+  for (;;) {
+    const chains = new Map<Procedure | undefined, Procedure[]>();
+    for (const [procedure, own] of calls) {
+      const below = own.map(({ op, callee }) => {
+        const isPushed = op === "call" && callee && !jumpedTo.has(routines.get(callee) as Routine);
+        return [...(isPushed ? [callee] : []), ...(chains.get(callee) ?? [])];
+      });
+      chains.set(
+        procedure,
+        below.reduce((longest, chain) => (chain.length > longest.length ? chain : longest), []),
+      );
+    }
+    const chain = chains.get(unit.main) ?? [];
+    if (chain.length <= STACK_LEVELS) return jumpedTo.size > size;
+    const cheapest = chain
+      .filter((procedure) => routines.has(procedure))
+      .reduce((best, other) => (sitesOf(other) < sitesOf(best) ? other : best));
+    jumpedTo.add(routines.get(cheapest) as Routine);
+  }
+}
+
+export interface Generated {
+  readonly lowering: Lowering;
+  readonly lines?: Line[];
+}
+
+/** Gives no lines if the program does not fit in RAM. */
+export function generate(program: Program, plan: Plan, skipped: readonly string[]): Generated {
+  for (;;) {
+    const lowering = new Lowering(program, plan);
+    if (flattenDeepChains(lowering, plan.jumpedTo)) continue;
+    const { unit } = lowering;
+    improve(unit, skipped);
+    try {
+      allocate(unit);
+    } catch (shortage) {
+      if (!(shortage instanceof RamShortage)) throw shortage;
+      const { slot } = shortage;
+      if (slot.kind !== "array" || slot.locator) return { lowering };
+      plan.scattered.add(slot.memory);
+      continue;
+    }
+    selectBanks(unit);
+    const intcon = unit.register("INTCON");
+    const mayInterrupt = unit
+      .procedures()
+      .some(({ nodes }) => nodes.some(({ code }) => code.some(({ file }) => file === intcon)));
+    return { lowering, lines: link(unit, mayInterrupt, skipped) };
+  }
+}

@@ -1,0 +1,218 @@
+// Shares what the paths through a fork have in common, and turns forks into skips.
+import { effectsOf, flagOf } from "../effects.ts";
+import {
+  C,
+  CARRY,
+  type File,
+  inverted,
+  isBitTest,
+  isSkip,
+  isVolatile,
+  lastOf,
+  Node,
+  type Op,
+  orderNodes,
+  type Procedure,
+  sameOp,
+  type Unit,
+  W,
+} from "../machine.ts";
+
+const isEmpty = (node: Node) => node.code.length === 0 && node.next.length === 1;
+
+function pastEmpty(start: Node): Node {
+  let node = start;
+  for (let hops = 0; isEmpty(node) && hops < 50; hops++) node = node.next[0];
+  return node;
+}
+
+/** Removes empty blocks and pointless tests, and joins blocks that always follow each other. */
+export function straighten(procedure: Procedure): void {
+  for (const node of procedure.nodes) {
+    node.next = node.next.map(pastEmpty);
+    const test = lastOf(node);
+    if (
+      test &&
+      isBitTest(test) &&
+      node.next[0] === node.next[1] &&
+      (flagOf(test) !== undefined || !isVolatile(test.file))
+    ) {
+      node.code.pop();
+      node.next.pop();
+    }
+  }
+  orderNodes(procedure);
+  for (const node of procedure.nodes) {
+    for (
+      let [next] = node.next;
+      node.next.length === 1 && next.previous.length === 1 && next !== node && next.index > 0;
+      [next] = node.next
+    ) {
+      for (const op of next.code) node.code.push(op);
+      node.next = next.next;
+      next.next = [];
+    }
+  }
+  orderNodes(procedure);
+}
+
+/** Whether a skip can pass over it with no jump. */
+const isTucked = (node: Node) =>
+  node.code.length === 1 && node.previous.length === 1 && node.previous[0].next.includes(node.next[0]);
+
+/** Gives a procedure one `return`, so that the paths to it can share their ends. */
+function joinReturns(procedure: Procedure): void {
+  const returning = procedure.nodes.filter((node) => lastOf(node)?.op === "return");
+  if (returning.length < 2) return;
+  const exit = new Node(procedure.nodes[0].weight);
+  for (const node of returning) {
+    exit.code = node.code.splice(-1);
+    node.next = [exit];
+  }
+  straighten(procedure);
+}
+
+/** Paths that end alike before they join, join earlier. */
+function shareTails(procedure: Procedure): boolean {
+  let changed = false;
+  const joins = [...procedure.nodes];
+  for (const join of joins) {
+    const candidates = join.previous.filter((node) => node.next.length === 1 && node !== join && node.code.length > 0);
+    for (const first of candidates) {
+      const op = lastOf(first);
+      const alike = candidates.filter(
+        (node) => op && node.next[0] === join && node.code.length > 0 && sameOp(op, lastOf(node) as Op),
+      );
+      const group = alike.length === join.previous.length ? alike : alike.filter((node) => !isTucked(node));
+      if (group.length < 2) continue;
+      const tail = new Node(group.reduce((sum, { weight }) => sum + weight, 0));
+      Object.assign(tail, { next: [join], previous: group });
+      for (const node of group) {
+        tail.code = node.code.splice(-1);
+        node.next = [tail];
+      }
+      joins.push(tail);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+/** The test to make after `op`, if there is one that says what `test` said before it. */
+function testAfter(unit: Unit, op: Op, test: Op): Op | undefined {
+  const { defines, changes } = effectsOf(op);
+  if (!isBitTest(test) || op.callee || isSkip(op) || op.op === "opaque" || op.op === "stop" || op.op.startsWith("ret"))
+    return undefined;
+  const isShiftedOut =
+    op.file === test.file && !isVolatile(op.file) && test.bit === { rlf: 7, rrf: 0 }[op.op as string];
+  if (isShiftedOut) return { ...test, file: unit.status, bit: C };
+  const isOrdered =
+    isVolatile(test.file) && flagOf(test) === undefined && isVolatile(op.file) && flagOf(op) === undefined;
+  const isChanged = effectsOf(test).uses.some((slot) => defines.includes(slot) || slot === changes);
+  return isOrdered || isChanged ? undefined : test;
+}
+
+/** What both sides of a fork start with is done before it. A bit that is shifted out is then tested in C. */
+function shareHeads(unit: Unit, node: Node): boolean {
+  const [a, b] = node.next;
+  if (!b || a === b || a.previous.length > 1 || b.previous.length > 1) return false;
+  let changed = false;
+  while (a.code.length > 0 && b.code.length > 0 && sameOp(a.code[0], b.code[0])) {
+    const test = testAfter(unit, a.code[0], lastOf(node) as Op);
+    if (!test) break;
+    node.code.splice(-1, 1, a.code[0], test);
+    a.code.shift();
+    b.code.shift();
+    changed = true;
+  }
+  return changed;
+}
+
+const setsOnly = (op: Op, slots: readonly number[]) =>
+  slots.every((slot) => effectsOf(op).defines.includes(slot) && !effectsOf(op).uses.includes(slot));
+const isSameBit = (a: Op, b: Op, file: File | undefined) =>
+  a.file === file && b.file === file && a.bit !== undefined && a.bit === b.bit;
+
+/** A fork between two single instructions becomes one skip if one can undo the other, and otherwise two skips. */
+function flattenDiamond(unit: Unit, node: Node): boolean {
+  const [a, b] = node.next;
+  const isArm = (arm: Node | undefined) =>
+    arm?.code.length === 1 && arm.previous.length === 1 && arm.next.length === 1 && arm.next[0] === a.next[0];
+  if (!isArm(a) || !isArm(b) || a === b) return false;
+  const test = lastOf(node) as Op;
+  for (const [early, late] of [
+    [a, b],
+    [b, a],
+  ]) {
+    const [[first], [second]] = [early.code, late.code];
+    const { defines, isNeeded } = effectsOf(first);
+    const isUndone =
+      first.op === "movlw" || flagOf(first) === CARRY
+        ? setsOnly(second, defines)
+        : first.file?.kind === "byte" && !isNeeded && isSameBit(first, second, first.file);
+    if (
+      !isUndone ||
+      second.callee ||
+      testAfter(unit, first, test) !== test ||
+      (defines.includes(W) && effectsOf(second).uses.includes(W))
+    )
+      continue;
+    node.code.splice(-1, 1, first, test);
+    early.code = [];
+    return true;
+  }
+  if ((isVolatile(test.file) && flagOf(test) === undefined) || testAfter(unit, a.code[0], test) !== test) return false;
+  const [join] = a.next;
+  const again = new Node(node.weight);
+  Object.assign(again, { code: [inverted(test)], next: [b, join] });
+  node.next = [a, again];
+  a.next = [again];
+  return true;
+}
+
+export function improveBranches(unit: Unit, procedure: Procedure): boolean {
+  straighten(procedure);
+  joinReturns(procedure);
+  let changed = shareTails(procedure);
+  straighten(procedure);
+  for (const node of procedure.nodes) changed = shareHeads(unit, node) || changed;
+  straighten(procedure);
+  return changed;
+}
+
+export function flattenDiamonds(unit: Unit, procedure: Procedure): void {
+  straighten(procedure);
+  for (const node of procedure.nodes) if (node.next.length === 2) flattenDiamond(unit, node);
+  straighten(procedure);
+}
+
+/** What every caller does just before a call, or just after it, moves into the callee. */
+export function shareAroundCalls(unit: Unit): boolean {
+  const sites = new Map<Procedure, { node: Node; call: Op }[]>();
+  for (const node of unit.procedures().flatMap(({ nodes }) => nodes)) {
+    for (const call of node.code)
+      if (call.callee) sites.set(call.callee, [...(sites.get(call.callee) ?? []), { node, call }]);
+  }
+  let changed = false;
+  for (const [callee, calls] of sites) {
+    if (callee.returnsBy || callee.nodes[0].code[0]?.op === "opaque") continue;
+    const take = (side: number) => {
+      const [first, ...others] = calls.map(
+        ({ node, call }): Op | undefined => node.code[node.code.indexOf(call) + side],
+      );
+      const isMovable = first && !first.callee && !isSkip(first) && !["return", "born", "point"].includes(first.op);
+      if (!isMovable || !others.every((op) => op && sameOp(first, op))) return undefined;
+      for (const { node, call } of calls) node.code.splice(node.code.indexOf(call) + side, 1);
+      changed = true;
+      return first;
+    };
+    const entry = new Node(callee.nodes[0].weight);
+    for (let op = take(-1); op; op = take(-1)) entry.code.unshift(op);
+    entry.next = [callee.nodes[0]];
+    callee.nodes.unshift(entry);
+    const returns = callee.nodes.filter((node) => lastOf(node)?.op === "return");
+    if (returns.length === 1) for (let op = take(1); op; op = take(1)) returns[0].code.splice(-1, 0, op);
+    straighten(callee);
+  }
+  return changed;
+}

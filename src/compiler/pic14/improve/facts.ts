@@ -1,0 +1,145 @@
+import { INSTRUCTIONS } from "../../../chip/instructions.ts";
+import { effectsOf, flagOf, writesFile } from "../effects.ts";
+import { CARRY, type File, isMnemonic, isVolatile, type Op, POINTER, type RamArray, W, ZERO } from "../machine.ts";
+import type { SlotSet } from "../slot-set.ts";
+
+/** Stands for a byte's value: an unknown base times 256, plus a known offset. Base 0 is zero, so 0 to 255 are constants. */
+export type Token = number;
+
+export const isKnown = (token: Token | undefined): token is Token => token !== undefined && token < 256;
+export const plus = (token: Token, step: number): Token => token - (token % 256) + (((token % 256) + step) & 255);
+
+/** Older facts are dropped, to keep the work for each instruction small. */
+const MOST_FILES = 24;
+
+const FOLDS: Partial<Record<Op["op"], (file: number, w: number) => number>> = {
+  andwf: (a, b) => a & b,
+  andlw: (a, b) => a & b,
+  iorwf: (a, b) => a | b,
+  iorlw: (a, b) => a | b,
+  xorwf: (a, b) => a ^ b,
+  xorlw: (a, b) => a ^ b,
+  subwf: (a, b) => (a - b) & 255,
+  sublw: (a, b) => (a - b) & 255,
+};
+
+/** What W, Z, C, FSR and some bytes are known to hold. */
+export class Facts {
+  /** Oldest first. */
+  files = new Map<File, Token>();
+  w?: Token;
+  /** Z says whether this is zero. */
+  z?: Token;
+  carry?: boolean;
+  pointer?: { readonly array?: RamArray; readonly token: Token };
+
+  constructor(private readonly fresh: () => Token) {}
+
+  copy(): Facts {
+    return Object.assign(new Facts(this.fresh), this, { files: new Map(this.files) });
+  }
+
+  /** Keeps what holds on both paths, including that two places are equal. */
+  meet(other: Facts): void {
+    const bases = new Map<string, Token>();
+    const both = (a: Token | undefined, b: Token | undefined) => {
+      if (a === undefined || b === undefined) return undefined;
+      if (a === b) return a;
+      const key = `${a} ${b}`;
+      if (!bases.has(key)) bases.set(key, this.fresh());
+      return bases.get(key);
+    };
+    for (const [file, token] of this.files) {
+      const joined = both(token, other.files.get(file));
+      if (joined === undefined) this.files.delete(file);
+      else this.files.set(file, joined);
+    }
+    this.w = both(this.w, other.w);
+    this.z = both(this.z, other.z);
+    if (this.carry !== other.carry) this.carry = undefined;
+    if (this.pointer?.array !== other.pointer?.array || this.pointer?.token !== other.pointer?.token)
+      this.pointer = undefined;
+  }
+
+  /** Forgets what other code may write. The flags are never trusted across it. */
+  forget(written: SlotSet): void {
+    for (const file of this.files.keys()) {
+      const slot = file.kind === "byte" ? file.slot : "array" in file ? file.array?.slot : undefined;
+      if (slot === undefined || written.has(slot) || file.kind !== "byte") this.files.delete(file);
+    }
+    if (written.has(W)) this.w = undefined;
+    if (written.has(POINTER)) this.pointer = undefined;
+    this.z = undefined;
+    this.carry = undefined;
+  }
+
+  /** Learns that the token is zero. */
+  learnZero(token: Token | undefined): void {
+    for (const [file, held] of this.files) if (held === token) this.files.set(file, 0);
+    if (token !== undefined && this.w === token) this.w = 0;
+  }
+
+  valueOf(file: File): Token {
+    const token = this.files.get(file) ?? this.fresh();
+    if (!isVolatile(file)) this.files.set(file, token);
+    return token;
+  }
+
+  private forgetItems(isAffected: (file: File) => boolean): void {
+    for (const file of this.files.keys()) if (file.kind !== "byte" && isAffected(file)) this.files.delete(file);
+  }
+
+  private write(file: File, token: Token): void {
+    // A store through INDF may land anywhere.
+    if (file.kind === "register" && file.register.name === "INDF") this.files.clear();
+    if (file.kind === "item" || file.kind === "indirect")
+      this.forgetItems((other) => other.kind !== "item" || file.kind !== "item");
+    this.files.delete(file);
+    if (!isVolatile(file)) this.files.set(file, token);
+    if (this.files.size > MOST_FILES) this.files.delete(this.files.keys().next().value as File);
+  }
+
+  private resultOf({ op, file, literal, array, bit = 0 }: Op): Token {
+    const operand = file ? this.valueOf(file) : typeof literal === "number" && !array ? literal : this.fresh();
+    const { w } = this;
+    if (op === "movf" || op === "movlw") return operand;
+    if (op === "movwf" || (op === "iorlw" && operand === 0))
+      return this.w ?? Object.assign(this, { w: this.fresh() }).w;
+    if (op === "clrf" || op === "clrw") return 0;
+    if (op.startsWith("incf") || op.startsWith("decf")) return plus(operand, op.startsWith("incf") ? 1 : -1);
+    if ((op === "addlw" || op === "addwf") && w !== undefined && (isKnown(w) || isKnown(operand)))
+      return isKnown(w) ? plus(operand, w) : plus(w, operand);
+    if (isKnown(operand) && (op === "bsf" || op === "bcf"))
+      return op === "bsf" ? operand | (1 << bit) : operand & ~(1 << bit);
+    return (isKnown(operand) && isKnown(w) ? FOLDS[op]?.(operand, w) : undefined) ?? this.fresh();
+  }
+
+  /** Takes account of an instruction other than a call. */
+  apply(op: Op): void {
+    const { defines } = effectsOf(op);
+    const { pointer } = this;
+    const flag = flagOf(op);
+    const facts = isMnemonic(op.op) && flag === undefined ? INSTRUCTIONS[op.op] : undefined;
+    const result = facts && (op.file || facts.form === "k") ? this.resultOf(op) : undefined;
+    if (defines.includes(W)) this.w = result;
+    if (defines.includes(ZERO)) this.z = facts?.writesFlags.includes("Z") ? result : undefined;
+    if (defines.includes(CARRY)) this.carry = flag === CARRY ? op.op === "bsf" : undefined;
+    if (defines.includes(POINTER)) {
+      const step = op.op === "incf" ? 1 : op.op === "decf" ? -1 : undefined;
+      this.pointer =
+        op.op === "point"
+          ? this.targetOf(op)
+          : pointer && step
+            ? { ...pointer, token: plus(pointer.token, step) }
+            : undefined;
+      this.forgetItems((file) => file.kind === "indirect");
+    }
+    if (op.op === "opaque" || (op.op === "born" && op.array)) this.files.clear();
+    if (op.op === "born" && op.file) this.files.delete(op.file);
+    else if (op.file && result !== undefined && writesFile(op) && op.op !== "movf") this.write(op.file, result);
+  }
+
+  targetOf({ array, from, literal }: Op): { array?: RamArray; token: Token } {
+    return { array, token: plus(from ? this.valueOf(from) : 0, Number(literal)) };
+  }
+}

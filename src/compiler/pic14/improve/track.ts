@@ -1,0 +1,161 @@
+// Follows what W, Z, C and FSR hold, so that nothing is loaded or stored twice.
+import { INSTRUCTIONS } from "../../../chip/instructions.ts";
+import { postorder } from "../../ir/graph.ts";
+import { flagOf, writesFile } from "../effects.ts";
+import type { Liveness } from "../liveness.ts";
+import {
+  CARRY,
+  isBitTest,
+  isMnemonic,
+  isVolatile,
+  lastOf,
+  type Node,
+  type Op,
+  type Procedure,
+  type Unit,
+  W,
+  ZERO,
+} from "../machine.ts";
+import { SlotSet } from "../slot-set.ts";
+import { Facts, isKnown, plus, type Token } from "./facts.ts";
+
+/** What is still needed after an instruction. */
+interface After {
+  readonly w: boolean;
+  readonly z: boolean;
+  readonly file: boolean;
+}
+
+export const LITERAL_FORM: Partial<Record<Op["op"], Op["op"]>> = {
+  addwf: "addlw",
+  andwf: "andlw",
+  iorwf: "iorlw",
+  xorwf: "xorlw",
+  subwf: "sublw",
+};
+
+function needsAfter(node: Node, liveness: Liveness): After[] {
+  const live = liveness.atEnd(node);
+  const needs: After[] = [];
+  for (let at = node.code.length - 1; at >= 0; at--) {
+    const op = node.code[at];
+    needs[at] = { w: live.has(W), z: live.has(ZERO), file: op.file?.kind !== "byte" || live.has(op.file.slot) };
+    liveness.stepBack(live, op);
+  }
+  return needs;
+}
+
+/** Reads an older copy, or a constant, so that the store of this one may go. */
+function withOlderOperand(op: Op, facts: Facts, after: After): Op {
+  const token = op.file && facts.files.get(op.file);
+  if (token === undefined || !isMnemonic(op.op) || writesFile(op) || !INSTRUCTIONS[op.op].readsFile) return op;
+  const literalForm = op.op === "movf" && !after.z ? "movlw" : LITERAL_FORM[op.op];
+  if (isKnown(token) && literalForm) return { op: literalForm, literal: token, origin: op.origin };
+  if (after.file) return op;
+  for (const [file, held] of facts.files) if (held === token) return file === op.file ? op : { ...op, file };
+  return op;
+}
+
+function improvedStore(op: Op, value: Token | undefined, facts: Facts, after: After): Op[] {
+  if (!op.file || isVolatile(op.file) || value === undefined) return [op];
+  const held = facts.files.get(op.file);
+  if (held === value && (op.op === "movwf" || !after.z)) return [];
+  if (op.op !== "movwf" || after.z || after.w) return [op];
+  if (value === 0) return [{ ...op, op: "clrf" }];
+  const step =
+    held !== undefined && isKnown(value) && op.file.kind === "byte"
+      ? [1, -1].find((by) => plus(held, by) === value)
+      : undefined;
+  return step ? [{ ...op, op: step === 1 ? "incf" : "decf" }] : [op];
+}
+
+function improved(unit: Unit, given: Op, facts: Facts, after: After): Op[] {
+  if (given.op === "point") {
+    const { array, token } = facts.targetOf(given);
+    const now = facts.pointer?.array === array ? facts.pointer?.token : undefined;
+    const distance = now === undefined ? undefined : [0, 1, -1, 2, -2].find((by) => plus(now, by) === token);
+    if (distance === undefined) return [given];
+    return Array.from({ length: Math.abs(distance) }, () => ({
+      op: distance > 0 ? "incf" : "decf",
+      file: unit.fsr,
+      origin: given.origin,
+    }));
+  }
+  if (given.op === "movf" && given.file && !isVolatile(given.file)) {
+    const token = facts.valueOf(given.file);
+    const hasW = !given.toW || !after.w || facts.w === token;
+    if (hasW && (!after.z || facts.z === token)) return [];
+    if (facts.w === token && !after.file) return [{ op: "iorlw", literal: 0, origin: given.origin }];
+  }
+  const op = withOlderOperand(given, facts, after);
+  if (op.op === "movlw") return facts.w === op.literal && !op.array ? [] : [op];
+  if (op.op === "iorlw" && op.literal === 0)
+    return !after.z || (facts.w !== undefined && facts.z === facts.w) ? [] : [op];
+  if (op.op === "movwf" || op.op === "clrf") return improvedStore(op, op.op === "clrf" ? 0 : facts.w, facts, after);
+  return flagOf(op) === CARRY && !isBitTest(op) && facts.carry === (op.op === "bsf") ? [] : [op];
+}
+
+/** The level of the bit that a test looks at, if it is known. */
+function knownLevel(test: Op, facts: Facts): boolean | undefined {
+  const flag = flagOf(test);
+  if (flag === CARRY) return facts.carry;
+  if (flag === ZERO) return isKnown(facts.z) ? facts.z === 0 : undefined;
+  const token = test.file && facts.files.get(test.file);
+  return isKnown(token) ? ((token >> (test.bit ?? 0)) & 1) === 1 : undefined;
+}
+
+/** What holds on the way from one block to the next. */
+function along(from: Node, to: Node, atEnd: Facts): Facts {
+  const facts = atEnd.copy();
+  const test = lastOf(from);
+  if (!test?.file || from.next.length < 2 || from.next[0] === from.next[1]) return facts;
+  const hasSkipped = from.next[1] === to;
+  const level = hasSkipped === (test.op === "btfss");
+  if (flagOf(test) === CARRY) facts.carry = level;
+  if (flagOf(test) === ZERO && level) facts.learnZero(facts.z);
+  if (test.op === "decfsz" && hasSkipped && !test.toW) facts.learnZero(facts.files.get(test.file));
+  return facts;
+}
+
+/** What a loop may write; nothing is given for a loop with a second way in. */
+function writtenInLoop(header: Node, liveness: Liveness): SlotSet | undefined {
+  const latches = header.previous.filter(({ index }) => index >= header.index);
+  const body = postorder(latches, (node) => (node.index <= header.index ? [] : node.previous));
+  if (body.some(({ index }) => index < header.index)) return undefined;
+  const written = new SlotSet(liveness.size);
+  for (const { code } of body) for (const op of code) liveness.addWrites(written, op);
+  return written;
+}
+
+export function track(unit: Unit, procedure: Procedure, liveness: Liveness): boolean {
+  let bases = 0;
+  const fresh = () => 256 * ++bases;
+  const ends: Facts[] = [];
+  let changed = false;
+  for (const node of procedure.nodes) {
+    const earlier = node.previous
+      .filter(({ index }) => index < node.index)
+      .map((from) => along(from, node, ends[from.index]));
+    let [facts = new Facts(fresh)] = earlier;
+    for (const other of earlier.slice(1)) facts.meet(other);
+    if (earlier.length < node.previous.length) {
+      const written = writtenInLoop(node, liveness);
+      if (written) facts.forget(written);
+      else facts = new Facts(fresh);
+    }
+    const needs = needsAfter(node, liveness);
+    node.code = node.code.flatMap((op, at) => {
+      const level = isBitTest(op) ? knownLevel(op, facts) : undefined;
+      if (level !== undefined) node.next = [node.next[Number(level === (op.op === "btfss"))]];
+      const ops = level === undefined ? improved(unit, op, facts, needs[at]) : [];
+      changed ||= ops.length !== 1 || ops[0] !== op;
+      for (const made of ops) {
+        if (made.callee) facts.forget(liveness.writtenBy(made.callee));
+        else facts.apply(made);
+      }
+      return ops;
+    });
+    ends[node.index] = facts;
+  }
+  return changed;
+}

@@ -1,0 +1,196 @@
+// Puts blocks in order so that most are reached by falling through, and forks by skipping.
+import { FAULTS } from "../../../wire/faults.ts";
+import { STOP_RECORD } from "../../../wire/protocol.ts";
+import { straighten } from "../improve/branches.ts";
+import {
+  inverted,
+  isBitTest,
+  isSkip,
+  type Label,
+  lastOf,
+  type Node,
+  type Op,
+  type Procedure,
+  type Unit,
+  Z,
+} from "../machine.ts";
+import type { Line } from "./lines.ts";
+
+const LAST_LINE_NUMBER = 0x3fff;
+
+const isReturnOnly = ({ code }: Node) => code.length === 1 && code[0].op === "return" && !code[0].file;
+
+/** The one instruction that a fork can skip over, with the block that follows it. */
+function shadowOf(node: Node): [Node, Node] | undefined {
+  const [a, b] = node.next;
+  if (!b || a === b) return undefined;
+  const fits = (arm: Node, rest: Node) =>
+    arm.code.length === 1 &&
+    arm.index > node.index &&
+    rest.index > arm.index &&
+    arm.next[0] === rest &&
+    (arm.previous.length === 1 || !arm.code[0].callee);
+  return fits(a, b) ? [a, b] : isBitTest(lastOf(node) as Op) && fits(b, a) ? [b, a] : undefined;
+}
+
+function orderOf({ nodes }: Procedure): Node[] {
+  const after = new Map<Node, Node>();
+  const before = new Map<Node, Node>();
+  // The first and last block of each chain know each other, which shows at once whether a link would close a ring.
+  const otherEnd = new Map<Node, Node>();
+  function link(from: Node, to: Node): void {
+    const [head, tail] = [otherEnd.get(from) ?? from, otherEnd.get(to) ?? to];
+    if (after.has(from) || before.has(to) || to.index === 0 || head === to) return;
+    after.set(from, to);
+    before.set(to, from);
+    otherEnd.set(head, tail).set(tail, head);
+  }
+  for (const node of nodes) {
+    const [arm, rest] = shadowOf(node) ?? [];
+    if (!arm || !rest || after.has(node) || before.has(arm) || before.has(rest)) continue;
+    link(node, arm);
+    link(arm, rest);
+  }
+  const edges = nodes.flatMap((from) => {
+    const targets = from.next.length === 2 && !isBitTest(lastOf(from) as Op) ? from.next.slice(1) : from.next;
+    // Falling through saves a jump's two cycles, or one where a skip is taken instead. A jump to a return is the return.
+    const saving = (to: Node) =>
+      (isReturnOnly(to) ? 0.01 : 1) *
+      (from.next.length === 1
+        ? 2 * from.weight
+        : Math.min(from.weight, to.weight) * (to.index <= from.index ? 0.1 : 1));
+    return targets.map((to) => ({ from, to, saving: saving(to) }));
+  });
+  for (const { from, to } of edges.sort((a, b) => b.saving - a.saving)) link(from, to);
+  const order: Node[] = [];
+  for (const head of nodes)
+    for (let node = before.has(head) ? undefined : head; node; node = after.get(node)) order.push(node);
+  return order;
+}
+
+export class Layout {
+  /** Where each call of a procedure that returns by jump goes on, by the call's number. */
+  private readonly resumptions = new Map<Procedure, Label[]>();
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly mayInterrupt: boolean,
+  ) {
+    for (const { callee, literal } of unit.procedures().flatMap(({ nodes }) => nodes.flatMap(({ code }) => code))) {
+      if (!callee?.returnsBy) continue;
+      const labels = this.resumptions.get(callee) ?? [];
+      labels[Number(literal) - 1] = {};
+      this.resumptions.set(callee, labels);
+    }
+  }
+
+  private linesOf(op: Op, weight: number, procedure: Procedure): Line[] {
+    const line = (fields: Partial<Line>): Line => ({ op: op.op, origin: op.origin, labels: [], weight, ...fields });
+    if (op.op === "stop") {
+      const self: Label = {};
+      const record = [
+        STOP_RECORD + (op.fault ? FAULTS[op.fault].code : 0),
+        ...(op.fault ? [Math.min(op.origin.line, LAST_LINE_NUMBER)] : []),
+      ];
+      const silence = this.mayInterrupt ? [line({ op: "clrf", file: this.unit.register("INTCON") })] : [];
+      return [
+        ...silence,
+        line({ op: "goto", target: self, labels: [self], isFixed: true, message: op.message }),
+        ...record.map((literal) => line({ op: "word", literal, isFixed: true })),
+      ];
+    }
+    if (op.op === "return" && op.file) {
+      const labels = this.resumptions.get(procedure) ?? [];
+      return Array.from(labels).flatMap((target, index) => {
+        const jump = line({ op: "goto", target, jumpsAs: "return" });
+        const test = target ? [line({ op: "btfsc", file: this.unit.status, bit: Z }), jump] : [];
+        return index === labels.length - 1 ? [jump] : [line({ op: "decf", file: op.file }), ...test];
+      });
+    }
+    return [
+      line({ ...op, target: op.callee?.label, ...(op.callee?.returnsBy ? { op: "goto", jumpsAs: "call" } : {}) }),
+    ];
+  }
+
+  procedure(procedure: Procedure): Line[] {
+    straighten(procedure);
+    const order = orderOf(procedure);
+    const labels = new Map<Node, Label>(order.map((node) => [node, {}]));
+    const pieces: Line[][] = [];
+    for (let at = order.length - 1; at >= 0; at--) {
+      const node = order[at];
+      const lines = node.code.flatMap((op) => this.linesOf(op, node.weight, procedure));
+      const origin = lastOf(node)?.origin ?? procedure.origin;
+      const jumpTo = (to: Node): Line => ({
+        ...(isReturnOnly(to) ? { op: "return" } : { op: "goto", target: labels.get(to) }),
+        origin,
+        labels: [],
+        weight: Math.min(node.weight, to.weight),
+      });
+      let [taken, skipped] = node.next;
+      if (skipped) {
+        const test = lines[lines.length - 1];
+        const isInShadow = (arm: Node, rest: Node) =>
+          order[at + 1] === arm &&
+          order[at + 2] === rest &&
+          pieces[at + 1].length === 1 &&
+          (arm.previous.length === 1 || !pieces[at + 1][0].target);
+        if (
+          isBitTest(test) &&
+          !isInShadow(taken, skipped) &&
+          (isInShadow(skipped, taken) ||
+            order[at + 1] === taken ||
+            (order[at + 1] !== skipped && skipped.weight > taken.weight))
+        ) {
+          lines[lines.length - 1] = { ...test, op: inverted(test).op };
+          [taken, skipped] = [skipped, taken];
+        }
+        if (!isInShadow(taken, skipped))
+          lines.push(jumpTo(taken), ...(order[at + 1] === skipped ? [] : [jumpTo(skipped)]));
+      } else if (
+        taken &&
+        (order[at + 1] !== taken || (isReturnOnly(taken) && this.joinsReturn(lines.at(-1)) && lines.length > 1))
+      ) {
+        lines.push(jumpTo(taken));
+      }
+      pieces[at] = this.withShortEnding(lines, node);
+    }
+    return this.labelled(procedure, order, pieces, labels);
+  }
+
+  private joinsReturn(line: Line | undefined): boolean {
+    return line?.op === "call" || line?.op === "movlw";
+  }
+
+  /** A call before a return is a jump, and a constant before one is `retlw`. */
+  private withShortEnding(lines: Line[], node: Node): Line[] {
+    const [before, last] = lines.slice(-2);
+    if (last?.op !== "return" || node.next.length === 2 || !this.joinsReturn(before) || isSkip(before)) return lines;
+    return [...lines.slice(0, -2), { ...before, op: before.op === "call" ? "goto" : "retlw" }];
+  }
+
+  private labelled(
+    procedure: Procedure,
+    order: readonly Node[],
+    pieces: readonly Line[][],
+    labels: ReadonlyMap<Node, Label>,
+  ): Line[] {
+    const lines: Line[] = [];
+    let waiting: Label[] = [procedure.label];
+    order.forEach((node, at) => {
+      waiting.push(labels.get(node) as Label);
+      for (const line of pieces[at]) {
+        line.labels.unshift(...waiting);
+        const resumption =
+          line.jumpsAs === "call" && line.callee
+            ? this.resumptions.get(line.callee)?.[Number(line.literal) - 1]
+            : undefined;
+        waiting = resumption ? [resumption] : [];
+        lines.push(line);
+      }
+    });
+    // Control cannot get here, but a label needs a word.
+    if (waiting.length > 0) lines.push({ op: "nop", origin: procedure.origin, labels: waiting, weight: 0 });
+    return lines;
+  }
+}

@@ -1,0 +1,82 @@
+// The program as one list of words, with labels.
+import { isSkip, type Label, type Op } from "../machine.ts";
+
+export interface Line extends Op {
+  labels: Label[];
+  /** For `goto` and `call`. A `goto` with none leaves the program. */
+  readonly target?: Label;
+  readonly weight: number;
+  /** A `goto` that stands for a call, or for a return. */
+  readonly jumpsAs?: "call" | "return";
+  /** Its place matters, as in a table or a delay, so it is neither moved nor shared. */
+  readonly isFixed?: boolean;
+  /** It sends control into a table, which returns for it. */
+  readonly entersTable?: "near" | "far";
+}
+
+export const isReturn = (line: Line) =>
+  line.op.startsWith("ret") || line.jumpsAs === "return" || line.entersTable !== undefined;
+/** Whether control never goes on to the next line, unless this one is skipped. */
+export const isFinal = (line: Line) =>
+  isReturn(line) || (line.op === "goto" && line.jumpsAs !== "call") || line.op === "word";
+export const isShadowed = (lines: readonly Line[], at: number) => at > 0 && isSkip(lines[at - 1]);
+
+export function positionsOf(lines: readonly Line[]): Map<Label | undefined, number> {
+  const positions = new Map<Label | undefined, number>();
+  lines.forEach(({ labels }, at) => {
+    for (const label of labels) positions.set(label, at);
+  });
+  return positions;
+}
+
+/** The lines that control can go on to within one activation. */
+export function followers(
+  lines: readonly Line[],
+  positions: ReadonlyMap<Label | undefined, number>,
+  at: number,
+): number[] {
+  const line = lines[at];
+  const target = line.op === "goto" && !line.jumpsAs ? positions.get(line.target) : undefined;
+  if (isFinal(line)) return target === undefined ? [] : [target];
+  return (isSkip(line) ? [at + 1, at + 2] : [at + 1]).filter((next) => next < lines.length);
+}
+
+/** For each line, the most levels of the stack that are in use when it runs; -1 if it never does. */
+export function depthsOf(lines: readonly Line[]): number[] {
+  const positions = positionsOf(lines);
+  const depths = lines.map(() => -1);
+  const work = [[0, 0]];
+  for (let item = work.pop(); item; item = work.pop()) {
+    const [at, depth] = item;
+    if (depth <= depths[at] || depth > lines.length) continue;
+    depths[at] = depth;
+    const { op, target, jumpsAs } = lines[at];
+    if (op === "call" || jumpsAs === "call") work.push([positions.get(target) ?? at, depth + Number(op === "call")]);
+    for (const next of followers(lines, positions, at)) work.push([next, depth]);
+  }
+  return depths;
+}
+
+export const deepest = (lines: readonly Line[]) => depthsOf(lines).reduce((a, b) => Math.max(a, b), 0);
+
+/** Drops labels that nothing uses, unless they have names, and jumps to the next line. */
+export function tidyLines(lines: readonly Line[]): Line[] {
+  const kept: Line[] = [];
+  for (const line of lines) {
+    const last = kept[kept.length - 1];
+    if (
+      last?.op === "goto" &&
+      !last.jumpsAs &&
+      last.target &&
+      line.labels.includes(last.target) &&
+      !isShadowed(kept, kept.length - 1)
+    ) {
+      line.labels = [...last.labels, ...line.labels];
+      kept.pop();
+    }
+    kept.push(line);
+  }
+  const used = new Set(kept.map(({ target }) => target));
+  for (const line of kept) line.labels = line.labels.filter((label) => label.name !== undefined || used.has(label));
+  return kept;
+}

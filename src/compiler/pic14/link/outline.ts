@@ -1,0 +1,153 @@
+// Runs of instructions that occur more than once become subroutines where the stack allows, or shared tails.
+import { isSkip, type Label, STACK_LEVELS } from "../machine.ts";
+import { deepest, depthsOf, isFinal, isShadowed, type Line, tidyLines } from "./lines.ts";
+
+const LONGEST_RUN = 48;
+const MOST_ROUNDS = 4;
+
+interface Candidate {
+  readonly starts: readonly number[];
+  readonly length: number;
+  readonly gain: number;
+}
+
+function tokensOf(lines: readonly Line[]): number[] {
+  const ids = new Map<unknown, number>();
+  const id = (thing: unknown) => ids.get(thing) ?? ids.set(thing, ids.size).size - 1;
+  return lines.map((line) => {
+    if (line.isFixed || line.jumpsAs || line.op === "opaque") return id(line);
+    const { op, file, toW, bit, literal, array, target } = line;
+    const place =
+      file?.kind === "byte"
+        ? file.address
+        : file?.kind === "item"
+          ? file.array.addresses[file.offset]
+          : file?.kind === "register"
+            ? file.register.name
+            : file?.kind;
+    const value = array && op !== "call" && op !== "goto" ? (array.addresses[0] + Number(literal)) & 255 : literal;
+    return id(`${op} ${place} ${Boolean(toW)} ${bit} ${value} ${target && id(target)}`);
+  });
+}
+
+class Round {
+  private readonly depths: number[];
+  private readonly isTaken: Uint8Array;
+
+  constructor(
+    private readonly lines: readonly Line[],
+    private readonly cycleValue: number,
+    private readonly levels: number,
+    private readonly mayNestCalls: boolean,
+  ) {
+    this.depths = depthsOf(lines);
+    this.isTaken = new Uint8Array(lines.length);
+  }
+
+  private isTail(start: number, length: number): boolean {
+    return isFinal(this.lines[start + length - 1]) && (length === 1 || !isSkip(this.lines[start + length - 2]));
+  }
+
+  /** Whether the run can be a subroutine: it must not leave by a jump, nor end in the middle of a skip. */
+  private isCallable(start: number, length: number): boolean {
+    const run = this.lines.slice(start, start + length);
+    const hasInnerCall = run.slice(0, this.endsInCall(start, length) ? -1 : undefined).some(({ op }) => op === "call");
+    return !run.some(isFinal) && !isSkip(run[length - 1]) && (this.mayNestCalls || !hasInnerCall);
+  }
+
+  private endsInCall(start: number, length: number): boolean {
+    return this.lines[start + length - 1].op === "call" && !isSkip(this.lines[start + length - 2]);
+  }
+
+  /** The occurrences that are worth replacing, and the words that it saves. */
+  private weigh(starts: readonly number[], length: number): Candidate | undefined {
+    const [first] = starts;
+    const isTail = this.isTail(first, length);
+    if (!isTail && !this.isCallable(first, length)) return undefined;
+    const extraCycles = isTail || this.endsInCall(first, length) ? 2 : 4;
+    const chosen: number[] = [];
+    let gain = isTail ? 1 - length : -length - (extraCycles === 4 ? 1 : 0);
+    for (const start of starts) {
+      const saving = length - 1 - extraCycles * this.lines[start].weight * this.cycleValue;
+      const overlaps =
+        start < (chosen.at(-1) ?? -length) + length || this.isTaken.subarray(start, start + length).includes(1);
+      if (saving <= 0 || overlaps || (!isTail && this.depths[start] >= this.levels)) continue;
+      chosen.push(start);
+      gain += saving;
+    }
+    return chosen.length > 1 && gain > 0.5 ? { starts: chosen, length, gain } : undefined;
+  }
+
+  private candidates(): Candidate[] {
+    const { lines } = this;
+    const tokens = tokensOf(lines);
+    const found: Candidate[] = [];
+    let groups = [[...lines.keys()].filter((at) => !isShadowed(lines, at))];
+    for (let length = 1; length <= LONGEST_RUN && groups.length > 0; length++) {
+      groups = groups.flatMap((group) => {
+        const byToken = new Map<number, number[]>();
+        for (const start of group) {
+          const at = start + length - 1;
+          if (at >= lines.length || (length > 1 && (lines[at].labels.length > 0 || this.isTail(start, length - 1))))
+            continue;
+          const alike = byToken.get(tokens[at]);
+          if (alike) alike.push(start);
+          else byToken.set(tokens[at], [start]);
+        }
+        return [...byToken.values()].filter((alike) => alike.length > 1);
+      });
+      if (length > 1) for (const group of groups) found.push(...[this.weigh(group, length) ?? []].flat());
+    }
+    return found.sort((a, b) => b.gain - a.gain);
+  }
+
+  run(): Line[] | undefined {
+    const { lines } = this;
+    const replacements = new Map<number, { line: Line; length: number }>();
+    const subroutines: Line[] = [];
+    const entries = new Map<number, Label>();
+    for (const candidate of this.candidates()) {
+      const { length } = candidate;
+      const now = this.weigh(candidate.starts, length);
+      // One that has lost most of its worth waits for the next round, so as not to break up a better one.
+      if (!now || now.gain < candidate.gain / 2) continue;
+      const [first] = now.starts.toSorted((a, b) => lines[b].weight - lines[a].weight);
+      const isTail = this.isTail(first, length);
+      const target: Label = {};
+      for (const start of now.starts) {
+        this.isTaken.fill(1, start, start + length);
+        const { origin, labels, weight } = lines[start];
+        if (isTail && start === first) entries.set(start, target);
+        else
+          replacements.set(start, { line: { op: isTail ? "goto" : "call", target, origin, labels, weight }, length });
+      }
+      if (isTail) continue;
+      const weight = now.starts.reduce((sum, start) => sum + lines[start].weight, 0);
+      const body = lines
+        .slice(first, first + length)
+        .map((line, at): Line => ({ ...line, weight, labels: at === 0 ? [target] : [] }));
+      const last = body[length - 1];
+      if (this.endsInCall(first, length)) subroutines.push(...body.slice(0, -1), { ...last, op: "goto" });
+      else subroutines.push(...body, { op: "return", origin: last.origin, labels: [], weight });
+    }
+    if (replacements.size === 0) return undefined;
+    const result: Line[] = [];
+    for (let at = 0; at < lines.length; at += replacements.get(at)?.length ?? 1) {
+      const line = replacements.get(at)?.line ?? lines[at];
+      result.push({ ...line, labels: [...line.labels, ...[entries.get(at) ?? []].flat()] });
+    }
+    return tidyLines([...result, ...subroutines]);
+  }
+}
+
+export function outline(start: Line[], cycleValue: number, levels = STACK_LEVELS): Line[] {
+  let lines = start;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    // Calls inside new subroutines deepen the stack along whole chains, which is known only afterwards.
+    let next = new Round(lines, cycleValue, levels, true).run();
+    if (next && deepest(next) > levels) next = new Round(lines, cycleValue, levels, false).run();
+    if (!next || deepest(next) > levels) break;
+    lines = next;
+  }
+  return lines;
+}

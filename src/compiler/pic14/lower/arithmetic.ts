@@ -1,0 +1,214 @@
+// Lowers operations on integers.
+import { plainDefinition } from "../../ir/edit.ts";
+import { type Arithmetic, type Branch, type Instruction, isConstant, limitOf, seenRange } from "../../ir/ir.ts";
+import { bytesFor, exactly, type Range, union } from "../../ir/range.ts";
+import type { Byte, File, Node, Source } from "../machine.ts";
+import { type Choice, hasKnownSign, isDivision } from "./choose-routines.ts";
+import { forkIfEqual, forkIfLess } from "./compare.ts";
+import { not, signOf } from "./emitter.ts";
+import type { Scope } from "./scope.ts";
+import { bitMask, extract, SIGN, shiftBy } from "./shifts.ts";
+import { accumulate, bitwise, constantBytes, negate, scratch, signByte } from "./wide.ts";
+
+const overflow = (scope: Scope, limit: number) => scope.raising(limit > 4 ? "overflowWide" : "overflow");
+
+/** Ends the current block in a fork on a comparison. */
+export function lowerTest(
+  { out, values }: Scope,
+  user: Arithmetic | Branch,
+  test: "lt" | "eq",
+  yes: Node,
+  no: Node,
+): void {
+  let [a, b] = user.args;
+  let [left, right] = [seenRange(user, 0), seenRange(user, 1)];
+  const isFlipped = test === "lt" && isConstant(a);
+  if (isFlipped && isConstant(a)) [a, b, left, right] = [b, a + 1n, right, exactly(a + 1n)];
+  if (test === "lt" && isConstant(b) && (b > left.hi || b <= left.lo)) {
+    out.goTo(b > left.hi !== isFlipped ? yes : no);
+    return;
+  }
+  const both = union(left, right);
+  const size = Math.max(bytesFor(both), 1);
+  const [x, y] = [values.extended(a, left, size), values.extended(b, right, size)];
+  if (test === "eq") forkIfEqual(out, x, y, yes, no);
+  else forkIfLess(out, x, y, both.lo < 0n && both.hi >= 0n, isFlipped ? no : yes, isFlipped ? yes : no);
+}
+
+function truthValue(scope: Scope, item: Arithmetic, test: "lt" | "eq"): Source[] {
+  const { out } = scope;
+  const [result] = scratch(out, [0]);
+  const [yes, rest] = [out.newNode(0.5), out.newNode()];
+  lowerTest(scope, item, test, yes, rest);
+  out.node = yes;
+  out.onFile("incf", result);
+  out.enter(rest);
+  return [result];
+}
+
+/** The operands, with first the one that is better changed in place. */
+function commuted({ values, diesAt }: Scope, item: Arithmetic, size: number): Source[][] {
+  const operands = [values.argument(item, 0, size), values.argument(item, 1, size)];
+  const merit = (index: number) =>
+    operands[index].filter((byte) => typeof byte !== "number").length + (diesAt(item.args[index], item) ? size : 0);
+  // What is carried round a loop is the more likely to end up where it started.
+  const isCarried = (index: number) =>
+    !isConstant(item.args[index]) &&
+    item.args[index].definition?.op !== "loadItem" &&
+    !plainDefinition(item.args[index]);
+  return item.op !== "sub" && merit(1) + Number(isCarried(1)) / 2 > merit(0) + Number(isCarried(0)) / 2
+    ? operands.reverse()
+    : operands;
+}
+
+function sum({ out }: Scope, isAdd: boolean, a: readonly Source[], b: readonly Source[]): Source[] {
+  // Low bytes that have nothing to add or take away are used as they are.
+  const changed = b.findIndex((byte, i) => byte !== 0 && !(isAdd && a[i] === 0));
+  const kept = a.slice(0, changed < 0 ? a.length : changed).map((byte, i) => (byte === 0 ? b[i] : byte));
+  if (changed < 0) return kept;
+  const [left, right] = [a.slice(changed), b.slice(changed)];
+  if (!isAdd && left.length === 1 && typeof left[0] === "number") {
+    const result = out.unit.byte();
+    out.load(right[0]);
+    out.combine("subwf", left[0]);
+    out.onFile("movwf", result);
+    return [...kept, result];
+  }
+  const isNegation = !isAdd && left.every((byte) => byte === 0);
+  const result = scratch(out, isNegation ? right : left);
+  if (isNegation) negate(out, result);
+  else accumulate(out, isAdd ? "addwf" : "subwf", result, right);
+  return [...kept, ...result];
+}
+
+/** With one operand's sign known, a sum can overflow one way only: if the other has that sign too and the result has not. */
+function checkedSum(scope: Scope, item: Arithmetic, limit: number): Source[] {
+  const { out, values } = scope;
+  const known = hasKnownSign(seenRange(item, 1)) ? 1 : 0;
+  const isSubtracted = (index: number) => item.op === "sub" && index === 1;
+  const isUpward = seenRange(item, known).lo >= 0n !== isSubtracted(known);
+  const [a, b] = commuted(scope, item, limit);
+  const other = values.argument(item, 1 - known, limit)[limit - 1];
+  const [otherTop] = scratch(out, [other]);
+  const result = sum(scope, item.op === "add", a, b);
+  const [top] = typeof result[limit - 1] === "number" ? scratch(out, result.slice(-1)) : result.slice(-1);
+  const rest = out.newNode();
+  const isNegativeSafe = isUpward !== isSubtracted(1 - known);
+  const range = seenRange(item, 1 - known);
+  if (isNegativeSafe ? range.lo < 0n : range.hi >= 0n)
+    out.jumpIf({ file: otherTop, bit: 7, isSet: isNegativeSafe }, rest);
+  out.fork(isUpward ? signOf([top]) : not(signOf([top])), overflow(scope, limit), rest);
+  out.node = rest;
+  return result;
+}
+
+/** A count of 255 or more has the effect of 255. */
+function shiftCount({ out, values }: Scope, item: Instruction): Source {
+  const [low, ...high] = values.argument(item, 1, Math.max(bytesFor(seenRange(item, 1)), 1));
+  if (high.every((byte) => byte === 0)) return low;
+  const [count] = scratch(out, [low]);
+  const [large, rest] = [out.newNode(0), out.newNode()];
+  forkIfEqual(out, high, [], rest, large);
+  out.node = large;
+  out.move(count, 255);
+  out.enter(rest);
+  return count;
+}
+
+function shift(scope: Scope, item: Arithmetic, size: number): Source[] {
+  const { out, values } = scope;
+  const [[value, count], range, counts] = [item.args, seenRange(item, 0), seenRange(item, 1)];
+  if (isConstant(count)) {
+    const distance = Number(count > 512n ? 512n : count);
+    const start = item.op === "shl" ? -distance : distance;
+    const first = Math.floor(start / 8);
+    const bytes = values.window(value, range, Math.max(first + size + 1, 0));
+    const window = Array.from({ length: size + 1 }, (_, i) => bytes[first + i] ?? 0);
+    const top = values.top(value, range);
+    if (start % 8 !== 0) return extract(out, window, start - 8 * first, item.results[0].demand, top);
+    const sign = window.slice(0, size).includes(SIGN) ? signByte(out, top) : 0;
+    return window.map((byte) => (byte === SIGN ? sign : byte));
+  }
+  if (item.op === "shl" && value === 1n && size === 1 && counts.lo >= 0n && counts.hi <= 7n) {
+    const [bit] = values.argument(item, 1, 1);
+    return [bitMask(out, typeof bit === "number" ? scratch(out, [bit])[0] : bit)];
+  }
+  const steps = shiftCount(scope, item);
+  const source = values.argument(item, 0, item.op === "shl" ? size : Math.max(bytesFor(range), size));
+  return shiftBy(out, source, steps, item.op === "shl" ? "left" : range.lo < 0n ? "sign" : "zeros", counts.lo <= 0n);
+}
+
+/** `a % b` where `a` is less than twice `b`. */
+function reduceOnce(scope: Scope, item: Arithmetic): Source[] {
+  const { out, values } = scope;
+  const size = Math.max(bytesFor(union(seenRange(item, 0), seenRange(item, 1))), 1);
+  const modulus = values.argument(item, 1, size);
+  const result = scratch(out, values.argument(item, 0, size));
+  const [over, rest] = [out.newNode(0.5), out.newNode()];
+  forkIfLess(out, result, modulus, false, rest, over);
+  out.node = over;
+  accumulate(out, "subwf", result, modulus);
+  out.enter(rest);
+  return result;
+}
+
+/** A routine's output as a value of `size` bytes, whose range is within what the output can hold. */
+function widened({ out }: Scope, bytes: readonly Byte[], size: number, range: Range): Source[] {
+  const own = scratch(out, bytes.slice(0, size));
+  const fill = size > bytes.length && range.lo < 0n ? signByte(out, own[own.length - 1]) : 0;
+  return Array.from({ length: size }, (_, i) => own[i] ?? fill);
+}
+
+export function lowerByRoutine(scope: Scope, item: Instruction, { routine, isSwapped }: Choice): void {
+  const { out, values, library } = scope;
+  const args = routine.takes.map(({ bytes }, position) => {
+    const index = isSwapped ? 1 - position : position;
+    return item.op === "shl" && index === 1 ? [shiftCount(scope, item)] : values.argument(item, index, bytes);
+  });
+  const outputs = library.use(out, routine, args);
+  const limit = limitOf(item);
+  if (limit !== undefined && isDivision(item)) {
+    // Only the most negative number over -1 overflows. Its quotient has the sign bit, yet was not negated.
+    const rest = out.newNode();
+    out.jumpIf({ file: outputs[2][0] as File, bit: 0, isSet: true }, rest);
+    out.fork(signOf(outputs[0]), overflow(scope, limit), rest);
+    out.node = rest;
+  } else if (limit !== undefined) {
+    out.jumpIf(out.carry, overflow(scope, limit));
+  }
+  item.results.forEach((result, index) => {
+    values.define(result, widened(scope, outputs[item.op === "mod" ? 1 : index], result.bytes, result.range));
+  });
+}
+
+export function lowerArithmetic(scope: Scope, item: Arithmetic): Source[] {
+  const { out, values } = scope;
+  const [{ bytes: size, demand }] = item.results;
+  if (item.limit !== undefined) return checkedSum(scope, item, item.limit);
+  if (size === 0) return [];
+  switch (item.op) {
+    case "add":
+    case "sub": {
+      const [a, b] = commuted(scope, item, size);
+      return sum(scope, item.op === "add", a, b);
+    }
+    case "and":
+    case "or":
+    case "xor": {
+      const [a, b] = commuted(scope, item, size);
+      const demands = constantBytes(demand, size);
+      const { op } = item;
+      return a.map((byte, i) => (demands[i] === 0 ? 0 : bitwise(out, op, byte, b[i], demands[i])));
+    }
+    case "shl":
+    case "shr":
+      return shift(scope, item, size);
+    case "mod":
+      return reduceOnce(scope, item);
+    case "lt":
+    case "eq":
+      return truthValue(scope, item, item.op);
+    default:
+      return values.argument(item, 0, size);
+  }
+}

@@ -1,0 +1,101 @@
+// Comparisons of numbers of the same length. Each ends the current block in a fork.
+import type { File, Node, Source } from "../machine.ts";
+import { type Emitter, not, signOf } from "./emitter.ts";
+import { bitwise } from "./wide.ts";
+
+const isFile = (source: Source): source is File => typeof source !== "number";
+
+/** Sets Z if every byte is zero, or if every byte is all ones. */
+function testAll(out: Emitter, [first, ...rest]: readonly Source[], level: number): void {
+  out.load(first);
+  for (const byte of rest) out.combine(level === 0 ? "iorwf" : "andwf", byte);
+  if (level !== 0) out.literal("xorlw", 255);
+}
+
+export function forkIfEqual(out: Emitter, a: readonly Source[], b: readonly Source[], yes: Node, no: Node): void {
+  const pairs = a
+    .map((byte, i): [Source, Source] => (isFile(byte) ? [byte, b[i] ?? 0] : [b[i] ?? 0, byte]))
+    .filter(([x, y]) => x !== y);
+  if (pairs.length === 0 || pairs.some(([x]) => !isFile(x))) {
+    out.goTo(pairs.length === 0 ? yes : no);
+    return;
+  }
+  const against = (level: number) => [...new Set(pairs.filter(([, y]) => y === level).map(([x]) => x))];
+  const [zeros, ones] = [against(0), against(255)];
+  const tests = pairs
+    .filter(([, y]) => y !== 0 && y !== 255)
+    .map(([x, y]) => () => {
+      out.load(x);
+      out.combine("xorwf", y);
+    });
+  if (ones.length > 0) tests.push(() => testAll(out, ones, 255));
+  if (tests.length === 0) tests.push(() => out.load(zeros.shift() ?? 0));
+  tests.forEach((test, index) => {
+    if (index > 0) out.jumpIf(not(out.zero), no);
+    test();
+  });
+  for (const byte of zeros) out.combine("iorwf", byte);
+  out.fork(out.zero, yes, no);
+}
+
+/** From the top byte down to the first that differs. C is clear on the way to `yes`, and set on the way to `no`. */
+export function forkIfBelow(out: Emitter, a: readonly Source[], b: readonly Source[], yes: Node, no: Node): void {
+  const decide = out.newNode();
+  for (let i = a.length - 1; i >= 0; i--) {
+    out.load(b[i] ?? 0);
+    out.combine("subwf", a[i]);
+    if (i > 0) out.jumpIf(not(out.zero), decide);
+  }
+  out.enter(decide);
+  out.fork(out.carry, no, yes);
+}
+
+function forkIfBelowConstant(out: Emitter, a: readonly Source[], limit: readonly number[], yes: Node, no: Node): void {
+  // The bytes under the limit's low zeros cannot decide anything.
+  const low = limit.findIndex((byte) => byte !== 0);
+  if (low < 0) {
+    out.goTo(no);
+    return;
+  }
+  let high = limit.length;
+  const level = limit[high - 1];
+  while ((level === 0 || level === 255) && high - 1 > low && limit[high - 1] === level) high--;
+  if (high < limit.length) {
+    const rest = out.newNode();
+    forkIfEqual(out, a.slice(high), limit.slice(high), rest, level === 0 ? no : yes);
+    out.node = rest;
+  }
+  const [bytes, bound] = [a.slice(low, high), limit.slice(low, high)];
+  if (bytes.length === 1 && bound[0] === 1) forkIfEqual(out, bytes, [0], yes, no);
+  else if (bytes.length === 1 && bound[0] === 128 && isFile(bytes[0])) out.fork(signOf(bytes), no, yes);
+  else forkIfBelow(out, bytes, bound, yes, no);
+}
+
+const isConstant = (bytes: readonly Source[]): bytes is readonly number[] => !bytes.some(isFile);
+
+export function forkIfLess(
+  out: Emitter,
+  a: readonly Source[],
+  b: readonly Source[],
+  isSigned: boolean,
+  yes: Node,
+  no: Node,
+): void {
+  const top = a.length - 1;
+  if (!isSigned) {
+    if (isConstant(b)) forkIfBelowConstant(out, a, b, yes, no);
+    else forkIfBelow(out, a, b, yes, no);
+    return;
+  }
+  const isSmall =
+    isConstant(b) &&
+    (b.every((byte) => byte === 0) || (top >= 2 && b[top] === b[top - 1] && (b[top] === 0 || b[top] === 255)));
+  if (isSmall && isFile(a[top])) {
+    // A different sign decides at once, and with the same sign the order is that of unsigned numbers.
+    out.jumpIf(b[top] === 0 ? signOf(a) : not(signOf(a)), b[top] === 0 ? yes : no);
+    forkIfLess(out, a, b, false, yes, no);
+    return;
+  }
+  const biased = (bytes: readonly Source[]) => bytes.with(top, bitwise(out, "xor", bytes[top], 128));
+  forkIfLess(out, biased(a), biased(b), false, yes, no);
+}

@@ -1,0 +1,102 @@
+// How a program starts and stops: with frames over the UART, or with a stop record.
+import type { BaudSetting } from "../../../chip/baud.ts";
+import { FAULTS, type Fault } from "../../../wire/faults.ts";
+import { FRAME, HELLO } from "../../../wire/protocol.ts";
+import type { Origin } from "../../ir/ir.ts";
+import { type Byte, type File, Node, orderNodes, Procedure, type Unit } from "../machine.ts";
+import { Emitter } from "./emitter.ts";
+import { type Library, WIRE_CONSTANTS } from "./library.ts";
+import { SEND } from "./routines.ts";
+import { expand } from "./templates.ts";
+
+export interface Uart {
+  readonly baud: BaudSetting;
+  readonly receives: boolean;
+  /** What is sent in the VALUES frame, if there is one. */
+  readonly values?: readonly File[];
+}
+
+export class Endings {
+  private readonly procedures = new Map<string, Procedure>();
+  private readonly line: Byte;
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly library: Library,
+    private readonly files: readonly string[],
+    private readonly uart: Uart | undefined,
+  ) {
+    this.line = unit.byte("raise.line");
+  }
+
+  start(out: Emitter): void {
+    if (!this.uart) return;
+    const { baud, receives } = this.uart;
+    const bindings = { divisor: baud.spbrg, high_speed: baud.highSpeed, receives, ending: [this.library.lineEnding] };
+    expand(out, "start_uart", bindings, true);
+  }
+
+  private procedure(name: string, write: (out: Emitter) => void): Procedure {
+    const known = this.procedures.get(name);
+    if (known) return known;
+    const procedure = new Procedure(name, { file: "picpy:finish.asm", line: 1 });
+    this.procedures.set(name, procedure);
+    write(new Emitter(this.unit, procedure.nodes[0], procedure.origin));
+    orderNodes(procedure);
+    return procedure;
+  }
+
+  private send(out: Emitter, bytes: readonly (File | number)[]): void {
+    for (const byte of bytes) {
+      out.load(byte);
+      out.emit({ op: "call", callee: this.library.link(SEND).procedure });
+    }
+  }
+
+  /** Sends the values if they are wanted, then these bytes, and waits for the host. */
+  private finish(out: Emitter, bytes: readonly (File | number)[]): void {
+    const { values, receives } = this.uart as Uart;
+    if (values) {
+      const sender = this.procedure("send_values", (inner) => {
+        this.send(inner, [FRAME.VALUES, ...values]);
+        inner.emit({ op: "return" });
+      });
+      out.emit({ op: "call", callee: sender });
+    }
+    this.send(out, bytes.slice(0, -1));
+    out.load(bytes[bytes.length - 1]);
+    const bindings = { ...WIRE_CONSTANTS, HELLO, receives, send: this.library.link(SEND).procedure };
+    out.emit({ op: "goto", callee: this.procedure("finish", (inner) => expand(inner, "finish", bindings, false)) });
+  }
+
+  /** Takes the low byte of the line in W. */
+  private raiser(fault: Fault | Byte, { file, line }: Origin): Procedure {
+    const place = [Math.max(this.files.indexOf(file), 0), (line >> 8) & 255];
+    const suffix = place.some(Boolean) ? `_${place.join("_")}` : "";
+    return this.procedure(`raise_${typeof fault === "string" ? fault : `input${fault.slot}`}${suffix}`, (out) => {
+      out.onFile("movwf", this.line);
+      if (suffix) this.send(out, [FRAME.PLACE, ...place]);
+      out.load(typeof fault === "string" ? FAULTS[fault].code : fault);
+      const raise = this.procedure("raise", (inner) => {
+        const code = this.unit.byte("raise.code");
+        inner.onFile("movwf", code);
+        this.finish(inner, [FRAME.RAISE, code, this.line]);
+      });
+      out.emit({ op: "goto", callee: raise });
+    });
+  }
+
+  /** A block that ends the program, normally if there is no fault. */
+  stopping(origin: Origin, fault?: Fault | Byte, message?: string): Node {
+    const out = new Emitter(this.unit, new Node(0), origin);
+    if (!this.uart) {
+      out.emit({ op: "stop", fault: typeof fault === "string" ? fault : undefined, message });
+    } else if (fault) {
+      out.load(origin.line);
+      out.emit({ op: "goto", callee: this.raiser(fault, origin) });
+    } else {
+      this.finish(out, [FRAME.END]);
+    }
+    return out.node;
+  }
+}

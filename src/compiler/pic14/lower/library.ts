@@ -1,0 +1,100 @@
+// Links the routines that a program needs. One that is used once is written in line.
+import { FAULTS } from "../../../wire/faults.ts";
+import { END_OF_INPUT, FRAME } from "../../../wire/protocol.ts";
+import { type Byte, type File, orderNodes, Procedure, type Source, type Unit } from "../machine.ts";
+import { Emitter } from "./emitter.ts";
+import { type Bindings, expand } from "./templates.ts";
+import { copy } from "./wide.ts";
+
+/** A routine at particular widths. `make` gives its bytes. */
+export interface RoutineSpec {
+  readonly template: string;
+  /** Tells it from the template's other instances. */
+  readonly suffix: string;
+  make(bytes: (count: number, name: string) => Byte[], library: Library): RoutineBytes;
+}
+
+export interface RoutineBytes {
+  readonly inputs: readonly (readonly Byte[])[];
+  readonly outputs: readonly (readonly Byte[])[];
+  readonly bindings: Bindings;
+}
+
+export const nameOf = ({ template, suffix }: RoutineSpec) => (suffix ? `${template}_${suffix}` : template);
+
+export const WIRE_CONSTANTS: Bindings = {
+  ...FRAME,
+  END_OF_INPUT,
+  ...Object.fromEntries(Object.entries(FAULTS).map(([name, { code }]) => [`fault_${name}`, code])),
+};
+
+export class Library {
+  private readonly linked = new Map<string, RoutineBytes & { procedure: Procedure }>();
+
+  /** The character that ended the last line of input. */
+  readonly lineEnding: Byte;
+  readonly anyItem: File;
+
+  /** `uses` says how often each routine is used, and how often it is expected to run. */
+  constructor(
+    private readonly unit: Unit,
+    private readonly uses: ReadonlyMap<string, { count: number; weight: number }>,
+  ) {
+    this.lineEnding = unit.byte("read_integer.ending");
+    this.anyItem = unit.indirect();
+  }
+
+  private make(spec: RoutineSpec): RoutineBytes {
+    return spec.make((count, name) => this.unit.bytes(count, `${spec.template}.${name}`), this);
+  }
+
+  /** The last byte of the inputs is passed in W. */
+  link(spec: RoutineSpec): RoutineBytes & { procedure: Procedure } {
+    const name = nameOf(spec);
+    const known = this.linked.get(name);
+    if (known) return known;
+    const made = this.make(spec);
+    const procedure = new Procedure(name, { file: `picpy:${spec.template}.asm`, line: 1 });
+    procedure.nodes[0].weight = this.uses.get(name)?.weight ?? 0;
+    const out = new Emitter(this.unit, procedure.nodes[0], procedure.origin);
+    const last = made.inputs.flat().at(-1);
+    if (last) out.onFile("movwf", last);
+    expand(out, spec.template, made.bindings, false);
+    orderNodes(procedure);
+    this.linked.set(name, { ...made, procedure });
+    return { ...made, procedure };
+  }
+
+  /** Gives the routine's own output bytes, which the next use overwrites. */
+  use(out: Emitter, spec: RoutineSpec, args: readonly (readonly Source[])[]): RoutineBytes["outputs"] {
+    if (this.uses.get(nameOf(spec))?.count === 1) {
+      const { inputs, outputs, bindings } = this.make(spec);
+      for (const [index, input] of inputs.entries()) copy(out, input, args[index]);
+      expand(out, spec.template, bindings, true);
+      return outputs;
+    }
+    const { inputs, outputs, procedure } = this.link(spec);
+    passArguments(
+      out,
+      inputs.flat(),
+      inputs.flatMap((input, index) => input.map((_, part) => args[index][part] ?? 0)),
+      true,
+    );
+    out.emit({ op: "call", callee: procedure });
+    return outputs;
+  }
+}
+
+export function passArguments(
+  out: Emitter,
+  params: readonly Byte[],
+  args: readonly (Source | undefined)[],
+  lastInW: boolean,
+): void {
+  params.forEach((param, index) => {
+    const arg = args[index];
+    if (lastInW && index === params.length - 1) out.load(arg ?? 0);
+    else if (arg === undefined) out.emit({ op: "born", file: param });
+    else out.move(param, arg);
+  });
+}

@@ -1,0 +1,281 @@
+// From IR to PIC instructions on bytes that have no address yet.
+import type { BaudSetting } from "../../../chip/baud.ts";
+import type { Chip } from "../../../chip/chip.ts";
+import type { Fault } from "../../../wire/faults.ts";
+import { isArithmetic } from "../../ir/edit.ts";
+import { routinesOf, usersIn } from "../../ir/graph.ts";
+import {
+  type Block,
+  type Instruction,
+  isConstant,
+  type Jump,
+  limitOf,
+  type Memory,
+  type Operand,
+  type Program,
+  type Readable,
+  type Routine,
+  type Value,
+  type Variable,
+} from "../../ir/ir.ts";
+import { isBounded } from "../../ir/range.ts";
+import {
+  type Byte,
+  type File,
+  Node,
+  orderNodes,
+  Procedure,
+  type RamArray,
+  type Source,
+  Unit,
+  ZERO,
+} from "../machine.ts";
+import { lowerArithmetic, lowerByRoutine, lowerTest } from "./arithmetic.ts";
+import { type Choices, chooseRoutines } from "./choose-routines.ts";
+import { Emitter } from "./emitter.ts";
+import { Endings } from "./endings.ts";
+import { Library, passArguments } from "./library.ts";
+import { Memories } from "./memories.ts";
+import { INPUT_STATUS, readInteger, SEND } from "./routines.ts";
+import type { Scope } from "./scope.ts";
+import { Values } from "./values.ts";
+import { scratch } from "./wide.ts";
+
+export interface Plan {
+  readonly chip: Chip;
+  /** Called only if the program uses the UART. */
+  readonly baud: () => BaudSetting;
+  readonly sendsValues: boolean;
+  readonly files: readonly string[];
+  readonly frequency: ReadonlyMap<Block, number>;
+  readonly cycleValue: number;
+  /** Arrays that did not fit in one piece. */
+  readonly scattered: Set<Memory>;
+  /** Routines that are entered by goto, because the stack would be too deep. */
+  readonly jumpedTo: Set<Routine>;
+}
+
+interface Signature {
+  readonly procedure: Procedure;
+  readonly params: Byte[][];
+  readonly results: Byte[][];
+}
+
+/** Copies all at once, where a target may also be a source. */
+function copyInParallel(out: Emitter, targets: readonly Byte[], sources: readonly (Source | undefined)[]): void {
+  let moves = targets
+    .map((target, index) => ({ target, source: sources[index] }))
+    .filter(({ target, source }) => target !== source);
+  while (moves.length > 0) {
+    const free = moves.find(({ target }) => !moves.some(({ source }) => source === target));
+    if (free) {
+      passArguments(out, [free.target], [free.source], false);
+      moves = moves.filter((move) => move !== free);
+    } else {
+      const [{ target }] = moves;
+      const [saved] = scratch(out, [target]);
+      moves = moves.map((move) => (move.source === target ? { ...move, source: saved } : move));
+    }
+  }
+}
+
+export class Lowering {
+  readonly unit: Unit;
+  readonly usesUart: boolean;
+  readonly signatures = new Map<Routine, Signature>();
+  private readonly variables = new Map<Variable, Byte[]>();
+  /** How many calls each routine that returns by jump has had, which numbers them. */
+  private readonly callers = new Map<Procedure, number>();
+  private readonly choices: Choices;
+  private readonly library: Library;
+  private readonly memories: Memories;
+  private readonly endings: Endings;
+  private readonly inputs: readonly Instruction[];
+
+  constructor(
+    private readonly program: Program,
+    private readonly plan: Plan,
+  ) {
+    const { frequency, cycleValue } = plan;
+    const instructions = [...frequency.keys()].flatMap((block) => block.instructions);
+    this.unit = new Unit(plan.chip, new Procedure("main", program.main.origin), cycleValue);
+    this.choices = chooseRoutines(frequency, cycleValue);
+    this.library = new Library(this.unit, this.choices.uses);
+    this.memories = new Memories(
+      this.unit,
+      instructions.filter((item) => "memory" in item),
+      plan.scattered,
+    );
+    this.inputs = instructions.filter(({ op }) => op === "input");
+    const values = plan.sendsValues
+      ? [...program.readable.values()].flatMap((readable) => this.filesOf(readable))
+      : undefined;
+    this.usesUart = values !== undefined || this.inputs.length > 0 || instructions.some(({ op }) => op === "send");
+    const uart = this.usesUart ? { baud: plan.baud(), receives: this.inputs.length > 0, values } : undefined;
+    this.endings = new Endings(this.unit, this.library, plan.files, uart);
+    for (const routine of routinesOf(program)) this.lowerRoutine(routine);
+  }
+
+  bytesOf(variable: Variable): Byte[] {
+    const { outside, content, name } = variable;
+    const bytes =
+      this.variables.get(variable) ?? this.unit.bytes(outside && !isBounded(content.range) ? 0 : content.bytes, name);
+    for (const byte of bytes)
+      Object.assign(byte, { isGlobal: true, isPinned: outside !== undefined, isVolatile: outside === "written" });
+    this.variables.set(variable, bytes);
+    return bytes;
+  }
+
+  arrayOf(memory: Memory): RamArray | undefined {
+    return this.memories.arrays.get(memory);
+  }
+
+  private filesOf(readable: Readable): File[] {
+    if (readable.kind === "list") return readable.items.flatMap((item) => this.filesOf(item));
+    if (readable.kind === "constant") return [];
+    if (readable.kind !== "memory") return this.bytesOf(readable.variable);
+    const array = this.arrayOf(readable.memory);
+    return array ? Array.from({ length: array.size }, (_, offset) => this.unit.item(array, offset)) : [];
+  }
+
+  private lowerRoutine(routine: Routine): void {
+    const { unit, library, choices, plan } = this;
+    const isMain = routine === this.program.main;
+    const procedure = isMain ? unit.main : new Procedure(`func_${routine.name}`, routine.origin);
+    if (plan.jumpedTo.has(routine)) procedure.returnsBy = unit.byte(`${routine.name}.caller`);
+    const own = (values: readonly Value[]) => values.map((value) => unit.bytes(value.bytes, value.name));
+    const signature = { procedure, params: own(routine.params), results: own(routine.results) };
+    this.signatures.set(routine, signature);
+
+    const nodes = routine.blocks.map((block) => new Node(plan.frequency.get(block) ?? 0));
+    const merged = routine.blocks.map((block) => own(block.params));
+    const out = new Emitter(unit, procedure.nodes[0], routine.origin);
+    out.node.weight = nodes[0].weight;
+    const lastUse = new Map<Operand, object>();
+    for (const block of routine.blocks)
+      for (const user of usersIn(block)) for (const arg of user.args) lastUse.set(arg, user);
+    const stops = new Map<string, Node>();
+    const stopping = (fault?: Fault | Byte, message?: string) => {
+      const key = fault
+        ? `${typeof fault === "string" ? fault : fault.slot} ${out.origin.file} ${out.origin.line} ${message}`
+        : "";
+      return stops.get(key) ?? (stops.set(key, this.endings.stopping(out.origin, fault, message)).get(key) as Node);
+    };
+    const diesAt = (operand: Operand, item: Instruction) => !isConstant(operand) && lastUse.get(operand) === item;
+    const scope: Scope = { out, values: new Values(out), library, choices, raising: stopping, diesAt };
+
+    if (isMain) {
+      this.endings.start(out);
+      for (const readable of this.program.readable.values())
+        for (const file of this.filesOf(readable)) if (file.kind === "byte") out.move(file, 0);
+    }
+    const inW = procedure.returnsBy ? undefined : signature.params.flat().at(-1);
+    if (inW) out.onFile("movwf", inW);
+    for (const [index, param] of routine.params.entries()) scope.values.define(param, signature.params[index]);
+    out.goTo(nodes[0]);
+    for (const block of routine.blocks) {
+      out.node = nodes[block.index];
+      this.memories.startBlock();
+      for (const [index, param] of block.params.entries()) scope.values.define(param, merged[block.index][index]);
+      for (const item of block.instructions) {
+        out.origin = item.origin;
+        this.lowerInstruction(scope, item);
+      }
+      const { exit } = block;
+      out.origin = exit.origin;
+      if (exit.op === "jump") this.lowerJump(scope, exit, merged[exit.target.index].flat(), nodes[exit.target.index]);
+      else if (exit.op === "branch") lowerTest(scope, exit, exit.test, nodes[exit.yes.index], nodes[exit.no.index]);
+      else if (exit.op === "stop") out.goTo(stopping(exit.fault, exit.message));
+      else if (exit.op === "return") {
+        passArguments(
+          out,
+          signature.results.flat(),
+          routine.results.flatMap((result, index) => scope.values.passed(exit, index, result)),
+          true,
+        );
+        const { returnsBy } = procedure;
+        out.emit(
+          returnsBy
+            ? { op: "return", file: returnsBy, uses: [returnsBy], defines: [returnsBy, ZERO] }
+            : { op: "return" },
+        );
+      }
+    }
+    orderNodes(procedure);
+  }
+
+  private lowerJump({ out, values }: Scope, exit: Jump, params: readonly Byte[], target: Node): void {
+    copyInParallel(
+      out,
+      params,
+      exit.target.params.flatMap((param, index) => values.passed(exit, index, param)),
+    );
+    out.goTo(target);
+  }
+
+  private lowerCall({ out, values }: Scope, item: Instruction & { op: "call" }): void {
+    const { procedure, params, results } = this.signatures.get(item.callee) as Signature;
+    const { returnsBy } = procedure;
+    passArguments(
+      out,
+      params.flat(),
+      item.callee.params.flatMap((param, index) => values.passed(item, index, param)),
+      !returnsBy,
+    );
+    if (returnsBy) {
+      this.callers.set(procedure, (this.callers.get(procedure) ?? 0) + 1);
+      out.move(returnsBy, this.callers.get(procedure) ?? 0);
+    }
+    out.emit({ op: "call", callee: procedure, literal: this.callers.get(procedure) });
+    const inW = results.flat().at(-1);
+    const received = this.unit.byte();
+    if (inW) out.onFile("movwf", received);
+    item.results.forEach((result, index) => {
+      const bytes = results[index].slice(0, result.bytes);
+      values.define(
+        result,
+        bytes.map((byte) => (byte === inW ? received : scratch(out, [byte])[0])),
+      );
+    });
+  }
+
+  private lowerInput(scope: Scope, item: Instruction): void {
+    const { out, values } = scope;
+    const sizeOf = (other: Instruction) => limitOf(other) ?? Math.max(other.results[0].bytes, 1);
+    // One routine serves all, except that a checked result must have exactly its own width.
+    const isCheckedSomewhere = this.inputs.some((other) => limitOf(other) !== undefined);
+    const isChecked = isCheckedSomewhere && sizeOf(item) <= 4;
+    const size = isChecked ? 4 : Math.max(...this.inputs.map(sizeOf));
+    const { outputs, procedure } = this.library.link(readInteger(size, isChecked));
+    const [value, [status], [code]] = outputs;
+    out.emit({ op: "call", callee: procedure });
+    out.jumpIf(
+      { file: status, bit: limitOf(item) === undefined ? INPUT_STATUS.INVALID : INPUT_STATUS.FAILED, isSet: true },
+      scope.raising(code),
+    );
+    values.define(item.results[0], scratch(out, value.slice(0, item.results[0].bytes)));
+  }
+
+  private lowerInstruction(scope: Scope, item: Instruction): void {
+    const { out, values } = scope;
+    const [result] = item.results;
+    const choice = this.choices.byInstruction.get(item);
+    if (choice) lowerByRoutine(scope, item, choice);
+    else if (isArithmetic(item)) values.define(result, lowerArithmetic(scope, item));
+    else if ("memory" in item) this.memories.lower(scope, item);
+    else if (item.op === "call") this.lowerCall(scope, item);
+    else if (item.op === "input") this.lowerInput(scope, item);
+    else if (item.op === "load")
+      values.define(result, scratch(out, this.bytesOf(item.variable).slice(0, result.bytes)));
+    else if (item.op === "store")
+      passArguments(out, this.bytesOf(item.variable), values.passed(item, 0, item.variable.content), false);
+    else if (item.op === "read") values.define(result, scratch(out, [this.unit.register(item.register.name)]));
+    else if (item.op === "write") out.move(this.unit.register(item.register.name), values.argument(item, 0, 1)[0]);
+    else if (item.op === "writeBit")
+      out.set({ file: this.unit.register(item.register.name), bit: item.bit, isSet: true }, item.args[0] === 1n);
+    else if (item.op === "send") {
+      out.load(values.argument(item, 0, 1)[0]);
+      out.emit({ op: "call", callee: this.library.link(SEND).procedure });
+    }
+  }
+}

@@ -1,0 +1,246 @@
+// Lowers the rows of integers: arrays in RAM, reached through FSR, and tables in flash, read by computed goto.
+import { type Instruction, isConstant, type Memory } from "../../ir/ir.ts";
+import { indexBytes } from "../../optimise/analysis/demand.ts";
+import {
+  type Byte,
+  CARRY,
+  type File,
+  type Op,
+  POINTER,
+  Procedure,
+  type RamArray,
+  type Source,
+  type Unit,
+  W,
+  ZERO,
+} from "../machine.ts";
+import { forkIfEqual } from "./compare.ts";
+import { CLEAR } from "./routines.ts";
+import type { Scope } from "./scope.ts";
+import { accumulate, constantBytes, rotateLeft, scratch } from "./wide.ts";
+
+/** Tables that fit in this many words lie in the first 256 of flash, where reading them needs no address arithmetic. */
+const NEAR_WORDS = 230;
+/** Clearing up to this many bytes one by one is no larger than a loop. */
+const MOST_CLEARED_DIRECTLY = 6;
+
+type Access = Instruction & { readonly memory: Memory };
+
+/** A procedure whose code is written once addresses are known. It needs the bank of `file`, if it has one. */
+function placeholder(name: string, memory: Memory, uses: Op["uses"], defines: Op["defines"], file?: Byte): Procedure {
+  const { origin } = memory;
+  const procedure = new Procedure(name, origin);
+  procedure.nodes[0].code.push({ op: "opaque", uses, defines, file, origin }, { op: "return", origin });
+  return procedure;
+}
+
+export class Memories {
+  readonly arrays = new Map<Memory, RamArray>();
+  private readonly planes = new Map<Memory, (Procedure | number)[]>();
+  /** Indexes that have been scaled to byte offsets in the current block. */
+  private scaled = new Map<Source, Map<number, Source[]>>();
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly accesses: readonly Access[],
+    scattered: ReadonlySet<Memory>,
+  ) {
+    const memories = [...new Set(accesses.map(({ memory }) => memory))];
+    let nearWords = 0;
+    for (const memory of memories.sort((a, b) => a.length - b.length)) {
+      const { data, name, content, length } = memory;
+      if (!data) {
+        this.arrays.set(memory, this.makeArray(memory, scattered));
+        continue;
+      }
+      // Each byte of the items has a table of its own, unless it is the same for all.
+      const planes = Array.from({ length: content.bytes }, (_, part) => {
+        const bytes = data.map((item) => constantBytes(item, part + 1)[part]);
+        if (bytes.every((byte) => byte === bytes[0])) return bytes[0];
+        nearWords += length + 2;
+        const low = nearWords > NEAR_WORDS ? unit.byte("table.index") : undefined;
+        const isLong = low && indexBytes(length) > 1;
+        const procedure = placeholder(
+          `table_${name}${part > 0 ? `_${part}` : ""}`,
+          memory,
+          isLong ? [W, low] : [W],
+          [W, CARRY, ZERO, ...(low && !isLong ? [low] : [])],
+          low,
+        );
+        procedure.table = { data: bytes, low };
+        return procedure;
+      });
+      this.planes.set(memory, planes);
+    }
+  }
+
+  private makeArray(memory: Memory, scattered: ReadonlySet<Memory>): RamArray {
+    const { unit } = this;
+    const itemBytes = memory.content.bytes;
+    const size = itemBytes * memory.length;
+    const array = unit.add<RamArray>({
+      kind: "array",
+      slot: 0,
+      memory,
+      itemBytes,
+      size,
+      isPinned: memory.isReadOutside,
+      addresses: [],
+    });
+    if (scattered.has(memory) || unit.chip.banks.every(({ first, last }) => size > last - first + 1)) {
+      const high = size > 256 ? unit.byte(`${memory.name}.offset`, 1) : undefined;
+      array.locator = {
+        high,
+        code: placeholder(`locate_${memory.name}`, memory, high ? [W, high] : [W], [W, CARRY, ZERO, POINTER], high),
+      };
+    }
+    return array;
+  }
+
+  startBlock(): void {
+    this.scaled = new Map();
+  }
+
+  lower(scope: Scope, item: Access): void {
+    const array = this.arrays.get(item.memory);
+    const { out, values } = scope;
+    if (item.op === "loadItem" && item.results[0].bytes === 0) return;
+    if (!array) {
+      if (item.op === "loadItem") values.define(item.results[0], this.lookUp(scope, item, item.offset));
+    } else if (!("offset" in item)) {
+      out.emit({ op: "born", array });
+      if (item.op === "fill") this.fill(scope, array, values.argument(item, 0, array.itemBytes));
+    } else if (item.op === "loadItem") {
+      const bytes = this.unit.bytes(item.results[0].bytes);
+      this.eachByte(scope, item, array, item.offset, [...bytes.keys()], (file, part) => out.move(bytes[part], file));
+      values.define(item.results[0], bytes);
+    } else {
+      const bytes = values.argument(item, 1, array.itemBytes);
+      // An item that was just loaded leaves FSR at its top byte.
+      const isUpdate = !array.locator && this.scaled.has(values.argument(item, 0, 1)[0]);
+      const parts = isUpdate ? [...bytes.keys()].reverse() : [...bytes.keys()];
+      this.eachByte(scope, item, array, item.offset, parts, (file, part) => out.move(file, bytes[part]));
+    }
+  }
+
+  private lookUp({ out, values }: Scope, item: Access, offset: number): Source[] {
+    const size = indexBytes(item.memory.length);
+    const index = scratch(out, values.argument(item, 0, size));
+    accumulate(out, "addwf", index, constantBytes(BigInt(offset), size));
+    const planes = (this.planes.get(item.memory) ?? []).slice(0, item.results[0].bytes);
+    return planes.map((plane) => {
+      if (typeof plane === "number") return plane;
+      const byte = this.unit.byte();
+      if (size > 1) out.move(plane.table?.low as Byte, index[0]);
+      out.load(index[size - 1]);
+      out.emit({ op: "call", callee: plane });
+      out.onFile("movwf", byte);
+      return byte;
+    });
+  }
+
+  /** An index times the size of an item, by doubling and adding. */
+  private scale({ out }: Scope, index: readonly Source[], factor: number): Source[] {
+    const known = this.scaled.get(index[0]) ?? new Map<number, Source[]>();
+    this.scaled.set(index[0], known);
+    if (factor === 1) return [...index];
+    const cached = index.length === 1 ? known.get(factor) : undefined;
+    if (cached) return cached;
+    const product = scratch(out, index);
+    for (const digit of factor.toString(2).slice(1)) {
+      if (product.length === 1) accumulate(out, "addwf", product, product);
+      else {
+        out.set(out.carry, false);
+        rotateLeft(out, product);
+      }
+      if (digit === "1") accumulate(out, "addwf", product, index);
+    }
+    if (index.length === 1) known.set(factor, product);
+    return product;
+  }
+
+  /** Gives a function that points FSR at a byte of the item that starts `offset` and `start` bytes into the array. */
+  private pointer({ out }: Scope, array: RamArray, offset: readonly Source[], start: number): (part: number) => File {
+    const { locator } = array;
+    const [from] = typeof offset[0] === "number" ? scratch(out, offset) : (offset as File[]);
+    return (part) => {
+      if (!locator) {
+        out.emit({ op: "point", array, from, literal: (start + part) & 255 });
+      } else if (part > 0) {
+        out.onFile("incf", this.unit.fsr);
+      } else {
+        const whole = scratch(out, offset);
+        accumulate(out, "addwf", whole, constantBytes(BigInt(start), whole.length));
+        if (locator.high) out.move(locator.high, whole[1]);
+        out.load(whole[0]);
+        out.emit({ op: "call", callee: locator.code });
+      }
+      return this.unit.indirect(array);
+    };
+  }
+
+  private eachByte(
+    scope: Scope,
+    item: Access,
+    array: RamArray,
+    offset: number,
+    parts: readonly number[],
+    visit: (file: File, part: number) => void,
+  ): void {
+    if (parts.length === 0) return;
+    const [index] = item.args;
+    const start = offset * array.itemBytes;
+    let fileAt = (part: number) =>
+      this.unit.item(array, Math.min(Math.max(Number(index) * array.itemBytes + start + part, 0), array.size - 1));
+    if (!isConstant(index)) {
+      // Only the bytes that select among the items are computed, so a wider offset is made from those.
+      const low = scope.values.argument(item, 0, indexBytes(array.memory.length));
+      const isWidened = array.size > 256 && low.length === 1;
+      const whole = isWidened && offset !== 0 ? scratch(scope.out, low) : low;
+      if (whole !== low) accumulate(scope.out, "addwf", whole as File[], [offset & 255]);
+      fileAt = this.pointer(
+        scope,
+        array,
+        this.scale(scope, isWidened ? [...whole, 0] : whole, array.itemBytes),
+        isWidened ? 0 : start,
+      );
+    }
+    for (const part of parts) visit(fileAt(part), part);
+  }
+
+  private fill(scope: Scope, array: RamArray, item: readonly Source[]): void {
+    const { out, library } = scope;
+    const { unit } = this;
+    const { size, itemBytes, memory } = array;
+    if (size <= MOST_CLEARED_DIRECTLY) {
+      for (let offset = 0; offset < size; offset++) out.move(unit.item(array, offset), item[offset % itemBytes]);
+    } else if (array.locator) {
+      const offset = scratch(out, constantBytes(0n, size > 256 ? 2 : 1));
+      const [body, rest] = [out.newNode(memory.length), out.newNode()];
+      out.enter(body);
+      const fileAt = this.pointer(scope, array, offset, 0);
+      for (const [part, byte] of item.entries()) out.move(fileAt(part), byte);
+      accumulate(out, "addwf", offset, [itemBytes]);
+      forkIfEqual(out, offset, constantBytes(BigInt(size), offset.length), rest, body);
+      out.node = rest;
+    } else {
+      out.emit({ op: "point", array, literal: 0 });
+      const unitOfFill = item.every((byte) => byte === item[0]) ? item.slice(0, 1) : item;
+      if (
+        unitOfFill[0] === 0 &&
+        unitOfFill.length === 1 &&
+        this.accesses.filter((other) => other.op === "fill" && other.args[0] === 0n).length > 1
+      ) {
+        out.load(size);
+        out.emit({ op: "call", callee: library.link(CLEAR).procedure, array });
+        return;
+      }
+      out.countDown(scratch(out, [size / unitOfFill.length])[0], size / unitOfFill.length, false, () => {
+        for (const byte of unitOfFill) {
+          out.move(unit.indirect(array), byte);
+          out.onFile("incf", unit.fsr);
+        }
+      });
+    }
+  }
+}

@@ -1,0 +1,186 @@
+// The arithmetic and input routines: their operands at each width, and roughly what they cost.
+import { type RoutineSpec, WIRE_CONSTANTS } from "./library.ts";
+
+/** An operand's width and signedness. */
+export interface Format {
+  readonly bytes: number;
+  readonly signed: boolean;
+}
+
+export interface Costed extends RoutineSpec {
+  readonly words: number;
+  readonly cycles: number;
+  /** The format of each input. */
+  readonly takes: readonly Format[];
+  /** The bytes of its first output. */
+  readonly gives: number;
+  /** Another routine that it calls. */
+  readonly calls?: Costed;
+}
+
+const typeName = ({ bytes, signed }: Format) => `${signed ? "i" : "u"}${8 * bytes}`;
+export const unsigned = (bytes: number): Format => ({ bytes, signed: false });
+export const signed = (bytes: number): Format => ({ bytes, signed: true });
+
+/** The low `size` bytes of a product. */
+export const multiplyLow = (size: number, by: Format): Costed => ({
+  template: "multiply_low",
+  suffix: `${8 * size}_${typeName(by)}`,
+  words: 5 + 6 * size + 2 * by.bytes + (by.signed ? 3 * (size + by.bytes) : 0),
+  cycles: 7.5 * by.bytes * (7 + 3 * size + 2 * by.bytes),
+  takes: [unsigned(size), by],
+  gives: size,
+  make(bytes) {
+    const [multiplicand, multiplier, product] = [
+      bytes(size, "multiplicand"),
+      bytes(by.bytes, "multiplier"),
+      bytes(size, "product"),
+    ];
+    const bindings = { multiplicand, multiplier, product, signed: by.signed, passes: 8 * by.bytes };
+    return { inputs: [multiplicand, multiplier], outputs: [product], bindings };
+  },
+});
+
+export const multiplyWide = (a: Format, b: Format): Costed => ({
+  template: "multiply_wide",
+  suffix: `${typeName(a)}_${typeName(b)}`,
+  words: 5 + 6 * a.bytes + 2 * b.bytes + (a.signed ? 6 * b.bytes : 0) + (b.signed ? 4 * a.bytes : 0),
+  cycles: 8 * b.bytes * (4 + 3 * a.bytes + b.bytes),
+  takes: [a, b],
+  gives: a.bytes + b.bytes,
+  make(bytes) {
+    const [multiplicand, low, high] = [bytes(a.bytes, "multiplicand"), bytes(b.bytes, "low"), bytes(a.bytes, "high")];
+    const product = [...low, ...high];
+    const signs = { multiplicand_signed: a.signed, multiplier_signed: b.signed, signed: a.signed || b.signed };
+    const bindings = {
+      multiplicand,
+      low,
+      high,
+      product,
+      upper: product.slice(a.bytes),
+      multiplier: bytes(b.bytes, "multiplier"),
+      passes: 8 * b.bytes,
+      ...signs,
+    };
+    return { inputs: [multiplicand, low], outputs: [product], bindings };
+  },
+});
+
+/** Two signed operands and a signed result of one size. C is set on overflow. */
+export const checked = (operation: "add" | "subtract" | "multiply", size: number): Costed => ({
+  template: `${operation}_checked`,
+  suffix: `${8 * size}`,
+  words: operation === "multiply" ? 20 * size : 8 + 4 * size,
+  cycles: operation === "multiply" ? 80 * size : 8 + 4 * size,
+  takes: [signed(size), signed(size)],
+  gives: size,
+  make(bytes) {
+    const [left, right] = [bytes(size, "left"), bytes(size, "right")];
+    const result = operation === "multiply" ? bytes(size, "result") : left;
+    return { inputs: [left, right], outputs: [result], bindings: { left, right, result } };
+  },
+});
+
+export const shiftChecked = (size: number): Costed => ({
+  template: "shift_checked",
+  suffix: `${8 * size}`,
+  words: 12 + size,
+  cycles: 60,
+  takes: [signed(size), unsigned(1)],
+  gives: size,
+  make(bytes) {
+    const [value, count] = [bytes(size, "value"), bytes(1, "count")];
+    return { inputs: [value, count], outputs: [value], bindings: { value, count } };
+  },
+});
+
+/** Gives the quotient and the remainder. With `isTight`, the divisor may use its top bit. */
+export const divide = (a: Format, b: Format, isTight: boolean): Costed => ({
+  template: "divide",
+  suffix: `${typeName(a)}_${typeName(b)}${isTight ? "" : "_small"}`,
+  words:
+    6 +
+    2 * a.bytes +
+    10 * b.bytes +
+    (a.signed ? 2 * a.bytes + 5 * b.bytes + 4 : 0) +
+    (b.signed ? 3 * a.bytes + 6 * b.bytes + 6 : 0),
+  cycles: 8 * a.bytes * (5 + a.bytes + 5 * b.bytes),
+  takes: [a, b],
+  gives: a.bytes,
+  make(bytes) {
+    const [quotient, divisor, remainder] = [
+      bytes(a.bytes, "quotient"),
+      bytes(b.bytes, "divisor"),
+      bytes(b.bytes, "remainder"),
+    ];
+    const kinds = { signed: a.signed, divisor_signed: b.signed, tight: isTight, single: b.bytes === 1 && !isTight };
+    const signs = bytes(1, "signs");
+    return {
+      inputs: [quotient, divisor],
+      outputs: [quotient, remainder, signs],
+      bindings: { quotient, divisor, remainder, signs, passes: 8 * a.bytes, ...kinds },
+    };
+  },
+});
+
+export function power(size: number, exponentBytes: number, isChecked: boolean): Costed {
+  const multiply = isChecked ? checked("multiply", size) : multiplyLow(size, unsigned(size));
+  return {
+    template: "power",
+    suffix: `${isChecked ? "checked_" : ""}${8 * size}_u${8 * exponentBytes}`,
+    words: 10 + 12 * size + multiply.words,
+    cycles: 6 * multiply.cycles,
+    takes: [{ bytes: size, signed: isChecked }, unsigned(exponentBytes)],
+    gives: size,
+    calls: multiply,
+    make(bytes, library) {
+      const [base, exponent, result] = [bytes(size, "base"), bytes(exponentBytes, "exponent"), bytes(size, "result")];
+      const { inputs, outputs, procedure } = library.link(multiply);
+      const [left, right] = inputs;
+      const operands = { left, right_low: right.slice(0, -1), product: outputs[0], multiply: procedure };
+      return {
+        inputs: [base, exponent],
+        outputs: [result],
+        bindings: { base, exponent, result, checked: isChecked, ...operands },
+      };
+    },
+  };
+}
+
+export const SEND: RoutineSpec = {
+  template: "send",
+  suffix: "",
+  make: () => ({ inputs: [], outputs: [], bindings: {} }),
+};
+
+/** The bits of `read_integer`'s status. A site that keeps only low bits ignores an overflow. */
+export const INPUT_STATUS = { INVALID: 6, FAILED: 7 } as const;
+
+/** Gives the number, its status, and the code of the fault if there is one. */
+export const readInteger = (size: number, isChecked: boolean): RoutineSpec => ({
+  template: "read_integer",
+  suffix: `${8 * size}`,
+  make(bytes, library) {
+    const [value, state, code] = [bytes(size, "value"), bytes(1, "state"), bytes(1, "code")];
+    const operands = {
+      value,
+      state,
+      code,
+      before: bytes(size, "before"),
+      ending: [library.lineEnding],
+      send: library.link(SEND).procedure,
+    };
+    return {
+      inputs: [],
+      outputs: [value, state, code],
+      bindings: { ...WIRE_CONSTANTS, ...INPUT_STATUS, ...operands, checked: isChecked },
+    };
+  },
+});
+
+/** Takes a count, with FSR at the first byte. */
+export const CLEAR: RoutineSpec = {
+  template: "clear",
+  suffix: "",
+  make: (_, library) => ({ inputs: [], outputs: [], bindings: { item: [library.anyItem] } }),
+};

@@ -1,0 +1,204 @@
+// PIC instructions in a graph of blocks, on bytes that have no address yet.
+import type { Chip, Register } from "../../chip/chip.ts";
+import { INSTRUCTIONS, type Mnemonic } from "../../chip/instructions.ts";
+import type { Fault } from "../../wire/faults.ts";
+import { postorder } from "../ir/graph.ts";
+import type { Memory, Origin } from "../ir/ir.ts";
+
+/** What liveness tracks besides bytes and arrays, which are numbered from FIRST_SLOT. */
+export const [W, CARRY, ZERO, POINTER, FIRST_SLOT] = [0, 1, 2, 3, 4];
+/** Bits of STATUS. */
+export const [C, Z, RP0, RP1, IRP] = [0, 2, 5, 6, 7];
+export const STACK_LEVELS = 8;
+
+/** A byte of RAM that the allocator places. */
+export interface Byte {
+  readonly kind: "byte";
+  slot: number;
+  /** The variable that it belongs to, and which of its bytes it is. */
+  name?: string;
+  part: number;
+  isGlobal?: boolean;
+  /** Something outside the program uses it, so it is never shared and no store to it is dropped. */
+  isPinned?: boolean;
+  /** It may change at any moment. */
+  isVolatile?: boolean;
+  address: number;
+}
+
+/** A memory in RAM. A scattered one lies in several runs, and is reached through its `locator`. */
+export interface RamArray {
+  readonly kind: "array";
+  slot: number;
+  readonly memory: Memory;
+  readonly itemBytes: number;
+  readonly size: number;
+  readonly isPinned?: boolean;
+  locator?: { readonly code: Procedure; readonly high?: Byte };
+  /** The address of each of its bytes. */
+  addresses: number[];
+}
+
+export type File =
+  | Byte
+  | { readonly kind: "register"; readonly register: Register }
+  | { readonly kind: "item"; readonly array: RamArray; readonly offset: number }
+  /** INDF, while FSR points into the array. */
+  | { readonly kind: "indirect"; readonly array?: RamArray };
+
+/** A byte as an operand: a file register or a constant. */
+export type Source = File | number;
+
+export interface Label {
+  name?: string;
+}
+
+/**
+ * Besides the chip's own instructions:
+ * - `move` copies `from` to `file`, through W unless the two are coalesced;
+ * - `point` sets FSR to byte `literal` of `array`, plus `from` if that is given;
+ * - `born` starts the life of `file` or `array`, with no value;
+ * - `opaque` stands for code that is written later, and `uses` and `defines` what it lists;
+ * - `stop` ends a program that sends no frames, and `word` is data.
+ */
+export interface Op {
+  readonly op: Mnemonic | "move" | "point" | "born" | "opaque" | "stop" | "word";
+  readonly origin: Origin;
+  readonly file?: File;
+  readonly toW?: boolean;
+  readonly bit?: number;
+  /** With `array`, the low byte of the array's address is added. A string is an assembler expression. */
+  readonly literal?: number | string;
+  readonly array?: RamArray;
+  readonly from?: File;
+  /** For `call`, and for a `goto` that leaves for good. */
+  readonly callee?: Procedure;
+  readonly uses?: readonly (Byte | number)[];
+  readonly defines?: readonly (Byte | number)[];
+  readonly fault?: Fault;
+  readonly message?: string;
+}
+
+export class Node {
+  code: Op[] = [];
+  /** One successor; or, after a skip, the block that runs if it does not skip and the one if it does. */
+  next: Node[] = [];
+  /** Filled in by `orderNodes`. */
+  previous: Node[] = [];
+  index = -1;
+
+  /** `weight` is how often it is expected to run. */
+  constructor(public weight: number) {}
+}
+
+export class Procedure {
+  nodes: Node[];
+  readonly label: Label;
+  /** Set if it is entered by `goto`, to spare the stack: the byte that says where it returns to. */
+  returnsBy?: Byte;
+  /** A table in flash, read by computed `goto`. `low` holds the index's low byte for one that is not near. */
+  table?: { readonly data: readonly number[]; readonly low?: Byte };
+
+  constructor(
+    name: string,
+    readonly origin: Origin,
+  ) {
+    this.nodes = [new Node(0)];
+    this.label = { name };
+  }
+}
+
+/** The whole program, and the files that it uses. */
+export class Unit {
+  readonly slots: (Byte | RamArray)[] = [];
+  readonly status: File;
+  readonly fsr: File;
+  private readonly files = new Map<unknown, File>();
+
+  constructor(
+    readonly chip: Chip,
+    readonly main: Procedure,
+    /** How many words one cycle of the expected run is worth. */
+    readonly cycleValue: number,
+  ) {
+    this.status = this.register("STATUS");
+    this.fsr = this.register("FSR");
+  }
+
+  private intern(key: unknown, file: File): File {
+    return this.files.get(key) ?? (this.files.set(key, file) && file);
+  }
+
+  register(name: string): File {
+    return this.intern(name, { kind: "register", register: this.chip.registers.get(name) as Register });
+  }
+
+  item(array: RamArray, offset: number): File {
+    return this.intern(`${array.slot}+${offset}`, { kind: "item", array, offset });
+  }
+
+  indirect(array?: RamArray): File {
+    return this.intern(array, { kind: "indirect", array });
+  }
+
+  add<Slot extends Byte | RamArray>(slot: Slot): Slot {
+    slot.slot = FIRST_SLOT + this.slots.push(slot) - 1;
+    return slot;
+  }
+
+  byte(name?: string, part = 0): Byte {
+    return this.add({ kind: "byte", slot: 0, name, part, address: -1 });
+  }
+
+  bytes(count: number, name?: string): Byte[] {
+    return Array.from({ length: count }, (_, part) => this.byte(name, part));
+  }
+
+  /** The procedures in use, each after those that it calls. */
+  procedures(): Procedure[] {
+    return postorder([this.main], calleesOf);
+  }
+}
+
+export function calleesOf({ nodes }: Procedure): Procedure[] {
+  const callees: Procedure[] = [];
+  for (const { code } of nodes) for (const { callee } of code) if (callee) callees.push(callee);
+  return callees;
+}
+
+/** Drops unreachable blocks, puts the rest in reverse postorder, and finds their predecessors. */
+export function orderNodes(procedure: Procedure): void {
+  procedure.nodes = postorder([procedure.nodes[0]], (node) => node.next).reverse();
+  procedure.nodes.forEach((node, index) => {
+    node.index = index;
+    node.previous = [];
+  });
+  for (const node of procedure.nodes) for (const next of node.next) next.previous.push(node);
+}
+
+export const isMnemonic = (op: Op["op"]): op is Mnemonic => op in INSTRUCTIONS;
+export const isSkip = ({ op }: Op) => op === "btfsc" || op === "btfss" || op === "decfsz" || op === "incfsz";
+export const isBitTest = ({ op }: Op) => op === "btfsc" || op === "btfss";
+export const lastOf = (node: Node): Op | undefined => node.code[node.code.length - 1];
+export const inverted = (test: Op): Op => ({ ...test, op: test.op === "btfsc" ? "btfss" : "btfsc" });
+
+/** Whether reading or writing it can have an effect, or give a value, that the compiler does not track. */
+export const isVolatile = (file: File | undefined) =>
+  file?.kind === "register" || (file?.kind === "byte" && file.isVolatile === true);
+
+export function sameOp(a: Op, b: Op): boolean {
+  const isSameKind =
+    a.op === b.op &&
+    a.file === b.file &&
+    Boolean(a.toW) === Boolean(b.toW) &&
+    a.bit === b.bit &&
+    a.literal === b.literal;
+  return (
+    isSameKind &&
+    a.array === b.array &&
+    a.from === b.from &&
+    a.callee === b.callee &&
+    a.op !== "opaque" &&
+    a.op !== "stop"
+  );
+}

@@ -1,0 +1,208 @@
+// Gives bytes and arrays their addresses. Those whose lives do not overlap share, across the whole call graph.
+import type { Chip, Span } from "../../../chip/chip.ts";
+import { findConflicts, Liveness } from "../liveness.ts";
+import { type Byte, FIRST_SLOT, type File, type Procedure, type RamArray, type Unit } from "../machine.ts";
+import type { SlotSet } from "../slot-set.ts";
+
+/** A byte next to an access in another bank saves selects by being in common RAM. */
+const FOREIGN_NEIGHBOUR = 5;
+/** An array up to this size that is also accessed directly goes beside the bytes. */
+const SMALL_ARRAY = 32;
+
+export class RamShortage {
+  constructor(readonly slot: Byte | RamArray) {}
+}
+
+interface Access {
+  readonly file: File;
+  readonly cost: number;
+}
+
+const addressesIn = ({ first, last }: Span) => Array.from({ length: last - first + 1 }, (_, i) => first + i);
+export const isCommon = ({ commonRam }: Chip, address: number) =>
+  address >= commonRam.first && address <= commonRam.last;
+
+/** The banks in which a file can be reached, as bits. */
+export function banksOf(chip: Chip, file: File): number {
+  if (file.kind === "register")
+    return file.register.addresses.reduce((banks, address) => banks | (1 << (address >> 7)), 0);
+  const address =
+    file.kind === "byte" ? file.address : file.kind === "item" ? (file.array.addresses[file.offset] ?? -1) : -1;
+  return address < 0 || isCommon(chip, address) ? 15 : 1 << (address >> 7);
+}
+
+/** The accesses in roughly the order that they run, with a call standing for its callee's first and last. */
+function traceOf(unit: Unit, procedures: readonly Procedure[]): Access[] {
+  const ends = new Map<Procedure | undefined, File[]>();
+  return procedures.flatMap((procedure) => {
+    const own = procedure.nodes.flatMap(({ code, weight }) =>
+      code.flatMap(({ op, file, callee }) => {
+        const isBanked =
+          file && op !== "born" && (file.kind === "byte" || file.kind === "item" || banksOf(unit.chip, file) !== 15);
+        return (isBanked ? [file] : (ends.get(callee) ?? [])).map((used) => ({
+          file: used,
+          cost: 1 + weight * unit.cycleValue,
+        }));
+      }),
+    );
+    const registers = own.filter(({ file }) => file.kind === "register");
+    const telling = registers.length > 0 ? registers : own;
+    ends.set(
+      procedure,
+      [...telling.slice(0, 1), ...telling.slice(1).slice(-1)].map(({ file }) => file),
+    );
+    return own;
+  });
+}
+
+const selectsBetween = (bank: number, banks: number) => (banks & (1 << bank) ? 0 : banks & ~(1 << (bank ^ 3)) ? 1 : 2);
+
+function selectCost(chip: Chip, trace: readonly Access[]): number {
+  let [bank, total] = [0, 0];
+  for (const { file, cost } of trace) {
+    const banks = banksOf(chip, file);
+    total += cost * selectsBetween(bank, banks);
+    bank = [bank, bank ^ 1, bank ^ 2, bank ^ 3].find((other) => banks & (1 << other)) ?? 0;
+  }
+  return total;
+}
+
+class Placement {
+  /** For each address, the slots that conflict with one that is there. */
+  private readonly blocked = new Map<number, SlotSet>();
+  private readonly banks: number[][];
+  private readonly common: number[];
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly conflicts: readonly SlotSet[],
+    private readonly trace: readonly Access[],
+    private readonly home: number,
+  ) {
+    this.banks = unit.chip.banks.map(addressesIn);
+    this.common = addressesIn(unit.chip.commonRam);
+    for (const slot of unit.slots) Object.assign(slot, slot.kind === "byte" ? { address: -1 } : { addresses: [] });
+  }
+
+  private isFree(slot: number, address: number): boolean {
+    return !this.blocked.get(address)?.has(slot);
+  }
+
+  private take(slot: number, address: number): void {
+    const blocked = this.blocked.get(address);
+    if (blocked) blocked.addAll(this.conflicts[slot]);
+    else this.blocked.set(address, this.conflicts[slot].copy());
+  }
+
+  /** The runs of addresses that the slot may have. */
+  private runsIn(slot: number, addresses: readonly number[]): number[][] {
+    const runs: number[][] = [[]];
+    for (const address of addresses) {
+      if (this.isFree(slot, address)) runs[runs.length - 1].push(address);
+      else runs.push([]);
+    }
+    return runs;
+  }
+
+  placeArrays(): void {
+    const arrays = this.unit.slots
+      .filter((slot) => slot.kind === "array")
+      .sort((a, b) => Number(a.locator !== undefined) - Number(b.locator !== undefined) || b.size - a.size);
+    const direct = new Set(this.trace.map(({ file }) => file.kind === "item" && file.array));
+    // Arrays that lie in one half of RAM never need IRP changed.
+    const total = arrays.reduce((sum, { size }) => sum + size, 0);
+    const order = total <= this.banks[1].length ? [1, 2, 3, 0] : [2, 3, 1, 0];
+    for (const array of arrays) {
+      const { slot, size, itemBytes } = array;
+      const banks = direct.has(array) && total <= SMALL_ARRAY ? [this.home, ...order] : order;
+      if (array.locator) {
+        const runs = [3, 2, 1, 0]
+          .map((bank) => this.banks[bank])
+          .concat([this.common])
+          .flatMap((addresses) => this.runsIn(slot, addresses));
+        array.addresses = runs.flatMap((run) => run.slice(run.length % itemBytes)).slice(0, size);
+      } else {
+        array.addresses =
+          banks
+            .flatMap((bank) => this.runsIn(slot, this.banks[bank]))
+            .find((run) => run.length >= size)
+            ?.slice(-size || undefined) ?? [];
+      }
+      if (array.addresses.length < size) throw new RamShortage(array);
+      if (size > 0) for (const address of array.addresses) this.take(slot, address);
+    }
+  }
+
+  /** `isTight` packs the bytes with the most conflicts first, whatever that costs in selects. */
+  placeBytes(isTight: boolean): void {
+    const { unit, trace, home } = this;
+    const neighbours = new Map<File, Access[]>();
+    const priority = new Map<File, number>();
+    trace.forEach(({ file, cost }, at) => {
+      const beside = [trace[at - 1], trace[at + 1]].filter((other) => other && other.file !== file);
+      const isForeign = beside.some((other) => selectsBetween(home, banksOf(unit.chip, other.file)) > 0);
+      priority.set(file, (priority.get(file) ?? 0) + cost * (isForeign ? FOREIGN_NEIGHBOUR : 1));
+      if (!neighbours.has(file)) neighbours.set(file, []);
+      for (const other of beside) neighbours.get(file)?.push({ file: other.file, cost });
+    });
+    const bytes = unit.slots.filter((slot) => slot.kind === "byte");
+    if (isTight) {
+      for (const byte of bytes) {
+        let degree = 0;
+        this.conflicts[byte.slot].forEach(() => degree++);
+        priority.set(byte, degree);
+      }
+    }
+    const isWorthCommon = selectCost(unit.chip, trace) > 0 || bytes.length > this.banks[home].length;
+    for (const byte of bytes.sort((a, b) => (priority.get(b) ?? 0) - (priority.get(a) ?? 0))) {
+      const banksFor = ({ file }: Access) =>
+        file.kind === "byte" && file.address < 0 ? 1 << home : banksOf(unit.chip, file);
+      const price = (bank: number) =>
+        isTight
+          ? 0
+          : (neighbours.get(byte) ?? []).reduce(
+              (sum, other) => sum + other.cost * selectsBetween(bank, banksFor(other)),
+              bank === home ? 0 : 1.5,
+            );
+      const free = (addresses: readonly number[]) => addresses.find((address) => this.isFree(byte.slot, address));
+      const cheapest = () =>
+        [home, home ^ 1, home ^ 2, home ^ 3]
+          .map((bank) => ({ bank, price: price(bank) }))
+          .sort((a, b) => a.price - b.price);
+      const address =
+        (isWorthCommon ? free(this.common) : undefined) ??
+        free(cheapest().flatMap(({ bank }) => this.banks[bank])) ??
+        free(this.common);
+      if (address === undefined) throw new RamShortage(byte);
+      byte.address = address;
+      this.take(byte.slot, address);
+    }
+  }
+}
+
+/** Throws a RamShortage if something finds no room. */
+export function allocate(unit: Unit): void {
+  const liveness = new Liveness(unit);
+  const conflicts = findConflicts(unit, liveness);
+  for (const { slot } of unit.slots)
+    conflicts[slot].forEach((other) => other >= FIRST_SLOT && conflicts[other]?.add(slot));
+  const trace = traceOf(unit, liveness.procedures);
+  function place(home: number, isTight = false): number {
+    const placement = new Placement(unit, conflicts, trace, home);
+    placement.placeArrays();
+    placement.placeBytes(isTight);
+    return selectCost(unit.chip, trace);
+  }
+  try {
+    // Bytes that do not fit in common RAM live beside the registers that the program uses most.
+    const usesBank = (bank: number) =>
+      trace.some(({ file }) => file.kind === "register" && banksOf(unit.chip, file) === 1 << bank);
+    const homes = [0, ...[2, 1, 3].filter((bank) => usesBank(bank) && trace.length < 1500)];
+    const costs = homes.map((home) => place(home));
+    const best = homes[costs.indexOf(Math.min(...costs))];
+    if (best !== homes.at(-1)) place(best);
+  } catch (error) {
+    if (!(error instanceof RamShortage)) throw error;
+    place(0, true);
+  }
+}

@@ -1,0 +1,46 @@
+/** A set of slots, as bits. */
+export class SlotSet {
+  readonly words: Int32Array;
+
+  constructor(size: number | Int32Array) {
+    this.words = typeof size === "number" ? new Int32Array((size + 31) >> 5) : size.slice();
+  }
+
+  copy(): SlotSet {
+    return new SlotSet(this.words);
+  }
+
+  has(slot: number): boolean {
+    return (this.words[slot >> 5] & (1 << slot)) !== 0;
+  }
+
+  add(slot: number): void {
+    this.words[slot >> 5] |= 1 << slot;
+  }
+
+  delete(slot: number): void {
+    this.words[slot >> 5] &= ~(1 << slot);
+  }
+
+  /** Gives whether it grew. */
+  addAll({ words: others }: SlotSet): boolean {
+    const { words } = this;
+    let added = 0;
+    for (let i = 0; i < words.length; i++) {
+      added |= others[i] & ~words[i];
+      words[i] |= others[i];
+    }
+    return added !== 0;
+  }
+
+  keepOnly({ words: others }: SlotSet): void {
+    for (let i = 0; i < others.length; i++) this.words[i] &= others[i];
+  }
+
+  forEach(visit: (slot: number) => void): void {
+    const { words } = this;
+    for (let i = 0; i < words.length; i++) {
+      for (let rest = words[i]; rest !== 0; rest &= rest - 1) visit((i << 5) + 31 - Math.clz32(rest & -rest));
+    }
+  }
+}

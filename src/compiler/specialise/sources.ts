@@ -1,0 +1,41 @@
+import runtimeFiles from "bundled:firmware-runtime";
+import type { Chip } from "../../chip/chip.ts";
+import type { CompileOptions, SourceFile } from "../options.ts";
+import type { ModuleCode } from "../stackcode/operations.ts";
+import { writeModule } from "../stackcode/statements.ts";
+import { parse } from "../syntax/parse.ts";
+
+const RUNTIME_FOLDER = "picpy:";
+
+/** The program's files and their stack code, which every walk shares. */
+export class Sources {
+  /** The text of each file that has been read, by its path. */
+  readonly texts = new Map<string, string>();
+  private readonly codes = new Map<string, ModuleCode>();
+
+  constructor(
+    private readonly chip: Chip,
+    private readonly findSource: CompileOptions["findSource"],
+  ) {}
+
+  /** The user's own files, the program's first. */
+  get userFiles(): string[] {
+    return [...this.texts.keys()].filter((path) => !path.startsWith(RUNTIME_FOLDER));
+  }
+
+  codeOf(source: SourceFile): ModuleCode {
+    const code = this.codes.get(source.path) ?? writeModule(parse(source), source.path, this.chip.registers.keys());
+    this.codes.set(source.path, code);
+    this.texts.set(source.path, source.text);
+    return code;
+  }
+
+  find(relativePath: string): ModuleCode | undefined {
+    const source = this.findSource(relativePath);
+    return source && this.codeOf(source);
+  }
+
+  runtime(name: string): ModuleCode {
+    return this.codeOf({ path: `${RUNTIME_FOLDER}${name}.py`, text: runtimeFiles[`python/${name}.py`] });
+  }
+}

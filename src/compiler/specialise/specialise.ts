@@ -1,0 +1,91 @@
+// From stack code to IR. The program is walked until a walk has had nothing to take back.
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { didYouMean } from "../../diagnostics/suggest.ts";
+import { orderBlocks } from "../ir/graph.ts";
+import { type Program, type Readable, Routine } from "../ir/ir.ts";
+import type { CompileOptions } from "../options.ts";
+import type { ModuleCode } from "../stackcode/operations.ts";
+import { DEAD_END } from "./builder.ts";
+import { globalCell } from "./context.ts";
+import { type Cell, type Entry, isGroup, type ModuleObject, optionsOf, typeName, UNBOUND } from "./entries.ts";
+import { variableOf } from "./flow.ts";
+import { Lessons } from "./lessons.ts";
+import { memoryOf } from "./lists.ts";
+import { runModule } from "./modules.ts";
+import { FORGET, NUMBER_PATH } from "./shapes.ts";
+import type { Sources } from "./sources.ts";
+import { Walker } from "./walker.ts";
+
+function readable(cx: Walker, cell: Cell, entry: Entry, paths: string[]): Readable {
+  const numberKind = (shape: Entry) => (shape.kind === "int" && shape.isBool === 1n ? "bool" : "int");
+  if (entry.kind === "int") {
+    if (typeof entry.value === "bigint")
+      return { kind: "constant", value: entry.isBool ? entry.value !== 0n : entry.value };
+    const [path] = paths.splice(0, typeof entry.isBool === "bigint" ? 1 : 2);
+    return { kind: numberKind(entry), variable: variableOf(cell, path) };
+  }
+  if (entry.kind === "none" || entry.kind === "str")
+    return { kind: "constant", value: entry.kind === "str" ? entry.value : null };
+  const list = entry.kind === "list" ? entry.object : undefined;
+  if (list?.ram?.shape.kind === "int") {
+    const memory = memoryOf(list, list.ram, NUMBER_PATH);
+    memory.isReadOutside = true;
+    return { kind: "memory", memory, item: numberKind(list.ram.shape) };
+  }
+  const items = list && !list.ram ? list.items : isGroup(entry, "tuple") ? entry.items : undefined;
+  if (items) return { kind: "list", items: items.map((item) => readable(cx, cell, item, paths)) };
+  throw new PicpyError("usage", `'${cell.name}' cannot be read: it holds a ${typeName(entry)}`, {
+    hint: "read integers, booleans, or lists of them",
+  });
+}
+
+function readables(cx: Walker, module: ModuleObject, names: readonly string[]): Map<string, Readable> {
+  return new Map(
+    names.map((name) => {
+      const cell = globalCell(module, name);
+      const shape = cell.observed ?? UNBOUND;
+      if (optionsOf(shape).includes(UNBOUND)) {
+        const globals = [...module.cells.keys()].filter((other) => !names.includes(other));
+        throw new PicpyError("usage", `the program has no global '${name}' to read`, {
+          hint: didYouMean(name, globals),
+        });
+      }
+      return [name, readable(cx, cell, shape, cx.leaves.pathsOf(shape))];
+    }),
+  );
+}
+
+function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions, lessons: Lessons): Program {
+  const cx = new Walker(code.origin, options.checks, options.board.chip, sources, lessons);
+  const main = new Routine("main", code.origin);
+  const module: ModuleObject = { name: "__main__", cells: new Map(), code };
+  for (const name of options.read ?? []) globalCell(module, name).observed = UNBOUND;
+  for (const name of code.sharedGlobals) {
+    const { key } = globalCell(module, name);
+    lessons.forgetting.set(key, lessons.forgetting.get(key) ?? FORGET.numbers);
+  }
+  cx.block = main.blocks[0];
+  try {
+    runModule(cx, module);
+    cx.origin = code.operations[code.operations.length - 1].origin;
+    cx.stop();
+  } catch (signal) {
+    if (signal !== DEAD_END) throw signal;
+  }
+  orderBlocks(main);
+  return { main, readable: readables(cx, module, options.read ?? []) };
+}
+
+export function specialise(code: ModuleCode, sources: Sources, options: CompileOptions): Program {
+  const lessons = new Lessons();
+  for (;;) {
+    lessons.mustRestart = false;
+    try {
+      const program = walkProgram(code, sources, options, lessons);
+      if (!lessons.mustRestart) return program;
+    } catch (error) {
+      // A refusal may rest on what has just turned out false.
+      if (!(error instanceof PicpyError && lessons.mustRestart)) throw error;
+    }
+  }
+}

@@ -1,0 +1,257 @@
+import type { Expression, Located, NodeOf } from "../syntax/tree.ts";
+import { writeFunction } from "./functions.ts";
+import type { Label, Passing } from "./operations.ts";
+import { targetNames } from "./scopes.ts";
+import { UNSUPPORTED } from "./unsupported.ts";
+import { newLabel, type Writer } from "./writer.ts";
+
+export function writeExpression(out: Writer, node: Expression): void {
+  switch (node.kind) {
+    case "Constant": {
+      const { value } = node;
+      if (typeof value !== "object" || value === null || value instanceof Uint8Array)
+        out.emit(node, { op: "constant", value });
+      else
+        out.unsupported(node, [
+          value.kind === "Complex" ? "a complex number" : "... as a value",
+          "use integers or None",
+        ]);
+      break;
+    }
+    case "Name":
+      out.emit(node, { op: "load", name: out.scope.resolve(node.id) });
+      break;
+    case "UnaryOp":
+      if (node.op === "USub" && node.operand.kind === "Constant" && typeof node.operand.value === "bigint") {
+        out.emit(node, { op: "constant", value: -node.operand.value });
+        break;
+      }
+      writeExpression(out, node.operand);
+      out.emit(node, { op: "unary", operator: node.op });
+      break;
+    case "BinOp":
+      writeExpression(out, node.left);
+      writeExpression(out, node.right);
+      out.emit(node, { op: "binary", operator: node.op, inPlace: false });
+      break;
+    case "BoolOp":
+      writeShortCircuit(out, node);
+      break;
+    case "Compare":
+      writeComparison(out, node);
+      break;
+    case "IfExp":
+      writeChoice(
+        out,
+        node.test,
+        () => writeExpression(out, node.body),
+        () => writeExpression(out, node.orelse),
+      );
+      break;
+    case "NamedExpr":
+      writeExpression(out, node.value);
+      writeTarget(out, node.target);
+      writeExpression(out, node.target);
+      break;
+    case "Attribute":
+      writeExpression(out, node.value);
+      out.emit(node, { op: "attribute", name: node.attr });
+      break;
+    case "Subscript":
+      writeExpression(out, node.value);
+      writeExpression(out, node.slice);
+      out.emit(node, { op: "item" });
+      break;
+    case "Slice":
+      for (const part of [node.lower, node.upper, node.step]) writeOptional(out, node, part);
+      out.emit(node, { op: "slice" });
+      break;
+    case "Tuple":
+    case "List":
+      out.emit(node, { op: node.kind === "Tuple" ? "tuple" : "list", items: writeItems(out, node.elts) });
+      break;
+    case "ListComp":
+      writeComprehension(out, node);
+      break;
+    case "Call":
+      writeCall(out, node);
+      break;
+    case "JoinedStr":
+      for (const part of node.values) writeExpression(out, part);
+      out.emit(node, { op: "join", count: node.values.length });
+      break;
+    case "FormattedValue":
+      writeExpression(out, node.value);
+      if (node.format_spec) writeExpression(out, node.format_spec);
+      else out.emit(node, { op: "constant", value: "" });
+      out.emit(node, { op: "format", conversion: node.conversion < 0 ? "" : String.fromCharCode(node.conversion) });
+      break;
+    case "Lambda":
+      writeFunction(out, node, writeExpression, (body) => {
+        writeExpression(body, node.body);
+        body.emit(node, { op: "return" });
+      });
+      break;
+    default:
+      out.unsupported(node, UNSUPPORTED[node.kind]);
+  }
+}
+
+/** Pushes the expression, or None in its absence. */
+export function writeOptional(out: Writer, at: Located, node: Expression | null): void {
+  if (node) writeExpression(out, node);
+  else out.emit(at, { op: "constant", value: null });
+}
+
+function writeItems(out: Writer, items: readonly Expression[]): Passing[] {
+  return items.map((item) => {
+    writeExpression(out, item.kind === "Starred" ? item.value : item);
+    if (item.kind !== "Starred") return "plain";
+    // Taken apart now, in case a later item changes it.
+    out.emit(item, { op: "tuple", items: ["spread"] });
+    return "spread";
+  });
+}
+
+function writeCall(out: Writer, node: NodeOf<"Call">): void {
+  writeExpression(out, node.func);
+  const args = writeItems(out, node.args);
+  for (const keyword of node.keywords) {
+    if (keyword.arg === null) out.unsupported(keyword, ["** in a call", "name each keyword argument"]);
+    writeExpression(out, keyword.value);
+    args.push({ keyword: keyword.arg ?? "" });
+  }
+  out.emit(node, { op: "call", args });
+}
+
+function writeShortCircuit(out: Writer, node: NodeOf<"BoolOp">): void {
+  const end = newLabel();
+  node.values.forEach((value, index) => {
+    writeExpression(out, value);
+    if (index === node.values.length - 1) return;
+    out.emit(value, { op: "copy", depth: 0 });
+    out.emit(value, { op: "branch", when: node.op === "Or", to: end });
+    out.emit(value, { op: "pop" });
+  });
+  out.place(end);
+}
+
+function writeComparison(out: Writer, node: NodeOf<"Compare">): void {
+  if (node.ops.length > 1) {
+    const push = (value: boolean) => () => out.emit(node, { op: "constant", value });
+    writeChoice(out, node, push(true), push(false));
+    return;
+  }
+  writeExpression(out, node.left);
+  writeComparator(out, node, 0);
+  out.emit(node, { op: "compare", operator: node.ops[0] });
+}
+
+/** A list or set that is only searched need never exist, so it is written as a tuple. */
+function writeComparator(out: Writer, node: NodeOf<"Compare">, index: number): void {
+  const comparator = node.comparators[index];
+  const isSearched = index === node.ops.length - 1 && ["In", "NotIn"].includes(node.ops[index]);
+  const isDisplay = comparator.kind === "List" || comparator.kind === "Set";
+  writeExpression(out, isSearched && isDisplay ? { ...comparator, kind: "Tuple" } : comparator);
+}
+
+function writeChainCondition(out: Writer, node: NodeOf<"Compare">, when: boolean, to: Label): void {
+  const skip = newLabel();
+  const middle = out.scope.hidden("middle");
+  writeExpression(out, node.left);
+  node.ops.forEach((operator, index) => {
+    const isLast = index === node.ops.length - 1;
+    if (index > 0) out.emit(node, { op: "load", name: middle });
+    writeComparator(out, node, index);
+    if (!isLast) {
+      out.emit(node, { op: "copy", depth: 0 });
+      out.emit(node, { op: "store", name: middle });
+    }
+    out.emit(node, { op: "compare", operator });
+    out.emit(node, { op: "branch", when: isLast && when, to: isLast || !when ? to : skip });
+  });
+  out.place(skip);
+}
+
+/** Jumps if the expression's truth is `when`, and otherwise falls through. */
+export function writeCondition(out: Writer, node: Expression, when: boolean, to: Label): void {
+  if (node.kind === "UnaryOp" && node.op === "Not") {
+    writeCondition(out, node.operand, !when, to);
+  } else if (node.kind === "BoolOp") {
+    const decisive = node.op === "Or";
+    const skip = newLabel();
+    for (const value of node.values.slice(0, -1)) writeCondition(out, value, decisive, decisive === when ? to : skip);
+    writeCondition(out, node.values[node.values.length - 1], when, to);
+    out.place(skip);
+  } else if (node.kind === "Compare" && node.ops.length > 1) {
+    writeChainCondition(out, node, when, to);
+  } else {
+    writeExpression(out, node);
+    out.emit(node, { op: "branch", when, to });
+  }
+}
+
+export function writeChoice(out: Writer, test: Expression, writeYes: () => void, writeNo: () => void): void {
+  const [no, end] = [newLabel(), newLabel()];
+  writeCondition(out, test, false, no);
+  writeYes();
+  out.emit(test, { op: "jump", to: end });
+  out.place(no);
+  writeNo();
+  out.place(end);
+}
+
+function writeComprehension(out: Writer, node: NodeOf<"ListComp">): void {
+  function writeLevel(level: number): void {
+    const { target, ifs, is_async } = node.generators[level];
+    if (is_async) out.unsupported(node, UNSUPPORTED.AsyncFor);
+    out.forEach(node, "unroll", (next) => {
+      writeTarget(out, target);
+      for (const test of ifs) writeCondition(out, test, false, next);
+      const inner = node.generators[level + 1];
+      writeExpression(out, inner ? inner.iter : node.elt);
+      if (inner) writeLevel(level + 1);
+      else out.emit(node, { op: "append" });
+    });
+  }
+  out.emit(node, { op: "tuple", items: [] });
+  writeExpression(out, node.generators[0].iter);
+  const names = node.generators.flatMap(({ target }) => targetNames(target));
+  out.scope.withOwnNames(names, () => writeLevel(0));
+  out.emit(node, { op: "list", items: ["spread"] });
+}
+
+/** Stores the item on the stack into the subscript's container, which lies above it with the index. */
+export function writeItemStore(out: Writer, target: NodeOf<"Subscript">): void {
+  const name = target.value.kind === "Name" ? out.scope.resolve(target.value.id) : undefined;
+  out.emit(target, { op: "storeItem", name });
+}
+
+/** Pushes a container whose item is to be stored. A register is named and not read. */
+function writeContainer(out: Writer, node: Expression): void {
+  const name = node.kind === "Name" ? out.scope.resolve(node.id) : undefined;
+  if (name?.scope === "register") out.emit(node, { op: "constant", value: null });
+  else writeExpression(out, node);
+}
+
+/** Stores the top of the stack. */
+export function writeTarget(out: Writer, target: Expression): void {
+  if (target.kind === "Name") {
+    out.store(target, out.scope.resolve(target.id));
+  } else if (target.kind === "Subscript") {
+    writeContainer(out, target.value);
+    writeExpression(out, target.slice);
+    writeItemStore(out, target);
+  } else if (target.kind === "Attribute") {
+    writeExpression(out, target.value);
+    out.emit(target, { op: "storeAttribute", name: target.attr });
+  } else if (
+    (target.kind === "Tuple" || target.kind === "List") &&
+    target.elts.every(({ kind }) => kind !== "Starred")
+  ) {
+    out.emit(target, { op: "unpack", count: target.elts.length });
+    for (const item of target.elts) writeTarget(out, item);
+  } else {
+    out.unsupported(target, UNSUPPORTED.Starred);
+  }
+}
