@@ -69,7 +69,7 @@ function endAtHalt(machine: Machine, { mark, symbols }: Program, session: Sessio
   const record = machine.pc + 1;
   const ending = mark && readStopRecord(machine.word(record), machine.word(record + 1));
   if (ending?.kind !== "raise") session.end({ kind: "end" });
-  else session.end({ ...ending, message: symbols.messages.get(record) }, symbols.lines.get(machine.pc)?.file);
+  else session.end({ ...ending, message: symbols.messages.get(machine.pc) }, symbols.lines.get(machine.pc)?.file);
 }
 
 async function drive(machine: Machine, program: Program, session: Session, maxCycles = Infinity): Promise<void> {
