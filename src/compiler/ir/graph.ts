@@ -9,17 +9,22 @@ export function successors({ exit }: Block): Block[] {
 export function postorder<Node>(starts: readonly Node[], next: (node: Node) => readonly Node[]): Node[] {
   const order: Node[] = [];
   const visited = new Set<Node>();
-  const path: { node?: Node; rest: Node[] }[] = [{ rest: [...starts] }];
-  while (path.length > 0) {
-    const top = path[path.length - 1];
-    const node = top.rest.pop();
-    if (node === undefined) {
-      if (top.node !== undefined) order.push(top.node);
-      path.pop();
-    } else if (!visited.has(node)) {
-      visited.add(node);
-      path.push({ node, rest: [...next(node)] });
+  const path: Node[] = [];
+  const choices = [starts];
+  const left = [starts.length];
+  while (left.length > 0) {
+    const top = left.length - 1;
+    if (left[top] === 0) {
+      if (top > 0) order.push(path.pop() as Node);
+      choices.pop();
+      left.pop();
+      continue;
     }
+    const node = choices[top][--left[top]];
+    if (visited.has(node)) continue;
+    visited.add(node);
+    path.push(node);
+    left.push(choices[choices.push(next(node)) - 1].length);
   }
   return order;
 }

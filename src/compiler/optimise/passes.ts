@@ -9,6 +9,7 @@ import { analyseRanges } from "./analysis/ranges.ts";
 import { expandConstantProducts } from "./constant-products.ts";
 import { countDown } from "./count-down.ts";
 import { removeDeadCode } from "./dead-code.ts";
+import { dropDeadFills } from "./dead-fills.ts";
 import { hoistInvariants } from "./hoist.ts";
 import { inlineByCost, inlineSingleCalls } from "./inline.ts";
 import { foldOffsets, splitMemories, trimMemories } from "./memories.ts";
@@ -48,7 +49,7 @@ function cleanUp(program: Program): void {
 }
 
 const CLEAN: Pass = { name: "clean", run: cleanUp, required: true };
-const RANGES: Pass = { name: "ranges", run: analyseRanges, required: true };
+const RANGES: Pass = { name: "ranges", run: (program) => analyseRanges(program), required: true };
 const DEMAND: Pass = { name: "demand", run: analyseDemand, required: true };
 const PROMOTE: Pass = { name: "promote", run: promote, required: true };
 
@@ -78,7 +79,9 @@ const PASSES: readonly Pass[] = [
   RANGES,
   CLEAN,
   DEMAND,
+  { name: "dead-fills", run: dropDeadFills },
   { name: "fold-offsets", run: eachRoutine(foldOffsets) },
+  { name: "dead-code", run: removeDeadCode, required: true },
   { name: "share-values", run: eachRoutine(shareValues) },
   { name: "pair-divisions", run: eachRoutine(pairDivisions) },
   { name: "hoist", run: eachRoutine(hoistInvariants) },

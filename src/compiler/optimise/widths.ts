@@ -50,7 +50,7 @@ function wrapInstead(program: Program, limited: ReadonlySet<Instruction>): void 
 
 /** Gives a limit to each result that has no proved bound and is used whole. */
 export function fixWidths(program: Program, hasChecks: boolean): Diagnostic[] {
-  analyseRanges(program);
+  analyseRanges(program, 2);
   analyseDemand(program);
   const everything = () => routinesOf(program).flatMap(instructionsOf);
   const limited = everything().filter(needsLimit);
@@ -64,10 +64,9 @@ export function fixWidths(program: Program, hasChecks: boolean): Diagnostic[] {
       if (item.limit > WIDEST_LIMIT) refuseWide(item);
     }
     isSettled = tooNarrow.length === 0;
-    if (isSettled && hasChecks) analysis.commit();
+    if (isSettled && !hasChecks) wrapInstead(program, new Set(limited));
+    if (isSettled && (!hasChecks || analysis.commit())) analyseRanges(program);
   }
-  if (!hasChecks) wrapInstead(program, new Set(limited));
-  analyseRanges(program);
   return fallbackNotes(everything());
 }
 

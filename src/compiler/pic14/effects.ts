@@ -1,15 +1,19 @@
 // What an instruction reads and writes, as slots.
 import { INSTRUCTIONS } from "../../chip/instructions.ts";
-import { type Byte, C, CARRY, type File, isMnemonic, type Op, POINTER, W, Z, ZERO } from "./machine.ts";
-
-export interface Effects {
-  readonly uses: readonly number[];
-  readonly defines: readonly number[];
-  /** Whether it must stay even if nothing uses what it defines. */
-  readonly isNeeded: boolean;
-  /** The array that it stores into. That keeps the array alive, as a use does. */
-  readonly changes?: number;
-}
+import {
+  type Byte,
+  C,
+  CARRY,
+  type Effects,
+  type File,
+  isMnemonic,
+  isSkip,
+  type Op,
+  POINTER,
+  W,
+  Z,
+  ZERO,
+} from "./machine.ts";
 
 const slotOf = (item: Byte | number) => (typeof item === "number" ? item : item.slot);
 const FLAG_SLOTS: Readonly<Record<number, number>> = { [C]: CARRY, [Z]: ZERO };
@@ -76,21 +80,10 @@ function compute(op: Op): Effects {
   }
   uses.push(...(op.uses ?? []).map(slotOf));
   defines.push(...(op.defines ?? []).map(slotOf));
-  return { uses, defines, isNeeded: isNeeded || op.op.endsWith("sz") || op.op.startsWith("btfs"), changes };
+  return { uses, defines, isNeeded: isNeeded || isSkip(op), changes };
 }
-
-let known = new WeakMap<Op, Effects>();
 
 export function effectsOf(op: Op): Effects {
-  let effects = known.get(op);
-  if (!effects) {
-    effects = compute(op);
-    known.set(op, effects);
-  }
-  return effects;
-}
-
-/** To be called when slots have been numbered anew. */
-export function forgetEffects(): void {
-  known = new WeakMap();
+  op.effects ??= compute(op);
+  return op.effects;
 }

@@ -77,6 +77,41 @@ export interface Op {
   readonly defines?: readonly (Byte | number)[];
   readonly fault?: Fault;
   readonly message?: string;
+  /** Cached by `effectsOf`. */
+  effects?: Effects;
+}
+
+/** What an instruction reads and writes, as slots. */
+export interface Effects {
+  readonly uses: readonly number[];
+  readonly defines: readonly number[];
+  /** Whether it must stay even if nothing uses what it defines. */
+  readonly isNeeded: boolean;
+  /** The array that it stores into. That keeps the array alive, as a use does. */
+  readonly changes?: number;
+}
+
+export type Draft = Omit<Op, "origin">;
+
+/** Every instruction is made here, with every field, because objects of one shape are much quicker to read. */
+export function makeOp(draft: Draft, origin: Origin): Op {
+  const { op, file, toW = false, bit, literal, array, from, callee, uses, defines, fault, message } = draft;
+  return {
+    op,
+    origin,
+    file,
+    toW,
+    bit,
+    literal,
+    array,
+    from,
+    callee,
+    uses,
+    defines,
+    fault,
+    message,
+    effects: undefined,
+  };
 }
 
 export class Node {
@@ -176,11 +211,13 @@ export function orderNodes(procedure: Procedure): void {
   for (const node of procedure.nodes) for (const next of node.next) next.previous.push(node);
 }
 
-export const isMnemonic = (op: Op["op"]): op is Mnemonic => op in INSTRUCTIONS;
+const MNEMONICS: ReadonlySet<string> = new Set(Object.keys(INSTRUCTIONS));
+
+export const isMnemonic = (op: Op["op"]): op is Mnemonic => MNEMONICS.has(op);
 export const isSkip = ({ op }: Op) => op === "btfsc" || op === "btfss" || op === "decfsz" || op === "incfsz";
 export const isBitTest = ({ op }: Op) => op === "btfsc" || op === "btfss";
 export const lastOf = (node: Node): Op | undefined => node.code[node.code.length - 1];
-export const inverted = (test: Op): Op => ({ ...test, op: test.op === "btfsc" ? "btfss" : "btfsc" });
+export const inverted = (test: Op): Op => makeOp({ ...test, op: test.op === "btfsc" ? "btfss" : "btfsc" }, test.origin);
 
 /** Whether reading or writing it can have an effect, or give a value, that the compiler does not track. */
 export const isVolatile = (file: File | undefined) =>

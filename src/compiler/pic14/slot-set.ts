@@ -37,10 +37,12 @@ export class SlotSet {
     for (let i = 0; i < others.length; i++) this.words[i] &= others[i];
   }
 
-  forEach(visit: (slot: number) => void): void {
+  members(): number[] {
     const { words } = this;
+    const slots: number[] = [];
     for (let i = 0; i < words.length; i++) {
-      for (let rest = words[i]; rest !== 0; rest &= rest - 1) visit((i << 5) + 31 - Math.clz32(rest & -rest));
+      for (let rest = words[i]; rest !== 0; rest &= rest - 1) slots.push((i << 5) + 31 - Math.clz32(rest & -rest));
     }
+    return slots;
   }
 }

@@ -5,7 +5,16 @@ import { Routine, UNDEFINED, Value } from "../ir/ir.ts";
 import { bindArguments } from "./arguments.ts";
 import { DEAD_END } from "./builder.ts";
 import type { Context, Frame, Subroutine } from "./context.ts";
-import { type Arguments, type Cell, type Entry, type FunctionEntry, holds, isKnown, NONE } from "./entries.ts";
+import {
+  type Arguments,
+  type Cell,
+  computed,
+  type Entry,
+  type FunctionEntry,
+  holds,
+  isKnown,
+  NONE,
+} from "./entries.ts";
 import { FORGET, generalise, identity, join, shapeKey } from "./shapes.ts";
 
 /** Calls may nest this deep, which is more than the chip's RAM and flash allow in practice. */
@@ -16,7 +25,7 @@ function runInLine(cx: Context, { code, module }: FunctionEntry, args: readonly 
   if (cx.frames.length > DEEPEST_CALL) cx.refuse(`calls nest more than ${DEEPEST_CALL} deep`, "use a loop");
   const frame: Frame = { code, module, locals: new Map(), stack: [], pending: new Map(), caller: cx.origin };
   code.parameters.forEach(({ name }, index) => {
-    cx.store(cx.cellOf({ id: name, scope: "local" }, frame), args[index]);
+    cx.store(cx.cellOf({ id: name, scope: "local" }, frame), computed(args[index]));
   });
   const returns = cx.walk(frame);
   for (const { state } of returns) for (const cell of frame.locals.values()) state.delete(cell);
@@ -56,18 +65,16 @@ function accepts(cx: Context, pairs: readonly { key?: string; made: Entry; given
 
 function findSubroutine(cx: Context, callee: FunctionEntry, args: readonly Entry[]): Subroutine | undefined {
   const isStatic = (index: number) => callee.module.library && callee.code.parameters[index].kind === "keyword";
-  return cx.subroutines
-    .get(callee.code)
-    ?.findLast((subroutine) =>
-      accepts(cx, [
-        ...subroutine.args.map((made, i) => ({
-          key: isStatic(i) ? undefined : parameterKey(callee, i),
-          made,
-          given: cx.leaves.shapeOf(args[i]),
-        })),
-        ...[...subroutine.reads].map(([cell, made]) => ({ key: cell.key, made, given: cx.shapeIn(cx.state, cell) })),
-      ]),
-    );
+  return cx.subroutines.get(callee.code)?.findLast((subroutine) =>
+    accepts(cx, [
+      ...subroutine.args.map((made, i) => ({
+        key: isStatic(i) ? undefined : parameterKey(callee, i),
+        made,
+        given: cx.leaves.shapeOf(args[i]),
+      })),
+      ...[...subroutine.reads].map(([cell, made]) => ({ key: cell.key, made, given: cx.shapeIn(cx.state, cell) })),
+    ]),
+  );
 }
 
 /** Ends a subroutine: stores the globals that it changed, and returns its result. */

@@ -68,6 +68,7 @@ export interface Int {
   readonly kind: "int";
   readonly value: Operand;
   readonly isBool: Operand;
+  /** Whether it is a literal on its way straight into a variable, a parameter or a register. */
   readonly isLiteral?: boolean;
 }
 
@@ -195,11 +196,18 @@ export function holds(entry: Entry, test: (entry: Entry) => boolean, seen = new 
   return parts.some((part) => holds(part, test, seen));
 }
 
-export function fromLiteral(value: Exclude<Literal, Uint8Array>): Entry {
-  if (typeof value === "bigint") return { ...int(value), isLiteral: true };
+export function fromLiteral(value: Exclude<Literal, Uint8Array>, isLiteral: boolean): Entry {
+  if (typeof value === "bigint") return { ...int(value), isLiteral };
   if (typeof value === "number") return { kind: "float", value };
   if (typeof value === "boolean") return bool(value);
   return value === null ? NONE : str(value);
+}
+
+/** The entry as the result of an expression, which may be cut down to a declared type without complaint. */
+export function computed(entry: Entry): Entry {
+  if (entry.kind === "int") return entry.isLiteral ? { ...entry, isLiteral: false } : entry;
+  const hasLiterals = isGroup(entry, "tuple") && entry.items.some((item) => computed(item) !== item);
+  return hasLiterals ? group("tuple", entry.items.map(computed)) : entry;
 }
 
 export const isText = (entry: Entry) => ["str", "text", "char", "line"].includes(entry.kind) || isGroup(entry, "rope");

@@ -4,6 +4,7 @@ import type { Context } from "./context.ts";
 import { convert } from "./declared.ts";
 import {
   type Columns,
+  computed,
   type Entry,
   group,
   holds,
@@ -116,7 +117,7 @@ export function refuseStale(cx: Context): never {
 export function createList(cx: Context, type: ListObject["type"], given: readonly Entry[]): Entry {
   const { site, nursery } = cx;
   checkLength(cx, given.length);
-  const converted = new Map([...new Set(given)].map((item) => [item, asItem(cx, { type, site }, item)]));
+  const converted = new Map([...new Set(given)].map((item) => [item, computed(asItem(cx, { type, site }, item))]));
   const items = given.map((item) => converted.get(item) ?? item);
   const count = nursery.counts.get(site) ?? 0;
   const key = `${identity(site)}.${count}`;
@@ -164,7 +165,7 @@ export function storeInList(cx: Context, list: ListObject, index: Operand, given
   if (optionsOf(given).some((option) => option.kind === "line" || isGroup(option, "zip", "enumerate", "reversed"))) {
     cx.refuse(`a list cannot hold a ${typeName(given)} like this one`, "store numbers in it");
   }
-  const item = asItem(cx, list, given);
+  const item = computed(asItem(cx, list, given));
   const at = knownInt(int(index));
   cx.changes++;
   if (!list.ram && !list.isFrozen && list.epoch === cx.epoch && at !== undefined && isKnown(item)) {

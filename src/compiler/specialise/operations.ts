@@ -8,6 +8,7 @@ import { type Context, globalCell } from "./context.ts";
 import { advance, currentItem, hasMore, startLoop } from "./cursors.ts";
 import {
   type Arguments,
+  computed,
   type Entry,
   fromLiteral,
   group,
@@ -126,7 +127,7 @@ export function perform(
             "bytes",
             [...value].map((byte) => int(BigInt(byte))),
           )
-        : fromLiteral(value);
+        : fromLiteral(value, operation.isChosen !== true);
     }
     case "load":
       return loadName(cx, operation.name);
@@ -165,7 +166,7 @@ export function perform(
     }
     case "item": {
       const [container, index] = take(2);
-      return item(cx, container, index);
+      return computed(item(cx, container, index));
     }
     case "storeItem": {
       const [value, container, index] = take(3);
@@ -194,7 +195,7 @@ export function perform(
       return unpack(cx, pop(), operation.count).toReversed();
     case "call": {
       const args = gather(cx, operation.args, take(operation.args.length));
-      return cx.call(pop(), args);
+      return computed(cx.call(pop(), args));
     }
     case "function": {
       const defaults = take(operation.code.parameters.filter(({ hasDefault }) => hasDefault).length);
@@ -215,7 +216,7 @@ export function perform(
     case "more":
       return hasMore(cx, pop());
     case "current":
-      return currentItem(cx, pop());
+      return computed(currentItem(cx, pop()));
     case "advance":
       return advance(cx, pop());
     case "raise":

@@ -155,7 +155,7 @@ export class Leaves {
   }
 
   shapeOf(entry: Entry): Entry {
-    return entry.kind === "int" && entry.isLiteral ? withLeaves(entry, ownLeaves(entry)) : this.map(entry, () => HELD);
+    return this.map(entry, () => HELD);
   }
 
   pathsOf(shape: Entry): string[] {

@@ -7,6 +7,9 @@ import { parse } from "../syntax/parse.ts";
 
 const RUNTIME_FOLDER = "picpy:";
 
+/** The runtime library is the same for every program, so each of its modules is parsed once. */
+const runtimeCodes = new Map<string, ModuleCode>();
+
 /** The program's files and their stack code, which every walk shares. */
 export class Sources {
   /** The text of each file that has been read, by its path. */
@@ -36,6 +39,10 @@ export class Sources {
   }
 
   runtime(name: string): ModuleCode {
-    return this.codeOf({ path: `${RUNTIME_FOLDER}${name}.py`, text: runtimeFiles[`python/${name}.py`] });
+    const source = { path: `${RUNTIME_FOLDER}${name}.py`, text: runtimeFiles[`python/${name}.py`] };
+    const code = runtimeCodes.get(name) ?? writeModule(parse(source), source.path, []);
+    runtimeCodes.set(name, code);
+    this.texts.set(source.path, source.text);
+    return code;
   }
 }

@@ -7,6 +7,7 @@ import { type Context, globalCell } from "./context.ts";
 import { convert, declaredBy, INTEGER_TYPES } from "./declared.ts";
 import {
   type Cell,
+  computed,
   type Entry,
   holds,
   int,
@@ -98,7 +99,8 @@ export function checkKeepable(cx: Context, entry: Entry): void {
   }
 }
 
-function storeCell(cx: Context, cell: Cell, entry: Entry): void {
+function storeCell(cx: Context, cell: Cell, given: Entry): void {
+  const entry = computed(given);
   if (entry.kind === "list") nameList(entry.object, cell.name);
   nameTable(entry.kind === "list" ? entry.object.items : itemsOf(entry), cell.name);
   cx.store(cell, entry);

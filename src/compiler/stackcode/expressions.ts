@@ -44,8 +44,8 @@ export function writeExpression(out: Writer, node: Expression): void {
       writeChoice(
         out,
         node.test,
-        () => writeExpression(out, node.body),
-        () => writeExpression(out, node.orelse),
+        () => writeChosen(out, node.body),
+        () => writeChosen(out, node.orelse),
       );
       break;
     case "NamedExpr":
@@ -97,6 +97,13 @@ export function writeExpression(out: Writer, node: Expression): void {
   }
 }
 
+function writeChosen(out: Writer, node: Expression): void {
+  writeExpression(out, node);
+  const { operations } = out.code;
+  const last = operations[operations.length - 1];
+  if (last.op === "constant") operations[operations.length - 1] = { ...last, isChosen: true };
+}
+
 /** Pushes the expression, or None in its absence. */
 export function writeOptional(out: Writer, at: Located, node: Expression | null): void {
   if (node) writeExpression(out, node);
@@ -127,7 +134,7 @@ function writeCall(out: Writer, node: NodeOf<"Call">): void {
 function writeShortCircuit(out: Writer, node: NodeOf<"BoolOp">): void {
   const end = newLabel();
   node.values.forEach((value, index) => {
-    writeExpression(out, value);
+    writeChosen(out, value);
     if (index === node.values.length - 1) return;
     out.emit(value, { op: "copy", depth: 0 });
     out.emit(value, { op: "branch", when: node.op === "Or", to: end });

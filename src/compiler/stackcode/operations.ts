@@ -40,7 +40,8 @@ export interface LoopLayout {
 export type Passing = "plain" | "spread" | { readonly keyword: string };
 
 export type Action =
-  | { op: "constant"; value: Literal }
+  /** `isChosen`: it is one side of a conditional expression, `and` or `or`. */
+  | { op: "constant"; value: Literal; isChosen?: true }
   | { op: "load" | "store"; name: Name }
   | { op: "pop" }
   /** Pushes again the entry that lies `depth` below the top. */

@@ -1,1 +1,1 @@
-print(len(int(input())))  # refused: len
+print(len(int(input())))  # refused: not a sequence

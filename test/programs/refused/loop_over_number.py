@@ -1,2 +1,2 @@
-for i in int(input()):  # refused: itera
+for i in int(input()):  # refused: not a sequence
     print(i)

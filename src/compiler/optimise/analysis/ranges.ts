@@ -9,19 +9,7 @@ import {
   UNDEFINED,
   type Value,
 } from "../../ir/ir.ts";
-import {
-  ANY,
-  bytesFor,
-  covers,
-  EMPTY,
-  intersect,
-  isBounded,
-  liesIn,
-  type Range,
-  same,
-  signedRange,
-  union,
-} from "../../ir/range.ts";
+import { covers, EMPTY, intersect, isBounded, liesIn, type Range, same, signedRange, union } from "../../ir/range.ts";
 import { destinationOf, findSources, type Source, summaryOf } from "./sources.ts";
 import { type Phase, type Surroundings, Sweep, unlimitedRange } from "./sweep.ts";
 import { Trips } from "./trips.ts";
@@ -183,11 +171,8 @@ export class RangeAnalysis implements Surroundings {
 
   /** Records what was found, drops the checks that it proves needless, and empties what cannot be reached. */
   commit(): boolean {
-    let isBetter = this.countTrips();
+    const isBetter = this.countTrips();
     for (const value of this.values) {
-      // Widening may have overshot on the way, and a fresh start within the new bounds would not.
-      isBetter ||=
-        value.range === ANY && this.sources.has(value) && isBounded(value.found) && bytesFor(value.found) > 0;
       if (value !== UNDEFINED) value.range = intersect(value.range, value.found);
     }
     for (const [block, { enters, leaves }] of this.sweepOf) {
@@ -204,7 +189,8 @@ export class RangeAnalysis implements Surroundings {
   }
 }
 
-export function analyseRanges(program: Program): void {
+/** Widening can overshoot in a way that only a fresh start within the bounds found undoes, hence `leastRuns`. */
+export function analyseRanges(program: Program, leastRuns = 1): void {
   let runs = 1;
-  while (new RangeAnalysis(program).commit() && runs < MOST_RUNS) runs++;
+  while ((new RangeAnalysis(program).commit() || runs < leastRuns) && runs < MOST_RUNS) runs++;
 }

@@ -9,6 +9,7 @@ import {
   isSkip,
   isVolatile,
   lastOf,
+  makeOp,
   Node,
   type Op,
   orderNodes,
@@ -105,7 +106,7 @@ function testAfter(unit: Unit, op: Op, test: Op): Op | undefined {
     return undefined;
   const isShiftedOut =
     op.file === test.file && !isVolatile(op.file) && test.bit === { rlf: 7, rrf: 0 }[op.op as string];
-  if (isShiftedOut) return { ...test, file: unit.status, bit: C };
+  if (isShiftedOut) return makeOp({ ...test, file: unit.status, bit: C }, test.origin);
   const isOrdered =
     isVolatile(test.file) && flagOf(test) === undefined && isVolatile(op.file) && flagOf(op) === undefined;
   const isChanged = effectsOf(test).uses.some((slot) => defines.includes(slot) || slot === changes);

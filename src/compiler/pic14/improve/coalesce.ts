@@ -1,25 +1,41 @@
 // Gives the two sides of a copy one byte wherever their lives allow, so that `x += y` happens in place.
-import { forgetEffects } from "../effects.ts";
 import { findConflicts, Liveness } from "../liveness.ts";
-import type { Byte, File, Op, Unit } from "../machine.ts";
+import { type Byte, type Draft, type File, makeOp, type Op, type Unit } from "../machine.ts";
 
 function everyOp(unit: Unit): Op[] {
-  return unit.procedures().flatMap(({ nodes }) => nodes.flatMap(({ code }) => code));
+  const all: Op[] = [];
+  for (const { nodes } of unit.procedures()) for (const { code } of nodes) for (const op of code) all.push(op);
+  return all;
 }
 
-export function rewriteOps(unit: Unit, rewrite: (op: Op) => Op | Op[]): void {
-  for (const { nodes } of unit.procedures()) for (const node of nodes) node.code = node.code.flatMap(rewrite);
+/** `rewrite` gives nothing for an instruction that stays. */
+function rewriteOps(unit: Unit, rewrite: (op: Op) => readonly Draft[] | undefined): void {
+  for (const { nodes } of unit.procedures()) {
+    for (const node of nodes) {
+      const code: Op[] = [];
+      for (const op of node.code) {
+        const drafts = rewrite(op);
+        if (!drafts) code.push(op);
+        else for (const draft of drafts) code.push(makeOp(draft, op.origin));
+      }
+      node.code = code;
+    }
+  }
 }
 
 /** Numbers the slots that are still in use from the start again. */
 export function compactSlots(unit: Unit): void {
   const used = new Set<unknown>();
-  for (const { file, from, array, uses = [], defines = [] } of everyOp(unit)) {
-    for (const item of [file, from, array, file && "array" in file ? file.array : undefined, ...uses, ...defines])
-      used.add(item);
+  for (const op of everyOp(unit)) {
+    const { file, from, array, uses, defines } = op;
+    used
+      .add(file && "array" in file ? file.array : file)
+      .add(from)
+      .add(array);
+    for (const items of [uses, defines]) for (const item of items ?? []) used.add(item);
+    op.effects = undefined;
   }
   for (const slot of unit.slots.splice(0)) if (used.has(slot) || slot.isPinned) unit.add(slot);
-  forgetEffects();
 }
 
 const nameRank = ({ name, isGlobal }: Byte) => (name === undefined ? 0 : isGlobal ? 3 : name.includes(".") ? 1 : 2);
@@ -27,7 +43,11 @@ const nameRank = ({ name, isGlobal }: Byte) => (name === undefined ? 0 : isGloba
 function coalesceOnce(unit: Unit): boolean {
   const liveness = new Liveness(unit);
   const conflicts = findConflicts(unit, liveness);
-  const named = new Set<unknown>(everyOp(unit).flatMap(({ uses = [], defines = [] }) => [...uses, ...defines]));
+  const named = new Set<unknown>(
+    everyOp(unit)
+      .filter(({ uses, defines }) => uses ?? defines)
+      .flatMap(({ uses = [], defines = [] }) => [...uses, ...defines]),
+  );
   const isFree = (file: File | undefined): file is Byte => file?.kind === "byte" && !file.isPinned && !named.has(file);
   const moves = liveness.procedures.flatMap(({ nodes }) =>
     nodes.flatMap(({ code, weight }) => code.filter(({ op }) => op === "move").map((op) => ({ op, weight }))),
@@ -45,15 +65,15 @@ function coalesceOnce(unit: Unit): boolean {
     for (const byte of [a[0], ...b]) groups.set(byte, a);
   }
   rewriteOps(unit, (op) => {
-    if (!groups.has(op.file) && !groups.has(op.from)) return op;
+    if (!groups.has(op.file) && !groups.has(op.from)) return undefined;
     const [file, from] = [op.file, op.from].map((byte) => groups.get(byte)?.[0] ?? byte);
-    return op.op === "move" && file === from ? [] : { ...op, file, from };
+    return op.op === "move" && file === from ? [] : [{ ...op, file, from }];
   });
   compactSlots(unit);
   return groups.size > 0;
 }
 
-const MOST_ROUNDS = 3;
+const MOST_ROUNDS = 2;
 
 export function coalesce(unit: Unit): void {
   // Copies that have gone no longer make their neighbours conflict, so a second look finds more.
@@ -61,26 +81,20 @@ export function coalesce(unit: Unit): void {
 }
 
 export function expandMoves(unit: Unit): void {
-  rewriteOps(unit, (op) => {
-    const { file, from, origin } = op;
-    return op.op === "move"
+  rewriteOps(unit, ({ op, file, from }) =>
+    op === "move"
       ? [
-          { op: "movf", file: from, toW: true, origin },
-          { op: "movwf", file, origin },
+          { op: "movf", file: from, toW: true },
+          { op: "movwf", file },
         ]
-      : op;
-  });
+      : undefined,
+  );
 }
 
 export function expandPointers(unit: Unit): void {
-  rewriteOps(unit, (op) => {
-    const { from, array, literal, origin } = op;
-    if (op.op !== "point") return op;
-    const start: Op[] = from ? [{ op: "movf", file: from, toW: true, origin }] : [];
-    return [
-      ...start,
-      { op: from ? "addlw" : "movlw", array, literal, origin },
-      { op: "movwf", file: unit.fsr, origin },
-    ];
+  rewriteOps(unit, ({ op, from, array, literal }) => {
+    if (op !== "point") return undefined;
+    const start: Draft[] = from ? [{ op: "movf", file: from, toW: true }] : [];
+    return [...start, { op: from ? "addlw" : "movlw", array, literal }, { op: "movwf", file: unit.fsr }];
   });
 }

@@ -17,14 +17,14 @@ function withLiveness(run: (procedure: Procedure, liveness: Liveness, unit: Unit
 
 /** These are repeated, since each makes work for the others. */
 const PASSES: Readonly<Record<string, Pass>> = {
-  branches: (unit) => unit.procedures().filter((procedure) => improveBranches(unit, procedure)).length > 0,
   track: withLiveness((procedure, liveness, unit) => track(unit, procedure, liveness)),
   peephole: withLiveness(peephole),
+  branches: (unit) => unit.procedures().filter((procedure) => improveBranches(unit, procedure)).length > 0,
   "share-around-calls": shareAroundCalls,
 };
 
-const ROUNDS_WITH_POINTERS = 2;
-const MOST_ROUNDS = 6;
+const ROUNDS_WITH_POINTERS = 1;
+const MOST_ROUNDS = 4;
 
 export function improve(unit: Unit, skipped: readonly string[]): void {
   const passes = Object.entries(PASSES).filter(([name]) => !skipped.includes(name));
@@ -33,7 +33,7 @@ export function improve(unit: Unit, skipped: readonly string[]): void {
   expandMoves(unit);
   for (let round = 0, changed = true; round < MOST_ROUNDS && (changed || round <= ROUNDS_WITH_POINTERS); round++) {
     if (round === ROUNDS_WITH_POINTERS) expandPointers(unit);
-    if (round > 0) compactSlots(unit);
+    if (round === 1) compactSlots(unit);
     changed = passes.filter(([, run]) => run(unit)).length > 0;
   }
   for (const procedure of unit.procedures()) flattenDiamonds(unit, procedure);

@@ -3,10 +3,12 @@ import { effectsOf, flagOf, writesFile } from "../effects.ts";
 import type { Liveness } from "../liveness.ts";
 import {
   CARRY,
+  type Draft,
   type File,
   isBitTest,
   isSkip,
   isVolatile,
+  makeOp,
   type Node,
   type Op,
   type Procedure,
@@ -22,8 +24,6 @@ interface Dead {
   readonly z: boolean;
   readonly file: boolean;
 }
-
-type Draft = Omit<Op, "origin">;
 
 export interface Rule {
   readonly name: string;
@@ -263,11 +263,15 @@ function improveBlock(node: Node, liveness: Liveness): boolean {
       file: last.file?.kind === "byte" && !last.file.isPinned && !live.has(last.file.slot),
     };
     const isStatus = last.file?.kind === "register" && last.file.register.name === "STATUS" && writesFile(last);
+    const runs = [0, 1, 2, 3, 4].map((length) =>
+      length > 1 && code.length >= length ? code.slice(-length) : undefined,
+    );
     const isRewritten =
       !isStatus &&
       RULES.some(({ length, rewrite }) => {
-        const made = code.length >= length && rewrite(code.slice(-length), dead, node);
-        if (made) code.splice(-length, length, ...made.map((op) => ({ ...op, origin: last.origin })));
+        const run = runs[length];
+        const made = run && rewrite(run, dead, node);
+        if (made) code.splice(-length, length, ...made.map((op) => makeOp(op, last.origin)));
         return Boolean(made);
       });
     changed ||= isRewritten;
@@ -280,5 +284,7 @@ function improveBlock(node: Node, liveness: Liveness): boolean {
 }
 
 export function peephole(procedure: Procedure, liveness: Liveness): boolean {
-  return procedure.nodes.filter((node) => improveBlock(node, liveness)).length > 0;
+  let changed = false;
+  for (const node of procedure.nodes) while (improveBlock(node, liveness)) changed = true;
+  return changed;
 }

@@ -9,6 +9,7 @@ import {
   isMnemonic,
   isVolatile,
   lastOf,
+  makeOp,
   type Node,
   type Op,
   type Procedure,
@@ -147,7 +148,10 @@ export function track(unit: Unit, procedure: Procedure, liveness: Liveness): boo
     node.code = node.code.flatMap((op, at) => {
       const level = isBitTest(op) ? knownLevel(op, facts) : undefined;
       if (level !== undefined) node.next = [node.next[Number(level === (op.op === "btfss"))]];
-      const ops = level === undefined ? improved(unit, op, facts, needs[at]) : [];
+      const ops =
+        level === undefined
+          ? improved(unit, op, facts, needs[at]).map((made) => (made === op ? op : makeOp(made, op.origin)))
+          : [];
       changed ||= ops.length !== 1 || ops[0] !== op;
       for (const made of ops) {
         if (made.callee) facts.forget(liveness.writtenBy(made.callee));

@@ -1,8 +1,8 @@
 // The code that could not be written until arrays had addresses: table readers, and locators of scattered arrays.
-import { C, IRP, type Label, type Op, type Procedure, type RamArray, type Unit } from "../machine.ts";
+import { C, IRP, type Label, type Procedure, type RamArray, type Unit } from "../machine.ts";
 import type { Line } from "./lines.ts";
 
-type Draft = Omit<Op, "origin"> & Partial<Line>;
+type Draft = Pick<Line, "op"> & Partial<Line>;
 
 function linesOf({ origin, label }: Procedure, drafts: readonly Draft[]): Line[] {
   return drafts.map((draft, at) => ({

@@ -1,6 +1,6 @@
 import type { Mnemonic } from "../../../chip/instructions.ts";
 import type { Origin } from "../../ir/ir.ts";
-import { C, type File, Node, type Op, type Source, type Unit, Z } from "../machine.ts";
+import { C, type Draft, type File, makeOp, Node, type Source, type Unit, Z } from "../machine.ts";
 
 /** A bit that is tested, and the level at which the condition holds. */
 export interface Condition {
@@ -32,8 +32,8 @@ export class Emitter {
     this.zero = { file: unit.status, bit: Z, isSet: true };
   }
 
-  emit(op: Omit<Op, "origin">): void {
-    this.node.code.push({ ...op, origin: this.origin });
+  emit(op: Draft): void {
+    this.node.code.push(makeOp(op, this.origin));
   }
 
   /** `op file, f`, or an instruction with no destination. */
@@ -61,7 +61,7 @@ export class Emitter {
   }
 
   move(file: File, source: Source): void {
-    if (source === 0 && file.kind !== "register") {
+    if (source === 0 && file !== this.unit.status) {
       this.onFile("clrf", file);
     } else if (typeof source === "number" || source.kind !== "byte" || file.kind !== "byte") {
       this.load(source);

@@ -35,7 +35,7 @@ import { type Choices, chooseRoutines } from "./choose-routines.ts";
 import { Emitter } from "./emitter.ts";
 import { Endings } from "./endings.ts";
 import { Library, passArguments } from "./library.ts";
-import { Memories } from "./memories.ts";
+import { earlyPointers, Memories } from "./memories.ts";
 import { INPUT_STATUS, readInteger, SEND } from "./routines.ts";
 import type { Scope } from "./scope.ts";
 import { Values } from "./values.ts";
@@ -177,8 +177,11 @@ export class Lowering {
       out.node = nodes[block.index];
       this.memories.startBlock();
       for (const [index, param] of block.params.entries()) scope.values.define(param, merged[block.index][index]);
+      const early = earlyPointers(block);
       for (const item of block.instructions) {
         out.origin = item.origin;
+        const store = early.get(item);
+        if (store) this.memories.pointAhead(scope, store);
         this.lowerInstruction(scope, item);
       }
       const { exit } = block;

@@ -1,5 +1,5 @@
 // Lowers the rows of integers: arrays in RAM, reached through FSR, and tables in flash, read by computed goto.
-import { type Instruction, isConstant, type Memory } from "../../ir/ir.ts";
+import { type Block, type Instruction, isConstant, type Memory } from "../../ir/ir.ts";
 import { indexBytes } from "../../optimise/analysis/demand.ts";
 import {
   type Byte,
@@ -32,6 +32,22 @@ function placeholder(name: string, memory: Memory, uses: Op["uses"], defines: Op
   const procedure = new Procedure(name, origin);
   procedure.nodes[0].code.push({ op: "opaque", uses, defines, file, origin }, { op: "return", origin });
   return procedure;
+}
+
+/** For each store in the block, the first instruction before which its address can be set. */
+export function earlyPointers({ instructions }: Block): Map<Instruction, Access & { offset: number }> {
+  const early = new Map<Instruction, Access & { offset: number }>();
+  instructions.forEach((store, end) => {
+    if (store.op !== "storeItem") return;
+    const [index, value] = store.args;
+    const isBarrier = (item: Instruction) =>
+      "memory" in item || item.op === "call" || item.results.some((result) => result === index);
+    let start = end;
+    while (start > 0 && !isBarrier(instructions[start - 1])) start--;
+    if (instructions.slice(start, end).some(({ results }) => results.some((result) => result === value)))
+      early.set(instructions[start], store);
+  });
+  return early;
 }
 
 export class Memories {
@@ -99,6 +115,16 @@ export class Memories {
 
   startBlock(): void {
     this.scaled = new Map();
+  }
+
+  /**
+   * Points FSR at the item that a store will write, before its value is computed, so that the value can stay in W.
+   * If FSR is needed in between, this is dropped as dead.
+   */
+  pointAhead(scope: Scope, store: Access & { offset: number }): void {
+    const array = this.arrays.get(store.memory);
+    if (array?.itemBytes === 1 && !array.locator && !isConstant(store.args[0]))
+      this.eachByte(scope, store, array, store.offset, [0], () => {});
   }
 
   lower(scope: Scope, item: Access): void {

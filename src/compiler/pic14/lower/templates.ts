@@ -115,7 +115,7 @@ export function expand(out: Emitter, name: string, bindings: Bindings, inLine: b
   );
   const end = out.newNode();
   out.goTo(nodes[0]);
-  statements.forEach(({ word, operands, line }, at) => {
+  function write({ word, operands, line }: Statement, at: number) {
     const [rest = end, afterRest = end] = nodes.slice(at + 1, at + 3);
     const target = nodes[positionOf(operands[operands.length - 1])];
     out.node = nodes[at];
@@ -134,6 +134,7 @@ export function expand(out: Emitter, name: string, bindings: Bindings, inLine: b
     else if (word !== "") throw new Error(`${name}.asm:${line}: '${word}' is not known`);
     const last = lastOf(out.node);
     if (word !== "goto" && word !== "return") out.node.next = last && isSkip(last) ? [rest, afterRest] : [rest];
-  });
+  }
+  for (const [at, statement] of statements.entries()) write(statement, at);
   out.node = end;
 }

@@ -1,7 +1,7 @@
 // Gives bytes and arrays their addresses. Those whose lives do not overlap share, across the whole call graph.
 import type { Chip, Span } from "../../../chip/chip.ts";
 import { findConflicts, Liveness } from "../liveness.ts";
-import { type Byte, FIRST_SLOT, type File, type Procedure, type RamArray, type Unit } from "../machine.ts";
+import type { Byte, File, Procedure, RamArray, Unit } from "../machine.ts";
 import type { SlotSet } from "../slot-set.ts";
 
 /** A byte next to an access in another bank saves selects by being in common RAM. */
@@ -69,7 +69,7 @@ function selectCost(chip: Chip, trace: readonly Access[]): number {
 
 class Placement {
   /** For each address, the slots that conflict with one that is there. */
-  private readonly blocked = new Map<number, SlotSet>();
+  private readonly blocked = new Array<SlotSet | undefined>(512);
   private readonly banks: number[][];
   private readonly common: number[];
 
@@ -85,13 +85,13 @@ class Placement {
   }
 
   private isFree(slot: number, address: number): boolean {
-    return !this.blocked.get(address)?.has(slot);
+    return !this.blocked[address]?.has(slot);
   }
 
   private take(slot: number, address: number): void {
-    const blocked = this.blocked.get(address);
+    const blocked = this.blocked[address];
     if (blocked) blocked.addAll(this.conflicts[slot]);
-    else this.blocked.set(address, this.conflicts[slot].copy());
+    else this.blocked[address] = this.conflicts[slot].copy();
   }
 
   /** The runs of addresses that the slot may have. */
@@ -146,13 +146,7 @@ class Placement {
       for (const other of beside) neighbours.get(file)?.push({ file: other.file, cost });
     });
     const bytes = unit.slots.filter((slot) => slot.kind === "byte");
-    if (isTight) {
-      for (const byte of bytes) {
-        let degree = 0;
-        this.conflicts[byte.slot].forEach(() => degree++);
-        priority.set(byte, degree);
-      }
-    }
+    if (isTight) for (const byte of bytes) priority.set(byte, this.conflicts[byte.slot].members().length);
     const isWorthCommon = selectCost(unit.chip, trace) > 0 || bytes.length > this.banks[home].length;
     for (const byte of bytes.sort((a, b) => (priority.get(b) ?? 0) - (priority.get(a) ?? 0))) {
       const banksFor = ({ file }: Access) =>
@@ -165,14 +159,12 @@ class Placement {
               bank === home ? 0 : 1.5,
             );
       const free = (addresses: readonly number[]) => addresses.find((address) => this.isFree(byte.slot, address));
-      const cheapest = () =>
-        [home, home ^ 1, home ^ 2, home ^ 3]
-          .map((bank) => ({ bank, price: price(bank) }))
-          .sort((a, b) => a.price - b.price);
-      const address =
-        (isWorthCommon ? free(this.common) : undefined) ??
-        free(cheapest().flatMap(({ bank }) => this.banks[bank])) ??
-        free(this.common);
+      let address = isWorthCommon ? free(this.common) : undefined;
+      if (address === undefined) {
+        const banks = [home, home ^ 1, home ^ 2, home ^ 3].map((bank) => ({ bank, price: price(bank) }));
+        for (const { bank } of banks.sort((a, b) => a.price - b.price)) address ??= free(this.banks[bank]);
+      }
+      address ??= free(this.common);
       if (address === undefined) throw new RamShortage(byte);
       byte.address = address;
       this.take(byte.slot, address);
@@ -184,8 +176,7 @@ class Placement {
 export function allocate(unit: Unit): void {
   const liveness = new Liveness(unit);
   const conflicts = findConflicts(unit, liveness);
-  for (const { slot } of unit.slots)
-    conflicts[slot].forEach((other) => other >= FIRST_SLOT && conflicts[other]?.add(slot));
+  for (const { slot } of unit.slots) for (const other of conflicts[slot].members()) conflicts[other]?.add(slot);
   const trace = traceOf(unit, liveness.procedures);
   function place(home: number, isTight = false): number {
     const placement = new Placement(unit, conflicts, trace, home);
@@ -195,9 +186,13 @@ export function allocate(unit: Unit): void {
   }
   try {
     // Bytes that do not fit in common RAM live beside the registers that the program uses most.
-    const usesBank = (bank: number) =>
-      trace.some(({ file }) => file.kind === "register" && banksOf(unit.chip, file) === 1 << bank);
-    const homes = [0, ...[2, 1, 3].filter((bank) => usesBank(bank) && trace.length < 1500)];
+    const costIn = (bank: number) =>
+      trace.reduce(
+        (sum, { file, cost }) => sum + (file.kind === "register" && banksOf(unit.chip, file) === 1 << bank ? cost : 0),
+        0,
+      );
+    const usesBank = (bank: number) => costIn(bank) > costIn(0);
+    const homes = [0, ...[2, 1, 3].filter((bank) => usesBank(bank))];
     const costs = homes.map((home) => place(home));
     const best = homes[costs.indexOf(Math.min(...costs))];
     if (best !== homes.at(-1)) place(best);
