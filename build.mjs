@@ -12,6 +12,7 @@ if (forPackage) rmSync("dist", { recursive: true, force: true });
 
 await build({
   entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", "pty-relay": "src/port/pty-relay.ts" },
+  absWorkingDir: import.meta.dirname,
   outdir: "dist",
   bundle: true,
   // A command loads only the chunks that it needs.
