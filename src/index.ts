@@ -16,6 +16,8 @@ export { PicpyError };
 export interface BuildOptions extends Omit<Choices, "port" | "reset"> {
   /** False drops the run-time checks that the compiler cannot prove needless. */
   readonly checks?: boolean;
+  /** Compiles a program written for Pyastra. */
+  readonly dialect?: "pyastra";
 }
 
 export interface BuildResult {
@@ -42,7 +44,10 @@ export interface RunOptions
 
 /** Compiles or assembles a .py, .asm or .hex file. Writes nothing. Rejects with a PicpyError if the file is refused. */
 export async function build(file: string, options: BuildOptions = {}): Promise<BuildResult> {
-  const program = await loadProgram(file, resolveSettings(options, file), { checks: options.checks });
+  const program = await loadProgram(file, resolveSettings(options, file), {
+    checks: options.checks,
+    dialect: options.dialect,
+  });
   const { image, size, board, emit } = program;
   return {
     image,

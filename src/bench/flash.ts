@@ -20,7 +20,9 @@ import { checkLimits, Session, type SessionOptions } from "./session.ts";
 import { SimulatedPort } from "./simulated-port.ts";
 import { readValues } from "./values.ts";
 
-export interface FlashOptions extends Omit<SessionOptions, "maxCycles">, Pick<LoadOptions, "checks" | "read"> {
+export interface FlashOptions
+  extends Omit<SessionOptions, "maxCycles">,
+    Pick<LoadOptions, "checks" | "dialect" | "read"> {
   /** Whether to stay with the program. By default, only if it reports. */
   readonly monitor?: boolean;
   readonly onProgress?: (message: string) => void;
@@ -34,8 +36,13 @@ interface Build {
   readonly flashLimit: number;
 }
 
-async function build(file: string, settings: Settings, { checks, read = [] }: FlashOptions, flashLimit: number) {
-  const program = await loadProgram(file, settings, { checks, read, sendValues: read.length > 0, flashLimit });
+async function build(
+  file: string,
+  settings: Settings,
+  { checks, dialect, read = [] }: FlashOptions,
+  flashLimit: number,
+) {
+  const program = await loadProgram(file, settings, { checks, dialect, read, sendValues: read.length > 0, flashLimit });
   const holdsOnlyEeprom = !holdsCode(program) && [...program.image.keys()].some((at) => at >= EEPROM_ADDRESS);
   if (!holdsOnlyEeprom) checkRunnable(program);
   return { program, flashLimit };

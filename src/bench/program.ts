@@ -37,6 +37,7 @@ export interface LoadOptions {
   readonly language?: Language;
   /** False drops the run-time checks. */
   readonly checks?: boolean;
+  readonly dialect?: "pyastra";
   readonly read?: readonly string[];
   readonly sendValues?: boolean;
   readonly flashLimit?: number;
@@ -68,12 +69,16 @@ function sizeOf(image: Image, { chip }: Board): Size {
 }
 
 const LOADERS: Readonly<Record<Language, Loader>> = {
-  async py(file, { board, baud, optimise, include }, { checks = true, read, sendValues, flashLimit }) {
+  async py(file, { board, baud, optimise, include }, { checks = true, dialect, read, sendValues, flashLimit }) {
     const source = readPython(file);
     const { compile } = await import("../compiler/compile.ts");
     const findSource = moduleFinder(file, include);
     const target = { board, baud: baud ?? defaultBaud(board.clockHz), flashLimit };
-    return { ...compile(source, { ...target, optimise, checks, findSource, read, sendValues }), board, warnings: [] };
+    return {
+      ...compile(source, { ...target, optimise, checks, dialect, findSource, read, sendValues }),
+      board,
+      warnings: [],
+    };
   },
 
   async asm(file, settings, { read = [] }) {

@@ -21,7 +21,7 @@ export interface PinEvent {
   readonly at?: number;
 }
 
-export interface SimulationOptions extends SessionOptions, Pick<LoadOptions, "checks" | "read"> {
+export interface SimulationOptions extends SessionOptions, Pick<LoadOptions, "checks" | "dialect" | "read"> {
   /** A file that keeps the EEPROM between runs. */
   readonly eeprom?: string;
   readonly pins?: readonly PinEvent[];
@@ -108,7 +108,11 @@ function startVcd(machine: Machine, { file, symbols }: Program, path: string): (
 /** Runs a file in the simulator, from power-on and with no bootloader. */
 export async function simulate(file: string, settings: Settings, options: SimulationOptions): Promise<RunResult> {
   checkLimits(options);
-  const program = await loadProgram(file, settings, { checks: options.checks, read: options.read });
+  const program = await loadProgram(file, settings, {
+    checks: options.checks,
+    dialect: options.dialect,
+    read: options.read,
+  });
   checkRunnable(program);
   const { symbols, mark } = program;
   const session = new Session(program, options);

@@ -7,6 +7,7 @@ export interface CommonFlags extends Choices {
   readonly json?: boolean;
   readonly quiet?: boolean;
   readonly checks?: boolean;
+  readonly dialect?: "pyastra";
 }
 
 export function positiveNumber(text: string): number {
@@ -51,6 +52,7 @@ export function addIncludeOption(command: Command): void {
 export function addSourceOptions(command: Command): void {
   command
     .addOption(new Option("-O, --optimise <goal>", "what to make best (default: size)").choices(["size", "speed"]))
+    .addOption(new Option("--dialect <name>", "compile a program written for Pyastra").choices(["pyastra"]))
     .option("--no-checks", "leave out the run-time checks");
   addIncludeOption(command);
 }

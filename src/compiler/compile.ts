@@ -1,7 +1,6 @@
 // The compiler's stages, in order.
 import { assemble } from "../assembler/assemble.ts";
 import { baudSetting } from "../chip/baud.ts";
-import { configWord } from "../chip/config.ts";
 import { IMAGE_MARK, WIRE_VERSION } from "../wire/protocol.ts";
 import type { Program } from "./ir/ir.ts";
 import { printProgram } from "./ir/print.ts";
@@ -11,7 +10,8 @@ import type { Compiled, CompileOptions, SourceFile } from "./options.ts";
 import { generate } from "./pic14/generate.ts";
 import { deepest } from "./pic14/link/lines.ts";
 import { labelInlinedFunctions, Names, writeAssembly } from "./pic14/link/text.ts";
-import { ramUsed, refuseFlash, refuseRam, symbolsOf, writeMap } from "./reports.ts";
+import { STACK_LEVELS } from "./pic14/machine.ts";
+import { ramUsed, refuseFlash, refuseRam, refuseStack, symbolsOf, writeMap } from "./reports.ts";
 import { Sources } from "./specialise/sources.ts";
 import { specialise } from "./specialise/specialise.ts";
 
@@ -48,7 +48,7 @@ function translate(program: Program, sources: Sources, options: CompileOptions, 
 export function compile(entry: SourceFile, options: CompileOptions): Compiled {
   const { chip } = options.board;
   const flashLimit = options.flashLimit ?? chip.flashWords;
-  const sources = new Sources(chip, options.findSource);
+  const sources = new Sources(chip, options);
   const code = sources.codeOf(entry);
   const attempt = (strategy: Strategy) => translate(specialise(code, sources, options), sources, options, strategy);
   let built = attempt(STRATEGIES[options.optimise]);
@@ -59,6 +59,9 @@ export function compile(entry: SourceFile, options: CompileOptions): Compiled {
   if (!lines) refuseRam(program, unit);
   if (lines.length > flashLimit) refuseFlash(program, lines, flashLimit);
 
+  const stack = deepest(lines);
+  if (stack > STACK_LEVELS) refuseStack(program, stack);
+
   const files = sources.userFiles;
   const texts = new Map([...sources.texts].map(([path, text]) => [path, text.split(/\r\n|\r|\n/)]));
   const names = new Names(unit);
@@ -66,12 +69,13 @@ export function compile(entry: SourceFile, options: CompileOptions): Compiled {
   labelInlinedFunctions(lines, (file) => files.includes(file));
   const assembly = writeAssembly(unit, lines, names, {
     source: entry.path,
-    configWord: configWord(options.board),
+    configWord: program.configWord,
+    eeprom: program.eeprom,
     idDigits: (IMAGE_MARK << 8) | (WIRE_VERSION << 4) | Number(lowering.usesUart),
     sourceLine: (file, line) => texts.get(file)?.[line - 1],
   });
   const { image, listing } = assemble({ path: entry.path.replace(/(\.py)?$/i, ".asm"), text: assembly }, { chip });
-  const size = { words: lines.length, ram: ramUsed(unit), stack: deepest(lines) };
+  const size = { words: lines.length, ram: ramUsed(unit), stack };
   const emit = {
     asm: () => assembly,
     lst: listing,

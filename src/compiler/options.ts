@@ -15,6 +15,8 @@ export interface CompileOptions {
   readonly baud: number;
   readonly optimise: "size" | "speed";
   readonly checks: boolean;
+  /** Compiles programs written for Pyastra, whose variables are all global bytes. */
+  readonly dialect?: "pyastra";
   /** Finds a file such as "sensors/lm35.py" on the import path. */
   readonly findSource: (relativePath: string) => SourceFile | undefined;
   /** Globals that keep their own RAM and are listed in the symbols. */

@@ -7,7 +7,7 @@ import { isEmpty, type Range, showRange, union } from "./ir/range.ts";
 import type { Line } from "./pic14/link/lines.ts";
 import { hex, type Names } from "./pic14/link/text.ts";
 import type { Lowering } from "./pic14/lower/lower.ts";
-import type { Unit } from "./pic14/machine.ts";
+import { addressOf, STACK_LEVELS, type Unit } from "./pic14/machine.ts";
 
 const MOST_NAMED = 5;
 
@@ -15,11 +15,12 @@ function layoutOf(readable: Readable, lowering: Lowering): ValueLayout {
   if (readable.kind === "constant") return readable;
   if (readable.kind === "list") return { kind: "list", items: readable.items.map((item) => layoutOf(item, lowering)) };
   if (readable.kind !== "memory") {
-    const addresses = lowering.bytesOf(readable.variable).map(({ address }) => address);
+    const addresses = lowering.globals.filesOf(readable).map(addressOf);
     return { kind: readable.kind, addresses, signed: readable.variable.content.range.lo < 0n };
   }
   const { memory, item: kind } = readable;
-  const { addresses = [], itemBytes = 0 } = lowering.arrayOf(memory) ?? {};
+  const addresses = lowering.globals.filesOf(readable).map(addressOf);
+  const itemBytes = addresses.length / memory.length;
   const signed = memory.content.range.lo < 0n;
   return {
     kind: "list",
@@ -52,8 +53,11 @@ export function symbolsOf(
 }
 
 export function ramUsed({ slots }: Unit): number {
-  return new Set(slots.flatMap((slot) => (slot.kind === "byte" ? slot.address : slot.size > 0 ? slot.addresses : [])))
-    .size;
+  return new Set(
+    slots
+      .filter((slot) => slot.kind === "array" || !slot.isUnused)
+      .flatMap((slot) => (slot.kind === "byte" ? slot.address : slot.size > 0 ? slot.addresses : [])),
+  ).size;
 }
 
 function wordsByFunction(lines: readonly Line[]): { name: string; words: number; line: Line }[] {
@@ -81,6 +85,13 @@ export function refuseFlash(program: Program, lines: readonly Line[], limit: num
   throw new PicpyError("source", `the program needs ${lines.length} words of flash, and there are ${limit}`, {
     place,
     hint: `the most go to ${largest.map(({ name, words }) => `${name} (${words})`).join(", ")}; declare narrow types such as u8, or shorten tables and text`,
+  });
+}
+
+export function refuseStack({ main, handler = main }: Program, levels: number): never {
+  throw new PicpyError("source", `the program needs ${levels} levels of the stack, and the chip has ${STACK_LEVELS}`, {
+    place: handler.origin,
+    hint: "do less in the interrupt handler: set a flag there, and print or compute in the main program",
   });
 }
 

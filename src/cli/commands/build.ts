@@ -37,7 +37,11 @@ function describeSize({ size, board: { chip } }: Program): string {
 }
 
 export default async function build(file: string, flags: BuildFlags, language?: Language): Promise<number> {
-  const program = await loadProgram(file, resolveSettings(flags, file), { checks: flags.checks, language });
+  const program = await loadProgram(file, resolveSettings(flags, file), {
+    checks: flags.checks,
+    dialect: flags.dialect,
+    language,
+  });
   const keepsItsHex = program.language === "hex" && flags.output === undefined;
   const hex = keepsItsHex ? file : (flags.output ?? withExtension(file, "hex"));
   const outputs = (flags.emit ?? []).map((stage) => [withExtension(hex, stage), stageText(program, stage)]);

@@ -114,5 +114,10 @@ export function calleesOf(routine: Routine): Routine[] {
   return callees;
 }
 
-/** The routines in use, each after those that it calls. */
-export const routinesOf = (program: Program): Routine[] => postorder([program.main], calleesOf);
+export const rootsOf = ({ main, handler }: Program): Routine[] => (handler ? [main, handler] : [main]);
+
+/** The routines in use, each after those that it calls. The handler's come first. */
+export const routinesOf = (program: Program): Routine[] => postorder(rootsOf(program), calleesOf);
+
+export const handlerRoutines = ({ handler }: Program): Set<Routine> =>
+  new Set(postorder(handler ? [handler] : [], calleesOf));

@@ -3,6 +3,7 @@
 import type { Register } from "../../chip/chip.ts";
 import type { Place } from "../../diagnostics/errors.ts";
 import type { Fault } from "../../wire/faults.ts";
+import type { InlineAssembly } from "../inline-assembly.ts";
 import type { Operator } from "./operators.ts";
 import { ANY, bitLength, bytesFor, EMPTY, exactly, type Range } from "./range.ts";
 
@@ -18,6 +19,8 @@ export class Value {
   demand = -1n;
   /** The Python variable that it was first stored in. */
   name?: string;
+  /** Set for a summary that something outside the program may set to anything in its range. */
+  isOpen = false;
   /** Absent for the parameters of blocks and functions. */
   definition?: Instruction;
 
@@ -32,7 +35,7 @@ export class Value {
   }
 
   get bytes(): number {
-    const needed = this.demand < 0n ? Number.POSITIVE_INFINITY : (bitLength(this.demand) + 7) >> 3;
+    const needed = this.demand < 0n || this.isOpen ? Number.POSITIVE_INFINITY : (bitLength(this.demand) + 7) >> 3;
     return Math.min(bytesFor(this.range), needed);
   }
 }
@@ -55,6 +58,8 @@ export interface Variable {
   readonly isLocal: boolean;
   /** `read`: something outside the program looks at it, so every store stays. `written`: so does every load. */
   outside?: "read" | "written";
+  /** What the interrupt handler does with it, which means the same to the main program. */
+  byHandler?: "read" | "written";
 }
 
 /** A row of integers: a table in flash if it has `data`, otherwise in RAM. */
@@ -65,6 +70,8 @@ export interface Memory {
   readonly data?: readonly bigint[];
   readonly origin: Origin;
   isReadOutside?: boolean;
+  /** Whether assembly or the interrupt handler uses it too. */
+  isVolatile?: boolean;
 }
 
 interface Common {
@@ -95,7 +102,10 @@ export type Details =
   | { op: "read" | "write"; readonly register: Register }
   | { op: "writeBit"; readonly register: Register; readonly bit: number }
   | { op: "call"; callee: Routine }
-  | { op: "send" }
+  /** `unlock` starts a write of the EEPROM. */
+  | { op: "send" | "sleep" | "unlock" }
+  | { op: "delay"; readonly cyclesPerUnit: number }
+  | { op: "assembly"; readonly code: InlineAssembly; readonly symbols: ReadonlyMap<string, Variable | Memory> }
   /** Reads a line as a decimal number. */
   | { op: "input"; limit?: number }
   /** Marks a loop that is there to take time. */
@@ -154,6 +164,11 @@ export type Readable =
 
 export interface Program {
   readonly main: Routine;
+  /** It shares no routine with the main program. */
+  readonly handler?: Routine;
+  readonly configWord: number;
+  /** First contents, by cell. */
+  readonly eeprom: ReadonlyMap<number, number>;
   readonly readable: ReadonlyMap<string, Readable>;
 }
 

@@ -13,6 +13,8 @@ import {
 /** The passes assumed of a loop whose count is unknown, and the most that are believed of a bound. */
 const USUAL_PASSES = 8;
 const MOST_PASSES = 100;
+/** How often a handler is assumed to run. */
+const INTERRUPTS = 100;
 const COLD = 1e-6;
 
 export const bytesOf = (operand: Operand) => (isConstant(operand) ? 0 : Math.min(operand.bytes, 8));
@@ -45,6 +47,11 @@ export function wordsOf(item: Instruction): number {
     case "create":
     case "wait":
       return 0;
+    case "assembly":
+      return item.code.length;
+    case "delay":
+    case "unlock":
+      return 6;
     case "read":
     case "write":
     case "writeBit":
@@ -102,7 +109,10 @@ function localFrequencies(routine: Routine, into: Map<Block, number>): void {
 /** How often each block is expected to run in one run of the program. */
 export function frequencies(program: Program): Map<Block, number> {
   const frequency = new Map<Block, number>();
-  const calls = new Map<Routine, number>([[program.main, 1]]);
+  const calls = new Map<Routine | undefined, number>([
+    [program.main, 1],
+    [program.handler, INTERRUPTS],
+  ]);
   for (const routine of routinesOf(program).reverse()) {
     localFrequencies(routine, frequency);
     for (const block of routine.blocks) {

@@ -26,7 +26,7 @@ export function dropDeadFills(program: Program): void {
     const loops = findLoops(routine);
     for (const home of routine.blocks) {
       home.instructions = home.instructions.map((item) => {
-        if (item.op !== "fill" || item.memory.isReadOutside) return item;
+        if (item.op !== "fill" || item.memory.isReadOutside || item.memory.isVolatile) return item;
         const { memory } = item;
         const readers = routine.blocks.filter((block) =>
           block.instructions.some((other) => readBy(other).includes(memory)),

@@ -22,7 +22,7 @@ type Access = Instruction & { memory: Memory };
 function accessesByMemory(program: Program): Map<Memory, Access[]> {
   const accesses = new Map<Memory, Access[]>();
   for (const item of routinesOf(program).flatMap(instructionsOf)) {
-    if (!("memory" in item) || item.memory.data || item.memory.isReadOutside) continue;
+    if (!("memory" in item) || item.memory.data || item.memory.isReadOutside || item.memory.isVolatile) continue;
     const known = accesses.get(item.memory);
     if (known) known.push(item);
     else accesses.set(item.memory, [item]);

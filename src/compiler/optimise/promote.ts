@@ -1,7 +1,7 @@
 // Turns variables into SSA values. A local disappears. For a global, a routine's peeks and replaces are gathered:
 // it is loaded once, and stored only where a callee or the caller could see it.
 import { type Replacements, replaceUses, resolve } from "../ir/edit.ts";
-import { orderBlocks, routinesOf, successors, usersIn, walkDominators } from "../ir/graph.ts";
+import { handlerRoutines, orderBlocks, routinesOf, successors, usersIn, walkDominators } from "../ir/graph.ts";
 import {
   type Block,
   type Instruction,
@@ -20,6 +20,9 @@ interface Effects {
   readonly touches: Set<Variable>;
   readonly kills: Set<Variable>;
 }
+
+/** What is done with a variable behind the back of the routine at hand. */
+type Outside = (variable: Variable) => Variable["outside"];
 
 function valueIn(variable: Variable): Value {
   const value = new Value(variable.content);
@@ -131,14 +134,14 @@ export function demote(routine: Routine, values: Iterable<Value>): Map<Value, Va
 }
 
 /** For each block, the globals whose newest value may not be in RAM when it starts. */
-function findDirty(routine: Routine, effects: ReadonlyMap<Routine, Effects>): Set<Variable>[] {
+function findDirty(routine: Routine, effects: ReadonlyMap<Routine, Effects>, outsideOf: Outside): Set<Variable>[] {
   const dirty = routine.blocks.map(() => new Set<Variable>());
   for (let changed = true; changed; ) {
     changed = false;
     for (const block of routine.blocks) {
       const now = new Set(dirty[block.index]);
       for (const item of block.instructions) {
-        if (item.op === "store" && !item.variable.isLocal && !item.variable.outside) now.add(item.variable);
+        if (item.op === "store" && !item.variable.isLocal && !outsideOf(item.variable)) now.add(item.variable);
         if (item.op === "call") for (const variable of effects.get(item.callee)?.touches ?? []) now.delete(variable);
       }
       for (const next of successors(block)) {
@@ -152,14 +155,19 @@ function findDirty(routine: Routine, effects: ReadonlyMap<Routine, Effects>): Se
 }
 
 /** Gives each global a local shadow, which is filled after each call that kills it and emptied before each that touches it. */
-function shadowGlobals(routine: Routine, effects: ReadonlyMap<Routine, Effects>, shared: ReadonlySet<Variable>): void {
+function shadowGlobals(
+  routine: Routine,
+  effects: ReadonlyMap<Routine, Effects>,
+  shared: ReadonlySet<Variable>,
+  outsideOf: Outside,
+): void {
   const shadows = new Map<Variable, Variable>();
   for (const item of routine.blocks.flatMap((block) => block.instructions)) {
-    if (!("variable" in item) || item.variable.isLocal || item.variable.outside === "written") continue;
+    if (!("variable" in item) || item.variable.isLocal || outsideOf(item.variable) === "written") continue;
     if (!shadows.has(item.variable))
       shadows.set(item.variable, { ...item.variable, isLocal: true, outside: undefined });
   }
-  const dirtyAt = findDirty(routine, effects);
+  const dirtyAt = findDirty(routine, effects, outsideOf);
   for (const block of routine.blocks) {
     const dirty = dirtyAt[block.index];
     const rewritten: Instruction[] = [];
@@ -192,7 +200,7 @@ function shadowGlobals(routine: Routine, effects: ReadonlyMap<Routine, Effects>,
             origin,
           ),
         );
-      if (!shadow || (item.op === "store" && item.variable.outside)) rewritten.push(item);
+      if (!shadow || (item.op === "store" && outsideOf(item.variable))) rewritten.push(item);
       else if (item.op === "store") dirty.add(item.variable);
       if (callee) peek(callee.kills);
     }
@@ -204,6 +212,9 @@ function shadowGlobals(routine: Routine, effects: ReadonlyMap<Routine, Effects>,
 
 export function promote(program: Program): void {
   const effects = new Map<Routine, Effects>();
+  const inHandler = handlerRoutines(program);
+  const ofHandler: Outside = ({ outside }) => outside;
+  const ofMain: Outside = ({ outside, byHandler }) => (byHandler === "written" ? byHandler : (outside ?? byHandler));
   for (const routine of routinesOf(program)) {
     orderBlocks(routine);
     const own: Effects = { touches: new Set(), kills: new Set() };
@@ -211,13 +222,21 @@ export function promote(program: Program): void {
       const callee = item.op === "call" ? effects.get(item.callee) : undefined;
       for (const variable of callee?.touches ?? []) own.touches.add(variable);
       for (const variable of callee?.kills ?? []) own.kills.add(variable);
+      if ("memory" in item && !item.memory.data && inHandler.has(routine)) item.memory.isVolatile = true;
       if (!("variable" in item) || item.variable.isLocal) continue;
       own.touches.add(item.variable);
       if (item.op === "store") own.kills.add(item.variable);
     }
     effects.set(routine, own);
     // Nothing has a value when the main program starts.
-    shadowGlobals(routine, effects, routine === program.main ? new Set() : own.touches);
+    shadowGlobals(
+      routine,
+      effects,
+      routine === program.main ? new Set() : own.touches,
+      inHandler.has(routine) ? ofHandler : ofMain,
+    );
     promoteLocals(routine);
+    if (routine !== program.handler) continue;
+    for (const variable of own.touches) variable.byHandler = own.kills.has(variable) ? "written" : "read";
   }
 }

@@ -63,6 +63,8 @@ export function shareValues(routine: Routine): void {
           hidden.push([key, known]);
           computed.set(key, { value: result, block });
         }
+      } else if ("memory" in item && item.memory.isVolatile) {
+        return true;
       } else if (item.op === "loadItem") {
         const key = keyOf(item);
         earlier = items.find((other) => other.key === key)?.value;

@@ -5,15 +5,16 @@ import {
   type Arithmetic,
   type Block,
   type Branch,
+  instruction,
   isConstant,
   jump,
   type Operand,
   type Routine,
   rangeOf,
   seenRange,
-  type Value,
+  Value,
 } from "../ir/ir.ts";
-import { fold, OPERATORS, type Operator } from "../ir/operators.ts";
+import { fold, OPERATORS, type Operator, resultRange } from "../ir/operators.ts";
 import { bitLength, isPowerOfTwo, liesIn, onlyValue, type Range, signedRange } from "../ir/range.ts";
 
 /** The result is an existing operand, or that of another operation. */
@@ -135,8 +136,25 @@ function rewriteTest(exit: Branch): boolean {
   return inner?.op === "xor" && inner.args[1] === 1n && isTruth(left) && become("eq", [inner.args[0], 0n], [], true);
 }
 
+/** `x >> k & m` is zero when `x & m << k` is, and that needs no shift. */
+function maskInPlace(block: Block, exit: Branch): void {
+  const masked = exit.test === "eq" && exit.args[1] === 0n ? plainDefinition(exit.args[0]) : undefined;
+  const [operand, mask] = masked?.op === "and" ? masked.args : [exit.args[0], seenRange(exit, 0).bits];
+  const shifted = masked && plainDefinition(operand);
+  if (shifted?.op !== "shr" || !isConstant(mask) || !isPowerOfTwo(mask)) return;
+  const [value, count] = shifted.args;
+  if (!isConstant(count) || count > 64n) return;
+  const result = new Value();
+  const made = instruction({ op: "and" }, [value, mask << count], [result], exit.origin);
+  made.seen = [seenRange(shifted, 0)];
+  result.range = resultRange("and", made.seen[0], rangeOf(mask << count));
+  block.instructions.push(made);
+  Object.assign(exit, { args: [result, 0n], seen: [] });
+}
+
 function simplifyBranch(block: Block, exit: Branch): void {
   while (rewriteTest(exit));
+  maskInPlace(block, exit);
   const [a, b] = exit.args;
   const outcome =
     a === b ? BigInt(exit.test === "eq") : isConstant(a) && isConstant(b) ? fold(exit.test, a, b) : undefined;

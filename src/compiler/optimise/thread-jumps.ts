@@ -9,12 +9,20 @@ import { splitEdges, tidy } from "./tidy.ts";
 
 const isBare = (block: Block) => block.instructions.length === 0 && block.params.length > 0 && !isLoopHeader(block);
 
-/** Jumps past blocks that only pass their parameters on. */
+function leadsToTest(block: Block): boolean {
+  const { exit, params } = block;
+  if (!isBare(block)) return false;
+  return exit.op === "jump"
+    ? leadsToTest(exit.target)
+    : exit.op === "branch" && params.some((param) => exit.args.includes(param));
+}
+
+/** Jumps past blocks that only pass their parameters on towards a test. */
 function bypassForwarders(routine: Routine): void {
   const uses = countUses(routine);
   for (const block of routine.blocks.toReversed()) {
     const { exit, params } = block;
-    if (!isBare(block) || exit.op !== "jump" || isLoopHeader(exit.target)) continue;
+    if (!isBare(block) || exit.op !== "jump" || !leadsToTest(exit.target)) continue;
     if (params.some((param) => (uses.get(param) ?? 0) !== exit.args.filter((arg) => arg === param).length)) continue;
     for (const from of block.predecessors) {
       const given = (arg: Operand) => (isConstant(arg) ? arg : (from.exit.args[params.indexOf(arg)] ?? arg));

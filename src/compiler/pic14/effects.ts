@@ -5,11 +5,13 @@ import {
   C,
   CARRY,
   type Effects,
+  FIRST_SLOT,
   type File,
   isMnemonic,
   isSkip,
   type Op,
   POINTER,
+  type Procedure,
   W,
   Z,
   ZERO,
@@ -50,7 +52,7 @@ function compute(op: Op): Effects {
       if (file.kind === "indirect") uses.push(POINTER);
       if (file.array) uses.push(file.array.slot);
       if (isWrite) changes = file.array?.slot;
-      isNeeded ||= isWrite;
+      isNeeded ||= isWrite || file.array?.memory.isVolatile === true;
     }
   }
 
@@ -86,4 +88,10 @@ function compute(op: Op): Effects {
 export function effectsOf(op: Op): Effects {
   op.effects ??= compute(op);
   return op.effects;
+}
+
+/** The bytes and arrays that these procedures use. */
+export function slotsUsedBy(procedures: readonly Procedure[]): Set<number> {
+  const effects = procedures.flatMap(({ nodes }) => nodes.flatMap(({ code }) => code.map(effectsOf)));
+  return new Set(effects.flatMap(({ uses, defines }) => [...uses, ...defines]).filter((slot) => slot >= FIRST_SLOT));
 }

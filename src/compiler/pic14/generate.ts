@@ -1,6 +1,7 @@
 // From optimised IR to the words of flash.
 import type { Program, Routine } from "../ir/ir.ts";
 import { improve } from "./improve/improve.ts";
+import { saveSharedBytes } from "./link/handler.ts";
 import type { Line } from "./link/lines.ts";
 import { link } from "./link/link.ts";
 import { Lowering, type Plan } from "./lower/lower.ts";
@@ -18,6 +19,11 @@ function flattenDeepChains({ unit, signatures }: Lowering, jumpedTo: Set<Routine
   );
   const sitesOf = (callee: Procedure) => [...calls.values()].flat().filter((call) => call.callee === callee).length;
   const { size } = jumpedTo;
+  const reserved = unit
+    .procedures()
+    .some(({ nodes }) => nodes.some(({ code }) => code.some(({ verbatim }) => verbatim?.calls)))
+    ? unit.roots.length
+    : 0;
   for (;;) {
     const chains = new Map<Procedure | undefined, Procedure[]>();
     for (const [procedure, own] of calls) {
@@ -30,11 +36,12 @@ function flattenDeepChains({ unit, signatures }: Lowering, jumpedTo: Set<Routine
         below.reduce((longest, chain) => (chain.length > longest.length ? chain : longest), []),
       );
     }
-    const chain = chains.get(unit.main) ?? [];
-    if (chain.length <= STACK_LEVELS) return jumpedTo.size > size;
-    const cheapest = chain
-      .filter((procedure) => routines.has(procedure))
-      .reduce((best, other) => (sitesOf(other) < sitesOf(best) ? other : best));
+    // An interrupt takes a level of its own, on top of whatever the main program has taken.
+    const chain = unit.roots.flatMap((root) => chains.get(root) ?? []);
+    const candidates = chain.filter((procedure) => routines.has(procedure));
+    if (chain.length + unit.roots.length - 1 + reserved <= STACK_LEVELS || candidates.length === 0)
+      return jumpedTo.size > size;
+    const cheapest = candidates.reduce((best, other) => (sitesOf(other) < sitesOf(best) ? other : best));
     jumpedTo.add(routines.get(cheapest) as Routine);
   }
 }
@@ -51,6 +58,7 @@ export function generate(program: Program, plan: Plan, skipped: readonly string[
     if (flattenDeepChains(lowering, plan.jumpedTo)) continue;
     const { unit } = lowering;
     improve(unit, skipped);
+    saveSharedBytes(unit);
     try {
       allocate(unit);
     } catch (shortage) {

@@ -107,7 +107,7 @@ export class Liveness {
 }
 
 /** For each slot, those that are live where it is written. Two slots conflict if either has the other. */
-export function findConflicts(unit: Unit, liveness: Liveness): SlotSet[] {
+export function findConflicts(liveness: Liveness): SlotSet[] {
   const conflicts = Array.from({ length: liveness.size }, () => new SlotSet(liveness.size));
   for (const { nodes } of liveness.procedures) {
     for (const node of nodes) {
@@ -122,6 +122,5 @@ export function findConflicts(unit: Unit, liveness: Liveness): SlotSet[] {
       }
     }
   }
-  for (const slot of unit.slots) if (slot.isPinned) conflicts[slot.slot].words.fill(-1);
   return conflicts;
 }

@@ -23,6 +23,13 @@ export interface Byte {
   isPinned?: boolean;
   /** It may change at any moment. */
   isVolatile?: boolean;
+  /** It is the handler's own, which its other bytes may be coalesced with although it is pinned. */
+  isAnchor?: boolean;
+  /** The handler's byte, of which this is the main program's view. */
+  twin?: Byte;
+  needsCommon?: boolean;
+  /** It was given an address in case it was needed, and is not. */
+  isUnused?: boolean;
   address: number;
 }
 
@@ -34,6 +41,8 @@ export interface RamArray {
   readonly itemBytes: number;
   readonly size: number;
   readonly isPinned?: boolean;
+  /** Assembly uses it, and is told that it starts in bank 0. */
+  readonly isLow?: boolean;
   locator?: { readonly code: Procedure; readonly high?: Byte };
   /** The address of each of its bytes. */
   addresses: number[];
@@ -49,6 +58,16 @@ export type File =
 /** A byte as an operand: a file register or a constant. */
 export type Source = File | number;
 
+/** Instructions that are kept exactly as they are, with nothing put between them. */
+export interface Verbatim {
+  readonly length: number;
+  readonly jumps?: boolean;
+  readonly calls?: boolean;
+  readonly changesBank?: boolean;
+  readonly changesPage?: boolean;
+  write(address: number, nameOf: (file: File) => string): string[];
+}
+
 export interface Label {
   name?: string;
 }
@@ -58,7 +77,7 @@ export interface Label {
  * - `move` copies `from` to `file`, through W unless the two are coalesced;
  * - `point` sets FSR to byte `literal` of `array`, plus `from` if that is given;
  * - `born` starts the life of `file` or `array`, with no value;
- * - `opaque` stands for code that is written later, and `uses` and `defines` what it lists;
+ * - `opaque` stands for code that is written later, in the bank of `file`, and `uses` and `defines` what it lists;
  * - `stop` ends a program that sends no frames, and `word` is data.
  */
 export interface Op {
@@ -75,6 +94,7 @@ export interface Op {
   readonly callee?: Procedure;
   readonly uses?: readonly (Byte | number)[];
   readonly defines?: readonly (Byte | number)[];
+  readonly verbatim?: Verbatim;
   readonly fault?: Fault;
   readonly message?: string;
   /** Cached by `effectsOf`. */
@@ -95,7 +115,7 @@ export type Draft = Omit<Op, "origin">;
 
 /** Every instruction is made here, with every field, because objects of one shape are much quicker to read. */
 export function makeOp(draft: Draft, origin: Origin): Op {
-  const { op, file, toW = false, bit, literal, array, from, callee, uses, defines, fault, message } = draft;
+  const { op, file, toW = false, bit, literal, array, from, callee, uses, defines, verbatim, fault, message } = draft;
   return {
     op,
     origin,
@@ -108,6 +128,7 @@ export function makeOp(draft: Draft, origin: Origin): Op {
     callee,
     uses,
     defines,
+    verbatim,
     fault,
     message,
     effects: undefined,
@@ -146,6 +167,8 @@ export class Procedure {
 /** The whole program, and the files that it uses. */
 export class Unit {
   readonly slots: (Byte | RamArray)[] = [];
+  /** The interrupt handler, and the bytes in which it can keep the registers that it disturbs. */
+  handler?: { readonly code: Procedure; readonly saves: Readonly<Record<"W" | "STATUS" | "PCLATH" | "FSR", Byte>> };
   readonly status: File;
   readonly fsr: File;
   private readonly files = new Map<unknown, File>();
@@ -189,9 +212,13 @@ export class Unit {
     return Array.from({ length: count }, (_, part) => this.byte(name, part));
   }
 
+  get roots(): Procedure[] {
+    return this.handler ? [this.main, this.handler.code] : [this.main];
+  }
+
   /** The procedures in use, each after those that it calls. */
   procedures(): Procedure[] {
-    return postorder([this.main], calleesOf);
+    return postorder(this.roots, calleesOf);
   }
 }
 
@@ -221,7 +248,7 @@ export const inverted = (test: Op): Op => makeOp({ ...test, op: test.op === "btf
 
 /** Whether reading or writing it can have an effect, or give a value, that the compiler does not track. */
 export const isVolatile = (file: File | undefined) =>
-  file?.kind === "register" || (file?.kind === "byte" && file.isVolatile === true);
+  file?.kind === "register" || (file?.kind === "byte" ? file.isVolatile : file?.array?.memory.isVolatile) === true;
 
 export function sameOp(a: Op, b: Op): boolean {
   const isSameKind =
@@ -239,3 +266,7 @@ export function sameOp(a: Op, b: Op): boolean {
     a.op !== "stop"
   );
 }
+
+/** Its address in RAM, or -1 if it has none of its own or none yet. */
+export const addressOf = (file: File) =>
+  file.kind === "byte" ? file.address : file.kind === "item" ? (file.array.addresses[file.offset] ?? -1) : -1;

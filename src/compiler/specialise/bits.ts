@@ -16,7 +16,7 @@ export function readRegister(cx: Context, register: Register): Entry {
 
 function storedValue(cx: Context, entry: Entry, largest: bigint, target: string): Operand {
   const value = asInteger(cx, entry, `what is stored in ${target}`);
-  if (entry.kind === "int" && entry.isLiteral && isConstant(value) && (value < 0n || value > largest)) {
+  if (entry.kind === "int" && entry.isLiteral && !cx.dialect && isConstant(value) && (value < 0n || value > largest)) {
     cx.refuse(`${value} does not fit in ${target}`, `it holds 0 to ${largest}`);
   }
   return cx.arithmetic("and", value, largest);
@@ -25,6 +25,7 @@ function storedValue(cx: Context, entry: Entry, largest: bigint, target: string)
 export function writeRegister(cx: Context, register: Register, entry: Entry): void {
   if (RESERVED.includes(register.name))
     cx.refuse(`writing ${register.name} would send the program astray`, "use if, or index a tuple");
+  if (register.name === "INTCON") cx.epoch = {};
   cx.emit({ op: "write", register }, [storedValue(cx, entry, 255n, register.name)]);
 }
 
@@ -60,6 +61,8 @@ export function withBit(cx: Context, value: Operand, index: Entry, given: Entry)
 export function writeRegisterBit(cx: Context, register: Register, index: Entry, given: Entry): void {
   const level = storedValue(cx, given, 1n, "a bit");
   const bit = bitNumber(cx, index, register);
+  // From here on a handler may look at lists, so they can no longer be changed at compile time.
+  if (register.name === "INTCON") cx.epoch = {};
   if (isConstant(bit) && !RESERVED.includes(register.name)) {
     const write = (value: bigint) => () => {
       cx.emit({ op: "writeBit", register, bit: Number(bit) }, [value]);

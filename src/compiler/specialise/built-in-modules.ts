@@ -1,5 +1,6 @@
 // The modules that are part of the compiler, and not Python source.
 import { type Builtin, builtin } from "./builtins.ts";
+import { CHIP_FUNCTIONS, CHIP_INTRINSICS } from "./chip-functions.ts";
 import type { Context } from "./context.ts";
 import { INTEGER_TYPES, wrap } from "./declared.ts";
 import { bool, type Entry, int, type ListObject, NONE } from "./entries.ts";
@@ -21,10 +22,11 @@ const number = (cx: Context, entry: Entry) => asInteger(cx, entry, "the argument
 const FUNCTIONS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
   picpy: {
     ...Object.fromEntries(conversions),
-    halt: builtin(0, 0, (cx) => cx.stop()),
+    ...CHIP_FUNCTIONS,
   },
   /** For the runtime library alone. */
   _intrinsics: {
+    ...CHIP_INTRINSICS,
     send: builtin(1, 1, (cx, [byte]) => {
       cx.emit({ op: "send" }, [cx.arithmetic("and", number(cx, byte), 255n)]);
       return NONE;
@@ -83,6 +85,7 @@ function functionsOf(module: string): [string, Entry][] {
 export const BUILT_IN_MODULES: Readonly<Record<string, (cx: Context) => [string, Entry][]>> = {
   picpy: ({ chip }) => [
     ...functionsOf("picpy"),
+    ["eeprom", { kind: "eeprom" }],
     ...[...chip.bits].map(([name, bit]): [string, Entry] => [name, int(BigInt(bit))]),
     ...[...chip.registers].map(([name, register]): [string, Entry] => [name, { kind: "register", register }]),
   ],

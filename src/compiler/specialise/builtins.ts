@@ -13,7 +13,7 @@ import { character, concatenate, format, represent } from "./text.ts";
 export interface Builtin {
   /** The fewest and the most positional arguments. */
   readonly takes: readonly [number, number];
-  readonly keywords?: readonly string[];
+  readonly keywords?: readonly string[] | "any";
   run(cx: Context, args: readonly Entry[], keywords: Arguments["keywords"]): Entry;
 }
 
@@ -254,7 +254,7 @@ export function callBuiltin(
     cx.refuseType(`${name}() takes ${expected} positional argument${expected === 1 ? "" : "s"} here, not ${count}`);
   }
   for (const keyword of args.keywords.keys()) {
-    if (!keywords.includes(keyword))
+    if (keywords !== "any" && !keywords.includes(keyword))
       cx.refuse(
         `${name}() does not take the keyword '${keyword}' here`,
         keywords.length > 0 ? `it takes ${keywords.join(", ")}` : "pass its arguments by position",

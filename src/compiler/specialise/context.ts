@@ -1,9 +1,11 @@
-import type { Chip } from "../../chip/chip.ts";
+import type { Board, Chip } from "../../chip/chip.ts";
+import type { ConfigValue } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import type { Origin, Routine } from "../ir/ir.ts";
+import type { CompileOptions } from "../options.ts";
 import type { Annotation, Code, LoopLayout, Name, Operation } from "../stackcode/operations.ts";
 import { DEAD_END, NEEDS_CODE } from "./builder.ts";
-import type { Arguments, Cell, Declared, Entry, ListObject, ModuleObject } from "./entries.ts";
+import type { Arguments, Cell, Declared, Entry, FunctionEntry, ListObject, ModuleObject } from "./entries.ts";
 import { type Edge, Flow } from "./flow.ts";
 import type { Lessons } from "./lessons.ts";
 import { identity } from "./shapes.ts";
@@ -62,6 +64,12 @@ export function globalCell(module: ModuleObject, name: string): Cell {
 
 /** One walk of a program's stack code. */
 export abstract class Context extends Flow {
+  readonly board: Board;
+  readonly chip: Chip;
+  readonly dialect: CompileOptions["dialect"];
+  readonly config: Record<string, ConfigValue> = {};
+  readonly eepromDefaults = new Map<number, number>();
+  handler?: FunctionEntry;
   readonly frames: Frame[] = [];
   readonly modules = new Map<string, ModuleObject>();
   readonly subroutines = new Map<Code, Subroutine[]>();
@@ -87,12 +95,14 @@ export abstract class Context extends Flow {
 
   constructor(
     origin: Origin,
-    hasChecks: boolean,
-    readonly chip: Chip,
+    options: CompileOptions,
     readonly sources: Sources,
     readonly lessons: Lessons,
   ) {
-    super(origin, hasChecks);
+    super(origin, options.checks);
+    this.board = options.board;
+    this.chip = options.board.chip;
+    this.dialect = options.dialect;
   }
 
   abstract call(callee: Entry, args: Arguments): Entry;

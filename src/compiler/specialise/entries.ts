@@ -14,6 +14,8 @@ export interface Cell {
   fixed?: Entry;
   /** Set if the host reads it: the shape of all that was stored. */
   observed?: Entry;
+  /** In a program with an interrupt handler, the shape of all that was stored in a global. */
+  stored?: Entry;
 }
 
 export interface ModuleObject {
@@ -79,6 +81,7 @@ export interface Int {
  * - `enumerate` (sequence, start), `zip` and `reversed`: iterators that have not been started;
  * - `cursor`: a loop in progress (position, start, stop, step, and the sequence or None);
  * - `unpacked`: the items of a sequence on their way to the stack;
+ * - `critical`: what holds interrupts off in a `with` block;
  * - `method`: the method `detail` of its one item;
  * - `exception`: an exception of type `detail`, with its arguments.
  */
@@ -96,7 +99,8 @@ export interface Group {
     | "cursor"
     | "method"
     | "exception"
-    | "unpacked";
+    | "unpacked"
+    | "critical";
   readonly items: readonly Entry[];
   readonly detail?: string;
   readonly isKnown: boolean;
@@ -140,7 +144,7 @@ export type Entry =
   | { readonly kind: "module"; readonly module: ModuleObject }
   | { readonly kind: "register"; readonly register: Register }
   /** `line` is the result of `input()`, not yet read. `stale` is a list whose storage has been used again. */
-  | { readonly kind: "none" | "unbound" | "line" | "stale" };
+  | { readonly kind: "none" | "eeprom" | "unbound" | "line" | "stale" };
 
 export type EntryOf<Kind extends Entry["kind"]> = Entry & { readonly kind: Kind };
 
@@ -224,6 +228,8 @@ export function typeName(entry: Entry): string {
       return entry.type;
     case "list":
       return entry.object.type;
+    case "eeprom":
+      return "bytearray";
     case "none":
       return "NoneType";
     case "builtin":

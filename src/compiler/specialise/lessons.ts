@@ -1,3 +1,4 @@
+import type { Range } from "../ir/range.ts";
 import type { Code, LoopLayout, Operation } from "../stackcode/operations.ts";
 import type { Declared, Entry } from "./entries.ts";
 
@@ -6,6 +7,9 @@ export class Lessons {
   /** Whether the current walk rests on something that has turned out false. */
   mustRestart = false;
   usesUart = false;
+  hasHandler = false;
+  /** Variables that `user` sees too. Those with a range are open to assembly. */
+  readonly keptInRam = new Map<string, { readonly shape: Entry; readonly user: string; range?: Range }>();
   /** How much subroutines forget of each global and parameter. */
   readonly forgetting = new Map<string, number>();
   /** Functions that cannot be subroutines, because they need to know their arguments or give out lists. */

@@ -177,11 +177,16 @@ export function storeInList(cx: Context, list: ListObject, index: Operand, given
     });
     return;
   }
+  storeInRam(cx, list, moveToRam(cx, list, item), index, item);
+}
+
+/** Sees that the list is in RAM and can hold the item. If it was not so from its birth, the walk must start again. */
+export function moveToRam(cx: Context, list: ListObject, item: Entry): Columns {
   cx.open();
   if (!list.ram || join(list.ram.shape, cx.leaves.shapeOf(item)) !== list.ram.shape) {
     list.ram = { shape: learnItems(cx, list, [...list.items, item]), memories: list.ram?.memories ?? new Map() };
     list.items = [];
     cx.lessons.mustRestart = true;
   }
-  storeInRam(cx, list, list.ram, index, item);
+  return list.ram;
 }

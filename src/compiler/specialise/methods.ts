@@ -1,6 +1,7 @@
 // The methods of built-in types. Each takes its object as its first argument.
 import { didYouMean } from "../../diagnostics/suggest.ts";
 import { type Builtin, builtin, callBuiltin, MANY } from "./builtins.ts";
+import { eepromDefault } from "./chip-functions.ts";
 import type { Context } from "./context.ts";
 import { type Arguments, type Entry, group, int, str, typeName } from "./entries.ts";
 import { allItems, sequenceLike } from "./sequences.ts";
@@ -35,6 +36,7 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
   list: MUTABLE,
   bytearray: MUTABLE,
   bytes: SEARCHES,
+  eeprom: { ...SEARCHES, default: builtin(3, 3, eepromDefault) },
   tuple: SEARCHES,
   int: INTEGER,
   bool: INTEGER,
@@ -53,17 +55,22 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
     strip: builtin(1, 1, (cx, [text]) =>
       text.kind === "line" ? text : str(knownText(cx, text).replace(/^[ \t\n\r]+|[ \t\n\r]+$/g, "")),
     ),
-    format: builtin(1, MANY, (cx, [template, ...values], keywords) =>
-      formatFields(cx, knownText(cx, template), values, keywords),
-    ),
+    format: {
+      ...builtin(1, MANY, (cx, [template, ...values], keywords) =>
+        formatFields(cx, knownText(cx, template), values, keywords),
+      ),
+      keywords: "any",
+    },
   },
 };
+
+const methodsOf = (object: Entry) => METHODS[object.kind === "eeprom" ? object.kind : typeName(object)] ?? {};
 
 const RESIZING = ["append", "extend", "insert", "pop", "remove", "clear"];
 
 export function methodOf(cx: Context, object: Entry, name: string): Entry {
   const type = typeName(object);
-  const methods = METHODS[type] ?? {};
+  const methods = methodsOf(object);
   if (Object.hasOwn(methods, name)) return group("method", [object], name);
   if (object.kind === "list" && RESIZING.includes(name)) {
     cx.refuse(
@@ -79,7 +86,5 @@ export function methodOf(cx: Context, object: Entry, name: string): Entry {
 }
 
 export function callMethod(cx: Context, object: Entry, name: string, { positional, keywords }: Arguments): Entry {
-  const method = METHODS[typeName(object)][name];
-  const accepted = name === "format" ? { ...method, keywords: [...keywords.keys()] } : method;
-  return callBuiltin(cx, name, accepted, { positional: [object, ...positional], keywords });
+  return callBuiltin(cx, name, methodsOf(object)[name], { positional: [object, ...positional], keywords });
 }

@@ -9,10 +9,10 @@ import { allItems } from "./sequences.ts";
 import { loadCell, storeName } from "./variables.ts";
 
 /** A global that no Python name can collide with. */
-const HAS_RUN = "#run";
+const hasRunCell = (module: ModuleObject) => globalCell(module, `#run ${module.name}`);
 
 export function runModule(cx: Context, module: ModuleObject): void {
-  cx.store(globalCell(module, HAS_RUN), bool(true));
+  cx.store(hasRunCell(module), bool(true));
   cx.store(globalCell(module, "__name__"), str(module.name));
   if (module.code)
     cx.merge(
@@ -49,6 +49,9 @@ export function runtimeModule(cx: Context, name: string): ModuleObject {
   return module;
 }
 
+/** In Pyastra, all modules have one set of variables. */
+const sharedCells = (cx: Context) => (cx.dialect === "pyastra" ? cx.modules.get("__main__")?.cells : undefined);
+
 function findModule(cx: Context, name: string, mayBeFolder: boolean): ModuleObject | undefined {
   const known = cx.modules.get(name);
   if (known) return known;
@@ -59,7 +62,8 @@ function findModule(cx: Context, name: string, mayBeFolder: boolean): ModuleObje
   } else {
     const initial = cx.sources.find(`${path}/__init__.py`);
     const code: ModuleCode | undefined = initial ?? cx.sources.find(`${path}.py`);
-    if (code || mayBeFolder) module = { name, cells: new Map(), code, isPackage: initial !== undefined || !code };
+    if (code || mayBeFolder)
+      module = { name, cells: sharedCells(cx) ?? new Map(), code, isPackage: initial !== undefined || !code };
   }
   if (module) cx.modules.set(name, module);
   return module;
@@ -71,7 +75,7 @@ function load(cx: Context, name: string, mayBeFolder: boolean): ModuleObject | u
   if (!module || Object.hasOwn(BUILT_IN_MODULES, name)) return module;
   const dot = name.lastIndexOf(".");
   const parent = dot < 0 ? undefined : load(cx, name.slice(0, dot), true);
-  const hasRun = cx.shapeIn(cx.state, globalCell(module, HAS_RUN));
+  const hasRun = cx.shapeIn(cx.state, hasRunCell(module));
   if (hasRun.kind === "choice")
     cx.refuse(
       `whether '${name}' has been imported by now is not known until run time`,
@@ -131,6 +135,7 @@ function publicNames(cx: Context, module: ModuleObject): string[] {
 }
 
 export function importAll(cx: Context, module: ModuleObject): void {
+  if (module.cells === cx.frame.module.cells) return;
   const listed = loadCell(cx, globalCell(module, "__all__"));
   const asName = (entry: Entry) =>
     entry.kind === "str" ? entry.value : cx.refuse("__all__ must hold constant strings");

@@ -3,6 +3,7 @@ import type { Name, Operation, Passing } from "../stackcode/operations.ts";
 import { binary, unary } from "./arithmetic.ts";
 import { bitNumber, bitOf, registerNamed, withBit, writeRegister, writeRegisterBit } from "./bits.ts";
 import { isException } from "./builtins.ts";
+import { enterBlock, leaveBlock } from "./chip-functions.ts";
 import { compare } from "./comparisons.ts";
 import { type Context, globalCell } from "./context.ts";
 import { advance, currentItem, hasMore, startLoop } from "./cursors.ts";
@@ -24,6 +25,7 @@ import { createList } from "./lists.ts";
 import { methodOf } from "./methods.ts";
 import { importAll, importModule, moduleAttribute } from "./modules.ts";
 import { raise } from "./printing.ts";
+import { inDialect } from "./pyastra.ts";
 import { allItems, getItem, itemAt, lengthOf, setItem } from "./sequences.ts";
 import { concatenate, format } from "./text.ts";
 import { checkKeepable, loadName, storeGlobal, storeName } from "./variables.ts";
@@ -145,10 +147,19 @@ export function perform(
       return [...entries.slice(-1), ...entries.slice(0, -1)];
     }
     case "unary":
-      return unary(cx, operation.operator, pop());
+      return inDialect(cx, unary(cx, operation.operator, pop()));
     case "binary": {
       const [left, right] = take(2);
-      return binary(cx, operation.operator, left, right, operation.inPlace);
+      return inDialect(
+        cx,
+        binary(
+          cx,
+          cx.dialect && !module.library && operation.operator === "Div" ? "FloorDiv" : operation.operator,
+          left,
+          right,
+          operation.inPlace,
+        ),
+      );
     }
     case "compare": {
       const [left, right] = take(2);
@@ -219,6 +230,10 @@ export function perform(
       return computed(currentItem(cx, pop()));
     case "advance":
       return advance(cx, pop());
+    case "enter":
+      return enterBlock(cx, pop());
+    case "leave":
+      return void leaveBlock(cx, pop());
     case "raise":
       return cx.dispatch(pop(), (entry) => raiseEntry(cx, entry));
     case "failAssertion": {

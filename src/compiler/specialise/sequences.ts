@@ -75,6 +75,7 @@ function lengthOfOne(cx: Context, entry: Entry): Operand {
   if (entry.kind === "text") return loadItem(cx, cx.pool.memory, entry.offset);
   if (entry.kind === "list") return BigInt(entry.object.length);
   if (entry.kind === "row") return entry.length;
+  if (entry.kind === "eeprom") return BigInt(cx.chip.eepromBytes);
   if (isGroup(entry, "tuple")) return BigInt(entry.items.length);
   if (isGroup(entry, "range")) return rangeLength(cx, numbersOf(entry));
   if (isGroup(entry, "enumerate", "reversed")) return lengthOf(cx, entry.items[0]);
@@ -129,6 +130,7 @@ export function itemAt(cx: Context, sequence: Entry, index: Operand): Entry {
       return { kind: "char", code: cx.arithmetic("atMost", loadItem(cx, cx.pool.memory, position), 127n) };
     }
     if (entry.kind === "row") return int(loadItem(cx, entry.memory, cx.exact("add", entry.offset, index)));
+    if (entry.kind === "eeprom") return cx.callRuntime("eeprom.read_cell", [int(index)]);
     if (entry.kind === "list") {
       const list = entry.object;
       if (list.ram) return loadFromRam(cx, list, list.ram, index);
@@ -226,25 +228,33 @@ export function getItem(cx: Context, sequence: Entry, index: Entry): Entry {
 }
 
 export function setItem(cx: Context, sequence: Entry, index: Entry, value: Entry): void {
-  if (sequence.kind !== "list" || sequence.object.type === "bytes") {
-    const hint = isText(sequence) || typeName(sequence) === "bytes" ? "use a bytearray" : "use a list";
-    cx.refuseType(`a ${typeName(sequence)} cannot have its items changed`, hint);
-  }
-  const list = sequence.object;
-  if (isGroup(index, "slice")) {
-    const positions = slicePositions(cx, sequence, index);
-    const items = allItems(cx, value);
-    if (items.length !== positions.length)
-      cx.refuse("this would change the length of the list, which is fixed", "assign as many items as the slice has");
-    for (const [i, position] of positions.entries()) storeInList(cx, list, position, items[i]);
-    return;
+  const type = typeName(sequence);
+  if (type !== "list" && type !== "bytearray") {
+    cx.refuseType(
+      `a ${type} cannot have its items changed`,
+      isText(sequence) || type === "bytes" ? "use a bytearray" : "use a list",
+    );
   }
   // CPython looks at a bytearray's new item before its index.
-  if (list.type === "bytearray") cx.failOutside(asInteger(cx, value, "an item of a bytearray"), 0n, 256n, "byteRange");
-  storeInList(
-    cx,
-    list,
-    checkedIndex(cx, sequence, index, list.type === "list" ? "listStore" : "bytearrayIndex"),
-    value,
-  );
+  const checked = (item: Entry) => {
+    if (type === "bytearray") cx.failOutside(asInteger(cx, item, "an item of a bytearray"), 0n, 256n, "byteRange");
+    return item;
+  };
+  const store = (item: Entry, position: Operand) => {
+    if (sequence.kind === "list") storeInList(cx, sequence.object, position, item);
+    else
+      cx.callRuntime(
+        "eeprom.write_cell",
+        [position, cx.arithmetic("and", asInteger(cx, item, "a byte"), 255n)].map(int),
+      );
+  };
+  if (!isGroup(index, "slice")) {
+    store(checked(value), checkedIndex(cx, sequence, index, type === "list" ? "listStore" : "bytearrayIndex"));
+    return;
+  }
+  const positions = slicePositions(cx, sequence, index);
+  const items = allItems(cx, value).map(checked);
+  if (items.length !== positions.length)
+    cx.refuse(`this would change the length of the ${type}, which is fixed`, "assign as many items as the slice has");
+  for (const [i, position] of positions.entries()) store(items[i], position);
 }

@@ -7,7 +7,7 @@ import { parse } from "../syntax/parse.ts";
 
 const RUNTIME_FOLDER = "picpy:";
 
-/** The runtime library is the same for every program, so each of its modules is parsed once. */
+/** The runtime library is the same for every program on a chip, so each of its modules is parsed once. */
 const runtimeCodes = new Map<string, ModuleCode>();
 
 /** The program's files and their stack code, which every walk shares. */
@@ -18,7 +18,7 @@ export class Sources {
 
   constructor(
     private readonly chip: Chip,
-    private readonly findSource: CompileOptions["findSource"],
+    private readonly options: Pick<CompileOptions, "findSource" | "dialect">,
   ) {}
 
   /** The user's own files, the program's first. */
@@ -27,21 +27,25 @@ export class Sources {
   }
 
   codeOf(source: SourceFile): ModuleCode {
-    const code = this.codes.get(source.path) ?? writeModule(parse(source), source.path, this.chip.registers.keys());
+    const code =
+      this.codes.get(source.path) ??
+      writeModule(parse(source), source.path, this.chip.registers.keys(), this.options.dialect === "pyastra");
     this.codes.set(source.path, code);
     this.texts.set(source.path, source.text);
     return code;
   }
 
   find(relativePath: string): ModuleCode | undefined {
-    const source = this.findSource(relativePath);
+    const source = this.options.findSource(relativePath);
     return source && this.codeOf(source);
   }
 
   runtime(name: string): ModuleCode {
     const source = { path: `${RUNTIME_FOLDER}${name}.py`, text: runtimeFiles[`python/${name}.py`] };
-    const code = runtimeCodes.get(name) ?? writeModule(parse(source), source.path, []);
-    runtimeCodes.set(name, code);
+    const code =
+      runtimeCodes.get(`${this.chip.name} ${name}`) ??
+      writeModule(parse(source), source.path, this.chip.registers.keys());
+    runtimeCodes.set(`${this.chip.name} ${name}`, code);
     this.texts.set(source.path, source.text);
     return code;
   }

@@ -1,4 +1,5 @@
 // From stack code to IR. The program is walked until a walk has had nothing to take back.
+import { configWord } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { didYouMean } from "../../diagnostics/suggest.ts";
 import { orderBlocks } from "../ir/graph.ts";
@@ -9,6 +10,7 @@ import { DEAD_END } from "./builder.ts";
 import { globalCell } from "./context.ts";
 import { type Cell, type Entry, isGroup, type ModuleObject, optionsOf, typeName, UNBOUND } from "./entries.ts";
 import { variableOf } from "./flow.ts";
+import { walkHandler } from "./handler.ts";
 import { Lessons } from "./lessons.ts";
 import { memoryOf } from "./lists.ts";
 import { runModule } from "./modules.ts";
@@ -56,7 +58,7 @@ function readables(cx: Walker, module: ModuleObject, names: readonly string[]): 
 }
 
 function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions, lessons: Lessons): Program {
-  const cx = new Walker(code.origin, options.checks, options.board.chip, sources, lessons);
+  const cx = new Walker(code.origin, options, sources, lessons);
   const main = new Routine("main", code.origin);
   const module: ModuleObject = { name: "__main__", cells: new Map(), code };
   for (const name of options.read ?? []) globalCell(module, name).observed = UNBOUND;
@@ -64,6 +66,7 @@ function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions
     const { key } = globalCell(module, name);
     lessons.forgetting.set(key, lessons.forgetting.get(key) ?? FORGET.numbers);
   }
+  cx.modules.set(module.name, module);
   cx.block = main.blocks[0];
   try {
     runModule(cx, module);
@@ -73,7 +76,9 @@ function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions
     if (signal !== DEAD_END) throw signal;
   }
   orderBlocks(main);
-  return { main, readable: readables(cx, module, options.read ?? []) };
+  const handler = cx.handler && walkHandler(cx, cx.handler);
+  const settings = { configWord: configWord(cx.board, cx.config), eeprom: cx.eepromDefaults };
+  return { main, handler, readable: readables(cx, module, options.read ?? []), ...settings };
 }
 
 export function specialise(code: ModuleCode, sources: Sources, options: CompileOptions): Program {

@@ -18,7 +18,9 @@ import {
   typeName,
   UNBOUND,
 } from "./entries.ts";
+import { declareHandler } from "./handler.ts";
 import { nameList, refuseStale } from "./lists.ts";
+import { inDialect, PYASTRA_BUILTINS, PYASTRA_HANDLER } from "./pyastra.ts";
 import { refuseBuiltText } from "./sequences.ts";
 import { nameTable } from "./tables.ts";
 import { FIELD } from "./text.ts";
@@ -27,6 +29,8 @@ const isUnbound = (entry: Entry) => entry.kind === "unbound";
 
 /** What a global name means when the module has not bound it. */
 function predefined(cx: Context, name: string): Entry | undefined {
+  const own = cx.dialect && PYASTRA_BUILTINS.get(name);
+  if (own) return { kind: "builtin", name: own };
   const bit = cx.chip.bits.get(name);
   if (bit !== undefined) return int(BigInt(bit));
   return BUILTIN_NAMES.has(name) ? { kind: "builtin", name } : undefined;
@@ -47,6 +51,13 @@ export function loadCell(cx: Context, cell: Cell, otherwise?: Entry): Entry {
     return cx.choose(
       isMissing,
       () => otherwise,
+      () => narrow(entry.options),
+    );
+  // In Pyastra a variable exists from the start.
+  if (cx.dialect)
+    return cx.choose(
+      isMissing,
+      () => int(0n),
       () => narrow(entry.options),
     );
   cx.failIf(isMissing, cell.isLocal ? "unboundLocal" : "unboundGlobal");
@@ -108,10 +119,11 @@ function storeCell(cx: Context, cell: Cell, given: Entry): void {
 
 export function storeGlobal(cx: Context, module: ModuleObject, name: string, entry: Entry): void {
   checkKeepable(cx, entry);
+  if (cx.dialect && name === PYASTRA_HANDLER) declareHandler(cx, entry);
   storeCell(
     cx,
     globalCell(module, name),
-    convert(cx, entry, declaredBy(cx, module.code?.annotations.get(name), module)),
+    convert(cx, inDialect(cx, entry), declaredBy(cx, module.code?.annotations.get(name), module)),
   );
 }
 

@@ -9,12 +9,14 @@ import { callBuiltin, PYTHON_BUILTINS } from "./builtins.ts";
 import { callFunction } from "./calls.ts";
 import { Context, type Frame, globalCell } from "./context.ts";
 import { convert, declaredBy } from "./declared.ts";
-import { type Arguments, type Entry, isGroup, typeName } from "./entries.ts";
+import { type Arguments, type Cell, type Entry, isGroup, typeName } from "./entries.ts";
 import type { Edge } from "./flow.ts";
 import { runLoop } from "./loops.ts";
 import { callMethod } from "./methods.ts";
 import { runtimeModule } from "./modules.ts";
 import { perform } from "./operations.ts";
+import { storeKept } from "./outsiders.ts";
+import { join } from "./shapes.ts";
 
 const MOST_NOTES = 8;
 
@@ -35,6 +37,16 @@ export class Walker extends Context {
     const [module, id] = name.split(".");
     const callee = this.load(globalCell(runtimeModule(this, module), id));
     return this.call(callee, { positional, keywords: new Map(Object.entries(keywords)) });
+  }
+
+  override store(cell: Cell, entry: Entry): void {
+    const kept = this.lessons.keptInRam.get(cell.key);
+    if (this.lessons.hasHandler && !cell.isLocal) {
+      const shape = this.leaves.shapeOf(entry);
+      cell.stored = cell.stored ? join(cell.stored, shape) : shape;
+    }
+    if (kept) storeKept(this, cell, entry, kept);
+    else super.store(cell, entry);
   }
 
   walk(frame: Frame): Edge[] {

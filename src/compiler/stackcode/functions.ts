@@ -57,6 +57,10 @@ export function writeFunction(
   const body = new Writer(code, scope, out.sharedGlobals);
   if (scope.isGenerator) body.unsupported(node, GENERATOR);
   if (kwarg) body.unsupported(kwarg, ["a ** parameter", "name each keyword parameter"]);
+  for (const { name: id } of scope.hasOnlyGlobals ? parameters : []) {
+    body.emit(node, { op: "load", name: { id, scope: "local" } });
+    body.store(node, scope.resolve(id));
+  }
   writeBody(body);
   out.emit(node, { op: "function", code });
 }

@@ -76,6 +76,8 @@ export type Action =
   | { op: "jump"; to: Label }
   | { op: "branch"; when: boolean; to: Label }
   | { op: "loop"; loop: LoopLayout }
+  /** A `with` block: manager -- token, and token -- */
+  | { op: "enter" | "leave" }
   | { op: "return" }
   | { op: "raise" }
   /** Takes the message, or None. */

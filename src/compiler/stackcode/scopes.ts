@@ -61,6 +61,8 @@ export class Scope {
     body: readonly Node[],
     private readonly parameters: readonly string[],
     private readonly registers: ReadonlyMap<string, string>,
+    /** As in Pyastra, where even parameters are globals. */
+    readonly hasOnlyGlobals: boolean,
     private readonly outer?: Scope,
   ) {
     if (!outer) return;
@@ -73,16 +75,16 @@ export class Scope {
   }
 
   nested(body: readonly Node[], parameters: readonly string[]): Scope {
-    return new Scope(body, parameters, this.registers, this);
+    return new Scope(body, parameters, this.registers, this.hasOnlyGlobals, this);
   }
 
   resolve(id: string): Name {
     const renamed = this.renamed.findLast((names) => names.has(id))?.get(id);
     if (renamed) return renamed;
-    if (this.parameters.includes(id)) return { id, scope: "local" };
+    if (this.parameters.includes(id) && !this.hasOnlyGlobals) return { id, scope: "local" };
     const register = this.registers.get(id);
     if (register) return { id: register, scope: "register" };
-    if (!this.outer || this.declaredGlobal.has(id)) return { id, scope: "global" };
+    if (!this.outer || this.hasOnlyGlobals || this.declaredGlobal.has(id)) return { id, scope: "global" };
     if (this.nonlocals.has(id)) return { id, scope: "enclosing" };
     if (this.locals.has(id)) return { id, scope: "local" };
     return { id, scope: this.outer.resolve(id).scope === "global" ? "global" : "enclosing" };
@@ -101,11 +103,15 @@ export class Scope {
 }
 
 /** A module's scope. The registers are in it by their own names, and by those that it imports them under. */
-export function moduleScope(body: readonly Statement[], registerNames: Iterable<string>): Scope {
+export function moduleScope(
+  body: readonly Statement[],
+  registerNames: Iterable<string>,
+  hasOnlyGlobals: boolean,
+): Scope {
   const registers = new Map([...registerNames].map((name) => [name, name]));
   for (const statement of body) {
     if (statement.kind !== "ImportFrom" || statement.module !== "picpy") continue;
     for (const { name, asname } of statement.names) if (asname && registers.has(name)) registers.set(asname, name);
   }
-  return new Scope(body, [], registers);
+  return new Scope(body, [], registers, hasOnlyGlobals);
 }

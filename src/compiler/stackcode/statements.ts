@@ -59,12 +59,14 @@ function writeStatement(out: Writer, node: Statement): void {
       break;
     case "Break":
     case "Continue": {
-      const { leave, next } = out.exits[out.exits.length - 1];
+      const { leave, next, blocks } = out.exits[out.exits.length - 1];
+      out.leaveBlocks(node, blocks);
       out.emit(node, { op: "jump", to: node.kind === "Break" ? leave : next });
       break;
     }
     case "Return":
       writeOptional(out, node, node.value);
+      out.leaveBlocks(node, 0);
       out.emit(node, { op: "return" });
       break;
     case "Assert": {
@@ -79,6 +81,9 @@ function writeStatement(out: Writer, node: Statement): void {
       writeOptional(out, node, node.exc);
       if (node.cause) writeStatement(out, { ...node, kind: "Expr", value: node.cause });
       out.emit(node, { op: "raise" });
+      break;
+    case "With":
+      writeWith(out, node);
       break;
     case "FunctionDef":
       writeDefinition(out, node);
@@ -143,7 +148,7 @@ function writeLoop(out: Writer, node: NodeOf<"While" | "For">): void {
   const leave = newLabel();
   const mode = node.body.every(isInert) ? "wait" : undefined;
   const writeBody = (next: Label) => {
-    out.exits.push({ leave, next });
+    out.exits.push({ leave, next, blocks: out.blocks.length });
     writeBlock(out, node.body);
     out.exits.pop();
   };
@@ -169,6 +174,23 @@ function writeLoop(out: Writer, node: NodeOf<"While" | "For">): void {
   }
   writeBlock(out, node.orelse);
   out.place(leave);
+}
+
+function writeWith(out: Writer, node: NodeOf<"With">): void {
+  const outer = out.blocks.length;
+  for (const { context_expr, optional_vars } of node.items) {
+    const name = out.scope.hidden("with");
+    writeExpression(out, context_expr);
+    out.emit(context_expr, { op: "enter" });
+    out.store(node, name);
+    out.blocks.push(name);
+    if (!optional_vars) continue;
+    writeOptional(out, node, null);
+    writeTarget(out, optional_vars);
+  }
+  writeBlock(out, node.body);
+  out.leaveBlocks(node, outer);
+  out.blocks.length = outer;
 }
 
 function writeDefinition(out: Writer, node: NodeOf<"FunctionDef">): void {
@@ -199,7 +221,12 @@ function writeImportFrom(out: Writer, node: NodeOf<"ImportFrom">): void {
 }
 
 /** Turns a module's syntax tree into stack code. */
-export function writeModule(tree: Module, file: string, registerNames: Iterable<string>): ModuleCode {
+export function writeModule(
+  tree: Module,
+  file: string,
+  registerNames: Iterable<string>,
+  hasOnlyGlobals = false,
+): ModuleCode {
   const origin = { file, line: 1, column: 1 };
   const sharedGlobals = new Set<string>();
   const code: ModuleCode = {
@@ -210,7 +237,7 @@ export function writeModule(tree: Module, file: string, registerNames: Iterable<
     annotations: new Map(),
     sharedGlobals,
   };
-  const out = new Writer(code, moduleScope(tree.body, registerNames), sharedGlobals);
+  const out = new Writer(code, moduleScope(tree.body, registerNames, hasOnlyGlobals), sharedGlobals);
   writeBlock(out, tree.body);
   writeStatement(out, { ...(tree.body.at(-1) ?? origin), kind: "Return", value: null });
   return code;

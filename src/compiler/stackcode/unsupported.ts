@@ -23,7 +23,6 @@ export const UNSUPPORTED = {
   Starred: ["a starred target", "name every item, or index the sequence"],
   Try: TRY,
   TryStar: TRY,
-  With: ["a with statement", "call the set-up and the clean-up yourself"],
   Yield: GENERATOR,
   YieldFrom: GENERATOR,
 } as const satisfies Partial<Record<Node["kind"], readonly [string, string]>>;

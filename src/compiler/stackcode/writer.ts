@@ -8,7 +8,9 @@ export const newLabel = (): Label => ({ at: -1 });
 /** Gathers the stack code of one function or module. */
 export class Writer {
   /** Where `break` and `continue` lead, innermost last. */
-  readonly exits: { readonly leave: Label; readonly next: Label }[] = [];
+  readonly exits: { readonly leave: Label; readonly next: Label; readonly blocks: number }[] = [];
+  /** The tokens of the `with` blocks that are open, innermost last. */
+  readonly blocks: Name[] = [];
   private readonly loops: LoopLayout[] = [];
 
   constructor(
@@ -32,6 +34,14 @@ export class Writer {
   store(at: Located, name: Name): void {
     for (const loop of this.loops) loop.stored.push(name);
     this.emit(at, { op: "store", name });
+  }
+
+  /** Leaves the `with` blocks beyond the first `kept`. */
+  leaveBlocks(at: Located, kept: number): void {
+    for (const name of this.blocks.slice(kept).reverse()) {
+      this.emit(at, { op: "load", name });
+      this.emit(at, { op: "leave" });
+    }
   }
 
   unsupported(at: Located, [what, hint]: readonly [string, string]): void {

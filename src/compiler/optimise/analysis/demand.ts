@@ -101,7 +101,7 @@ export function analyseDemand(program: Program): void {
     if (item.op === "store" && item.variable.outside) raise(item.variable.content, ALL);
     else if ("memory" in item && item.memory.isReadOutside) raise(item.memory.content, ALL);
     else if (item.op === "write" || item.op === "writeBit" || item.op === "send") use(item, 0, 255n);
-    else if (limitOf(item) !== undefined) useAll(item);
+    else if (item.op === "delay" || limitOf(item) !== undefined) useAll(item);
   }
   for (const value of work) {
     work.delete(value);

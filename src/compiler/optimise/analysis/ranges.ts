@@ -1,5 +1,5 @@
 // Whole-program analysis of ranges and known bits, across branches, calls, variables and memories.
-import { orderBlocks, routinesOf, usersIn } from "../../ir/graph.ts";
+import { orderBlocks, rootsOf, routinesOf, usersIn } from "../../ir/graph.ts";
 import {
   Block,
   type Instruction,
@@ -43,7 +43,7 @@ export class RangeAnalysis implements Surroundings {
     this.landmarks = new Landmarks(this.routines, this.sources);
     for (const routine of this.routines) this.survey(routine);
     for (const value of this.sources.keys()) this.values.add(value);
-    for (const value of this.values) value.found = value.visible = EMPTY;
+    for (const value of this.values) value.found = value.visible = value.isOpen ? value.range : EMPTY;
     this.grow();
     this.narrow();
   }
@@ -108,7 +108,7 @@ export class RangeAnalysis implements Surroundings {
   }
 
   private grow(): void {
-    this.sweep(this.program.main);
+    for (const root of rootsOf(this.program)) this.sweep(root);
     const next = () => this.routines.find((routine) => this.stale.has(routine) && this.entered.has(routine));
     for (let routine = next(); routine; routine = next()) this.sweep(routine);
   }
@@ -121,6 +121,7 @@ export class RangeAnalysis implements Surroundings {
   /** Recomputes summaries from what now flows into them. */
   private tighten(summaries: Iterable<Value>): void {
     for (const summary of summaries) {
+      if (summary.isOpen) continue;
       const flows = (this.sources.get(summary) ?? []).filter((source) => this.isReached(source));
       const range = intersect(
         summary.found,

@@ -42,13 +42,14 @@ const nameRank = ({ name, isGlobal }: Byte) => (name === undefined ? 0 : isGloba
 
 function coalesceOnce(unit: Unit): boolean {
   const liveness = new Liveness(unit);
-  const conflicts = findConflicts(unit, liveness);
+  const conflicts = findConflicts(liveness);
   const named = new Set<unknown>(
     everyOp(unit)
       .filter(({ uses, defines }) => uses ?? defines)
       .flatMap(({ uses = [], defines = [] }) => [...uses, ...defines]),
   );
-  const isFree = (file: File | undefined): file is Byte => file?.kind === "byte" && !file.isPinned && !named.has(file);
+  const isFree = (file: File | undefined): file is Byte =>
+    file?.kind === "byte" && (file.isAnchor === true || (!file.isPinned && !named.has(file)));
   const moves = liveness.procedures.flatMap(({ nodes }) =>
     nodes.flatMap(({ code, weight }) => code.filter(({ op }) => op === "move").map((op) => ({ op, weight }))),
   );
@@ -56,8 +57,10 @@ function coalesceOnce(unit: Unit): boolean {
   const clash = (a: Byte[], b: Byte[]) => b.some(({ slot }) => conflicts[a[0].slot].has(slot));
   for (const { op } of moves.sort((a, b) => b.weight - a.weight)) {
     if (!isFree(op.file) || !isFree(op.from)) continue;
-    const [a, b] = [op.file, op.from].map((byte) => groups.get(byte) ?? [byte]).sort((x, y) => y.length - x.length);
-    if (a[0] === b[0] || clash(a, b) || clash(b, a)) continue;
+    const [a, b] = [op.file, op.from]
+      .map((byte) => groups.get(byte) ?? [byte])
+      .sort((x, y) => Number(y[0].isPinned === true) - Number(x[0].isPinned === true) || y.length - x.length);
+    if (a[0] === b[0] || b[0].isPinned || clash(a, b) || clash(b, a)) continue;
     conflicts[a[0].slot].addAll(conflicts[b[0].slot]);
     if (nameRank(b[0]) > nameRank(a[0]))
       Object.assign(a[0], { name: b[0].name, part: b[0].part, isGlobal: b[0].isGlobal });

@@ -72,6 +72,9 @@ export class Layout {
   /** Where each call of a procedure that returns by jump goes on, by the call's number. */
   private readonly resumptions = new Map<Procedure, Label[]>();
 
+  /** Whether the procedure at hand is the interrupt handler, whose returns have more to do. */
+  private isHandler = false;
+
   constructor(
     private readonly unit: Unit,
     private readonly mayInterrupt: boolean,
@@ -86,13 +89,17 @@ export class Layout {
 
   private linesOf(op: Op, weight: number, procedure: Procedure): Line[] {
     const line = (fields: Partial<Line>): Line => ({ op: op.op, origin: op.origin, labels: [], weight, ...fields });
+    if (op.verbatim)
+      return Array.from({ length: op.verbatim.length }, (_, at) =>
+        line({ verbatim: op.verbatim, isFixed: true, continues: at > 0 }),
+      );
     if (op.op === "stop") {
       const self: Label = {};
       const record = [
         STOP_RECORD + (op.fault ? FAULTS[op.fault].code : 0),
         ...(op.fault ? [Math.min(op.origin.line, LAST_LINE_NUMBER)] : []),
       ];
-      const silence = this.mayInterrupt ? [line({ op: "clrf", file: this.unit.register("INTCON") })] : [];
+      const silence = this.mayInterrupt && op.fault ? [line({ op: "clrf", file: this.unit.register("INTCON") })] : [];
       return [
         ...silence,
         line({ op: "goto", target: self, labels: [self], isFixed: true, message: op.message }),
@@ -114,6 +121,7 @@ export class Layout {
 
   procedure(procedure: Procedure): Line[] {
     straighten(procedure);
+    this.isHandler = procedure === this.unit.handler?.code;
     const order = orderOf(procedure);
     const labels = new Map<Node, Label>(order.map((node) => [node, {}]));
     const pieces: Line[][] = [];
@@ -165,7 +173,14 @@ export class Layout {
   /** A call before a return is a jump, and a constant before one is `retlw`. */
   private withShortEnding(lines: Line[], node: Node): Line[] {
     const [before, last] = lines.slice(-2);
-    if (last?.op !== "return" || node.next.length === 2 || !this.joinsReturn(before) || isSkip(before)) return lines;
+    if (
+      last?.op !== "return" ||
+      this.isHandler ||
+      node.next.length === 2 ||
+      !this.joinsReturn(before) ||
+      isSkip(before)
+    )
+      return lines;
     return [...lines.slice(0, -2), { ...before, op: before.op === "call" ? "goto" : "retlw" }];
   }
 

@@ -10,6 +10,10 @@ export interface Line extends Op {
   readonly jumpsAs?: "call" | "return";
   /** Its place matters, as in a table or a delay, so it is neither moved nor shared. */
   readonly isFixed?: boolean;
+  /** It is a later word of a verbatim run. */
+  readonly continues?: boolean;
+  /** The interrupt vector leads here. */
+  readonly isVector?: boolean;
   /** It sends control into a table, which returns for it. */
   readonly entersTable?: "near" | "far";
 }
@@ -41,11 +45,11 @@ export function followers(
   return (isSkip(line) ? [at + 1, at + 2] : [at + 1]).filter((next) => next < lines.length);
 }
 
-/** For each line, the most levels of the stack that are in use when it runs; -1 if it never does. */
-export function depthsOf(lines: readonly Line[]): number[] {
+/** For each line, the levels of the stack in use when it runs from `start`, at most; -1 if it never does. */
+function depthsFrom(lines: readonly Line[], start: number): number[] {
   const positions = positionsOf(lines);
   const depths = lines.map(() => -1);
-  const work = [[0, 0]];
+  const work = [[start, 0]];
   for (let item = work.pop(); item; item = work.pop()) {
     const [at, depth] = item;
     if (depth <= depths[at] || depth > lines.length) continue;
@@ -54,19 +58,53 @@ export function depthsOf(lines: readonly Line[]): number[] {
     if (op === "call" || jumpsAs === "call") work.push([positions.get(target) ?? at, depth + Number(op === "call")]);
     for (const next of followers(lines, positions, at)) work.push([next, depth]);
   }
-  return depths;
+  return depths.map((depth, at) => depth + Number(depth >= 0 && lines[at].verbatim?.calls === true));
 }
 
-export const deepest = (lines: readonly Line[]) => depthsOf(lines).reduce((a, b) => Math.max(a, b), 0);
+const highest = (depths: readonly number[]) => depths.reduce((a, b) => Math.max(a, b), 0);
 
-/** Drops labels that nothing uses, unless they have names, and jumps to the next line. */
+/** For each line, the most levels that are in use while it runs or is interrupted; -1 if it never runs. */
+export function depthsOf(lines: readonly Line[]): number[] {
+  const ofMain = depthsFrom(lines, 0);
+  const vector = lines.findIndex(({ isVector }) => isVector);
+  if (vector < 0) return ofMain;
+  const ofHandler = depthsFrom(lines, vector);
+  const [main, handler] = [highest(ofMain), highest(ofHandler)];
+  return ofMain.map((depth, at) =>
+    Math.max(depth < 0 ? -1 : depth + 1 + handler, ofHandler[at] < 0 ? -1 : main + 1 + ofHandler[at]),
+  );
+}
+
+export const deepest = (lines: readonly Line[]) => highest(depthsOf(lines));
+
+/** A jump to a jump goes where that one does. */
+function shortened(lines: readonly Line[]): Line[] {
+  const positions = positionsOf(lines);
+  const isPlainJump = (line: Line | undefined) =>
+    line?.op === "goto" && line.target !== undefined && !line.jumpsAs && !line.isFixed;
+  return lines.map((line) => {
+    const there = isPlainJump(line) ? lines[positions.get(line.target) ?? -1] : undefined;
+    return there && isPlainJump(there) ? { ...line, target: there.target } : line;
+  });
+}
+
+function withoutUnreached(lines: readonly Line[]): Line[] {
+  const depths = depthsOf(lines);
+  const resumed = new Set(lines.map(({ jumpsAs, target }) => jumpsAs === "return" && target));
+  return lines.filter(
+    (line, at) => depths[at] >= 0 || line.isFixed || line.jumpsAs || line.labels.some((label) => resumed.has(label)),
+  );
+}
+
+/** Drops what cannot run, jumps to the next line, and labels that have neither a use nor a name. */
 export function tidyLines(lines: readonly Line[]): Line[] {
   const kept: Line[] = [];
-  for (const line of lines) {
+  for (const line of withoutUnreached(shortened(lines))) {
     const last = kept[kept.length - 1];
     if (
       last?.op === "goto" &&
       !last.jumpsAs &&
+      !last.isFixed &&
       last.target &&
       line.labels.includes(last.target) &&
       !isShadowed(kept, kept.length - 1)

@@ -16,6 +16,8 @@ const PAGES_WITH = [0b1010, 0b1100];
 const bitsToSet = (from: Pages, page: number) =>
   [0, 1].filter((bit) => (from & ((page >> bit) & 1 ? ~PAGES_WITH[bit] : PAGES_WITH[bit])) !== 0);
 
+const jumpsWithin = ({ verbatim, continues }: Line) => verbatim?.jumps === true && !continues;
+
 /** For each line that is called, the returns that it can reach. */
 function returnsOf(lines: readonly Line[], positions: ReturnType<typeof positionsOf>): Map<number, number[]> {
   const returns = new Map<number, number[]>();
@@ -34,6 +36,7 @@ function returnsOf(lines: readonly Line[], positions: ReturnType<typeof position
 
 export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
   if (lines.length <= PAGE_WORDS) return [...lines];
+  const pclath = unit.register("PCLATH");
   const positions = positionsOf(lines);
   const returns = returnsOf(lines, positions);
   const targets = lines.map(({ target }) => positions.get(target));
@@ -44,14 +47,23 @@ export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
     let host = at;
     while (isShadowed(lines, host)) host--;
     if (target !== undefined) hosts.set(host, target);
+    else if (jumpsWithin(lines[at])) hosts.set(host, at);
   });
 
   const room = lines.map(() => 0);
   const needed: number[][] = [];
   const pageAt: number[] = [];
+  const padding: number[] = [];
   for (let tries = 0, isSettled = false; !isSettled; tries++) {
     let address = 0;
     for (const at of lines.keys()) {
+      // Such a run gets one select, so it must lie in one page.
+      const left = PAGE_WORDS - (address % PAGE_WORDS);
+      padding[at] =
+        jumpsWithin(lines[at]) && !isShadowed(lines, at) && room[at] + (lines[at].verbatim?.length ?? 0) > left
+          ? left
+          : 0;
+      address += padding[at];
       pageAt[at] = Math.min(Math.floor(address / PAGE_WORDS), 3);
       address += room[at] + 1;
     }
@@ -69,7 +81,8 @@ export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
         const before = pages;
         if (line.op === "call")
           pages = (returns.get(targets[at] ?? -1) ?? []).reduce((all, exit) => all | after[exit], 0);
-        if (line.entersTable === "far" || line.op === "opaque") pages = ANY_PAGE;
+        if (line.entersTable === "far" || line.verbatim?.changesPage) pages = ANY_PAGE;
+        if (line.op === "clrf" && line.file === pclath) pages = 1;
         isGrowing ||= isReturn(line) && after[at] !== pages;
         after[at] = pages;
         [falling, skipping] = [
@@ -86,9 +99,12 @@ export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
     }
   }
 
-  const pclath = unit.register("PCLATH");
   return lines.flatMap((line, at) => {
-    if (room[at] === 0) return line;
+    const nops = Array.from(
+      { length: padding[at] },
+      (): Line => ({ op: "nop", origin: line.origin, weight: 0, labels: [] }),
+    );
+    if (room[at] === 0) return [...nops, line];
     const page = pageAt[hosts.get(at) ?? 0];
     const bits = room[at] === 2 ? [0, 1] : [needed[at][0] ?? 0];
     const { origin, weight, labels } = line;
@@ -102,6 +118,6 @@ export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
         labels: index === 0 ? labels : [],
       }),
     );
-    return [...selects, { ...line, labels: [] }];
+    return [...nops, ...selects, { ...line, labels: [] }];
   });
 }

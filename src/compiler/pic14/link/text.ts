@@ -1,6 +1,7 @@
 // Writes the program as assembly that a person can read, and that gpasm takes.
 import { headerSymbols } from "../../../assembler/header.ts";
 import { INSTRUCTIONS } from "../../../chip/instructions.ts";
+import { EEPROM_ADDRESS } from "../../../image/image.ts";
 import { type Byte, type File, isMnemonic, type Label, type RamArray, type Unit } from "../machine.ts";
 import { isCommon } from "../place/allocate.ts";
 import type { Line } from "./lines.ts";
@@ -9,6 +10,7 @@ export interface Heading {
   readonly source: string;
   readonly configWord: number;
   readonly idDigits: number;
+  readonly eeprom: ReadonlyMap<number, number>;
   readonly sourceLine: (file: string, line: number) => string | undefined;
 }
 
@@ -17,7 +19,7 @@ const LONGEST_NAME = 48;
 
 export const hex = (value: number, digits = 2) => `0x${value.toString(16).toUpperCase().padStart(digits, "0")}`;
 /** Users' text stays on its one line of comment. */
-const comment = (text: string) =>
+export const comment = (text: string) =>
   `; ${[...text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ")].slice(0, LONGEST_COMMENT).join("").trim()}`;
 
 /** Gives each thing one name that no other has. */
@@ -116,7 +118,8 @@ export function writeAssembly(unit: Unit, lines: readonly Line[], names: Names, 
   for (const { labels } of lines) for (const label of labels) names.label(label);
   const body: string[] = [];
   let shown = "";
-  for (const line of lines) {
+  for (const [address, line] of lines.entries()) {
+    if (line.continues) continue;
     const { file, line: number } = line.origin;
     if (line.labels.some(({ name }) => name !== undefined)) body.push("");
     for (const label of line.labels) body.push(`${names.label(label)}:`);
@@ -124,7 +127,9 @@ export function writeAssembly(unit: Unit, lines: readonly Line[], names: Names, 
     if (text !== undefined)
       body.push(`        ${comment(`${file.replace(/^.*[\\/]/, "")}:${number}: ${text.trim()}`)}`);
     shown = `${file}:${number}`;
-    body.push(`        ${(line.op === "word" ? "dw" : line.op).padEnd(8)}${operandsOf(line, names)}`.trimEnd());
+    if (line.verbatim)
+      for (const text of line.verbatim.write(address, (place) => names.file(place))) body.push(`        ${text}`);
+    else body.push(`        ${(line.op === "word" ? "dw" : line.op).padEnd(8)}${operandsOf(line, names)}`.trimEnd());
   }
   const ram = [...names.ram].sort((a, b) => a[1] - b[1]);
   return [
@@ -143,6 +148,9 @@ export function writeAssembly(unit: Unit, lines: readonly Line[], names: Names, 
     "",
     "        org     0",
     ...body,
+    ...[...heading.eeprom]
+      .sort(([a], [b]) => a - b)
+      .map(([cell, byte]) => `        __config ${hex(EEPROM_ADDRESS + cell, 4)}, ${hex(byte)} ; EEPROM cell ${cell}`),
     "        end",
     "",
   ].join("\n");

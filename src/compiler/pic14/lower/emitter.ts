@@ -16,6 +16,12 @@ export const signOf = (bytes: readonly Source[]): Condition => ({
   isSet: true,
 });
 
+export const interruptsEnabled = (unit: Unit): Condition => ({
+  file: unit.register("INTCON"),
+  bit: unit.chip.bits.get("GIE") ?? 7,
+  isSet: true,
+});
+
 const WITH_LITERAL = { addwf: "addlw", andwf: "andlw", iorwf: "iorlw", xorwf: "xorlw", subwf: "sublw" } as const;
 
 /** Appends instructions to a block. Skips become forks in the graph, and are formed again when it is laid out. */

@@ -4,7 +4,7 @@ import { FAULTS, type Fault } from "../../../wire/faults.ts";
 import { FRAME, HELLO } from "../../../wire/protocol.ts";
 import type { Origin } from "../../ir/ir.ts";
 import { type Byte, type File, Node, orderNodes, Procedure, type Unit } from "../machine.ts";
-import { Emitter } from "./emitter.ts";
+import { Emitter, interruptsEnabled } from "./emitter.ts";
 import { type Library, WIRE_CONSTANTS } from "./library.ts";
 import { SEND } from "./routines.ts";
 import { expand } from "./templates.ts";
@@ -12,6 +12,7 @@ import { expand } from "./templates.ts";
 export interface Uart {
   readonly baud: BaudSetting;
   readonly receives: boolean;
+  readonly hasHandler: boolean;
   /** What is sent in the VALUES frame, if there is one. */
   readonly values?: readonly File[];
 }
@@ -74,6 +75,7 @@ export class Endings {
     const place = [Math.max(this.files.indexOf(file), 0), (line >> 8) & 255];
     const suffix = place.some(Boolean) ? `_${place.join("_")}` : "";
     return this.procedure(`raise_${typeof fault === "string" ? fault : `input${fault.slot}`}${suffix}`, (out) => {
+      if (this.uart?.hasHandler) out.move(this.unit.register("INTCON"), 0);
       out.onFile("movwf", this.line);
       if (suffix) this.send(out, [FRAME.PLACE, ...place]);
       out.load(typeof fault === "string" ? FAULTS[fault].code : fault);
@@ -88,15 +90,18 @@ export class Endings {
 
   /** A block that ends the program, normally if there is no fault. */
   stopping(origin: Origin, fault?: Fault | Byte, message?: string): Node {
-    const out = new Emitter(this.unit, new Node(0), origin);
+    const start = new Node(0);
+    const out = new Emitter(this.unit, start, origin);
     if (!this.uart) {
       out.emit({ op: "stop", fault: typeof fault === "string" ? fault : undefined, message });
     } else if (fault) {
       out.load(origin.line);
       out.emit({ op: "goto", callee: this.raiser(fault, origin) });
     } else {
+      // A program that ends with interrupts enabled goes on serving them.
+      if (this.uart.hasHandler) out.jumpIf(interruptsEnabled(this.unit), start);
       this.finish(out, [FRAME.END]);
     }
-    return out.node;
+    return start;
   }
 }

@@ -87,14 +87,14 @@ export class Library {
 
 export function passArguments(
   out: Emitter,
-  params: readonly Byte[],
+  params: readonly File[],
   args: readonly (Source | undefined)[],
   lastInW: boolean,
 ): void {
   params.forEach((param, index) => {
     const arg = args[index];
     if (lastInW && index === params.length - 1) out.load(arg ?? 0);
-    else if (arg === undefined) out.emit({ op: "born", file: param });
-    else out.move(param, arg);
+    else if (arg !== undefined) out.move(param, arg);
+    else if (param.kind === "byte") out.emit({ op: "born", file: param });
   });
 }

@@ -3,7 +3,7 @@ import type { BaudSetting } from "../../../chip/baud.ts";
 import type { Chip } from "../../../chip/chip.ts";
 import type { Fault } from "../../../wire/faults.ts";
 import { isArithmetic } from "../../ir/edit.ts";
-import { routinesOf, usersIn } from "../../ir/graph.ts";
+import { handlerRoutines, routinesOf, usersIn } from "../../ir/graph.ts";
 import {
   type Block,
   type Instruction,
@@ -13,32 +13,22 @@ import {
   type Memory,
   type Operand,
   type Program,
-  type Readable,
   type Routine,
   type Value,
-  type Variable,
 } from "../../ir/ir.ts";
-import { isBounded } from "../../ir/range.ts";
-import {
-  type Byte,
-  type File,
-  Node,
-  orderNodes,
-  Procedure,
-  type RamArray,
-  type Source,
-  Unit,
-  ZERO,
-} from "../machine.ts";
+import { contextBytes } from "../link/handler.ts";
+import { type Byte, Node, orderNodes, Procedure, type Source, Unit, ZERO } from "../machine.ts";
 import { lowerArithmetic, lowerByRoutine, lowerTest } from "./arithmetic.ts";
 import { type Choices, chooseRoutines } from "./choose-routines.ts";
 import { Emitter } from "./emitter.ts";
 import { Endings } from "./endings.ts";
+import { couldBeTorn, Globals, uninterrupted } from "./globals.ts";
 import { Library, passArguments } from "./library.ts";
 import { earlyPointers, Memories } from "./memories.ts";
 import { INPUT_STATUS, readInteger, SEND } from "./routines.ts";
 import type { Scope } from "./scope.ts";
 import { Values } from "./values.ts";
+import { lowerAssembly, lowerDelay, lowerSequence } from "./verbatim.ts";
 import { scratch } from "./wide.ts";
 
 export interface Plan {
@@ -83,7 +73,8 @@ export class Lowering {
   readonly unit: Unit;
   readonly usesUart: boolean;
   readonly signatures = new Map<Routine, Signature>();
-  private readonly variables = new Map<Variable, Byte[]>();
+  readonly globals: Globals;
+  private readonly inHandler: ReadonlySet<Routine>;
   /** How many calls each routine that returns by jump has had, which numbers them. */
   private readonly callers = new Map<Procedure, number>();
   private readonly choices: Choices;
@@ -106,42 +97,28 @@ export class Lowering {
       instructions.filter((item) => "memory" in item),
       plan.scattered,
     );
+    this.globals = new Globals(this.unit, this.memories);
+    this.inHandler = handlerRoutines(program);
     this.inputs = instructions.filter(({ op }) => op === "input");
     const values = plan.sendsValues
-      ? [...program.readable.values()].flatMap((readable) => this.filesOf(readable))
+      ? [...program.readable.values()].flatMap((readable) => this.globals.filesOf(readable))
       : undefined;
     this.usesUart = values !== undefined || this.inputs.length > 0 || instructions.some(({ op }) => op === "send");
-    const uart = this.usesUart ? { baud: plan.baud(), receives: this.inputs.length > 0, values } : undefined;
+    const uart = this.usesUart
+      ? { baud: plan.baud(), receives: this.inputs.length > 0, hasHandler: program.handler !== undefined, values }
+      : undefined;
     this.endings = new Endings(this.unit, this.library, plan.files, uart);
     for (const routine of routinesOf(program)) this.lowerRoutine(routine);
-  }
-
-  bytesOf(variable: Variable): Byte[] {
-    const { outside, content, name } = variable;
-    const bytes =
-      this.variables.get(variable) ?? this.unit.bytes(outside && !isBounded(content.range) ? 0 : content.bytes, name);
-    for (const byte of bytes)
-      Object.assign(byte, { isGlobal: true, isPinned: outside !== undefined, isVolatile: outside === "written" });
-    this.variables.set(variable, bytes);
-    return bytes;
-  }
-
-  arrayOf(memory: Memory): RamArray | undefined {
-    return this.memories.arrays.get(memory);
-  }
-
-  private filesOf(readable: Readable): File[] {
-    if (readable.kind === "list") return readable.items.flatMap((item) => this.filesOf(item));
-    if (readable.kind === "constant") return [];
-    if (readable.kind !== "memory") return this.bytesOf(readable.variable);
-    const array = this.arrayOf(readable.memory);
-    return array ? Array.from({ length: array.size }, (_, offset) => this.unit.item(array, offset)) : [];
+    const code = program.handler && this.signatures.get(program.handler)?.procedure;
+    if (code) this.unit.handler = { code, saves: contextBytes(this.unit) };
   }
 
   private lowerRoutine(routine: Routine): void {
     const { unit, library, choices, plan } = this;
     const isMain = routine === this.program.main;
-    const procedure = isMain ? unit.main : new Procedure(`func_${routine.name}`, routine.origin);
+    const procedure = isMain
+      ? unit.main
+      : new Procedure(routine === this.program.handler ? routine.name : `func_${routine.name}`, routine.origin);
     if (plan.jumpedTo.has(routine)) procedure.returnsBy = unit.byte(`${routine.name}.caller`);
     const own = (values: readonly Value[]) => values.map((value) => unit.bytes(value.bytes, value.name));
     const signature = { procedure, params: own(routine.params), results: own(routine.results) };
@@ -167,7 +144,7 @@ export class Lowering {
     if (isMain) {
       this.endings.start(out);
       for (const readable of this.program.readable.values())
-        for (const file of this.filesOf(readable)) if (file.kind === "byte") out.move(file, 0);
+        for (const file of this.globals.filesOf(readable)) if (file.kind === "byte") out.move(file, 0);
     }
     const inW = procedure.returnsBy ? undefined : signature.params.flat().at(-1);
     if (inW) out.onFile("movwf", inW);
@@ -178,11 +155,16 @@ export class Lowering {
       this.memories.startBlock();
       for (const [index, param] of block.params.entries()) scope.values.define(param, merged[block.index][index]);
       const early = earlyPointers(block);
+      let mayBeInterrupted = !isMain || block.index > 0;
       for (const item of block.instructions) {
         out.origin = item.origin;
         const store = early.get(item);
         if (store) this.memories.pointAhead(scope, store);
-        this.lowerInstruction(scope, item);
+        mayBeInterrupted ||=
+          item.op === "call" || item.op === "assembly" || ("register" in item && item.register.name === "INTCON");
+        const lower = () => this.lowerInstruction(scope, item, this.inHandler.has(routine));
+        if (mayBeInterrupted && !this.inHandler.has(routine) && couldBeTorn(item)) uninterrupted(out, lower);
+        else lower();
       }
       const { exit } = block;
       out.origin = exit.origin;
@@ -200,7 +182,7 @@ export class Lowering {
         out.emit(
           returnsBy
             ? { op: "return", file: returnsBy, uses: [returnsBy], defines: [returnsBy, ZERO] }
-            : { op: "return" },
+            : { op: "return", uses: routine === this.program.handler ? this.globals.anchors : undefined },
         );
       }
     }
@@ -259,7 +241,7 @@ export class Lowering {
     values.define(item.results[0], scratch(out, value.slice(0, item.results[0].bytes)));
   }
 
-  private lowerInstruction(scope: Scope, item: Instruction): void {
+  private lowerInstruction(scope: Scope, item: Instruction, isInHandler: boolean): void {
     const { out, values } = scope;
     const [result] = item.results;
     const choice = this.choices.byInstruction.get(item);
@@ -269,13 +251,21 @@ export class Lowering {
     else if (item.op === "call") this.lowerCall(scope, item);
     else if (item.op === "input") this.lowerInput(scope, item);
     else if (item.op === "load")
-      values.define(result, scratch(out, this.bytesOf(item.variable).slice(0, result.bytes)));
+      values.define(result, scratch(out, this.globals.bytesOf(item.variable, isInHandler).slice(0, result.bytes)));
     else if (item.op === "store")
-      passArguments(out, this.bytesOf(item.variable), values.passed(item, 0, item.variable.content), false);
+      passArguments(
+        out,
+        this.globals.bytesOf(item.variable, isInHandler),
+        values.passed(item, 0, item.variable.content),
+        false,
+      );
     else if (item.op === "read") values.define(result, scratch(out, [this.unit.register(item.register.name)]));
     else if (item.op === "write") out.move(this.unit.register(item.register.name), values.argument(item, 0, 1)[0]);
     else if (item.op === "writeBit")
       out.set({ file: this.unit.register(item.register.name), bit: item.bit, isSet: true }, item.args[0] === 1n);
+    else if (item.op === "assembly") lowerAssembly(out, item.code, item.symbols, this.globals);
+    else if (item.op === "delay") lowerDelay(scope, item);
+    else if (item.op === "sleep" || item.op === "unlock") lowerSequence(out, item.op);
     else if (item.op === "send") {
       out.load(values.argument(item, 0, 1)[0]);
       out.emit({ op: "call", callee: this.library.link(SEND).procedure });

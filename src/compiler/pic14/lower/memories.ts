@@ -59,14 +59,14 @@ export class Memories {
   constructor(
     private readonly unit: Unit,
     private readonly accesses: readonly Access[],
-    scattered: ReadonlySet<Memory>,
+    private readonly scattered: ReadonlySet<Memory>,
   ) {
     const memories = [...new Set(accesses.map(({ memory }) => memory))];
     let nearWords = 0;
     for (const memory of memories.sort((a, b) => a.length - b.length)) {
       const { data, name, content, length } = memory;
       if (!data) {
-        this.arrays.set(memory, this.makeArray(memory, scattered));
+        this.arrayOf(memory);
         continue;
       }
       // Each byte of the items has a table of its own, unless it is the same for all.
@@ -90,8 +90,15 @@ export class Memories {
     }
   }
 
-  private makeArray(memory: Memory, scattered: ReadonlySet<Memory>): RamArray {
-    const { unit } = this;
+  /** Also for a memory that only assembly uses. */
+  arrayOf(memory: Memory): RamArray {
+    const array = this.arrays.get(memory) ?? this.makeArray(memory);
+    this.arrays.set(memory, array);
+    return array;
+  }
+
+  private makeArray(memory: Memory): RamArray {
+    const { unit, scattered } = this;
     const itemBytes = memory.content.bytes;
     const size = itemBytes * memory.length;
     const array = unit.add<RamArray>({
@@ -100,7 +107,8 @@ export class Memories {
       memory,
       itemBytes,
       size,
-      isPinned: memory.isReadOutside,
+      isPinned: memory.isReadOutside || memory.isVolatile,
+      isLow: memory.content.isOpen,
       addresses: [],
     });
     if (scattered.has(memory) || unit.chip.banks.every(({ first, last }) => size > last - first + 1)) {

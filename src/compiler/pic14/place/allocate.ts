@@ -1,8 +1,10 @@
 // Gives bytes and arrays their addresses. Those whose lives do not overlap share, across the whole call graph.
 import type { Chip, Span } from "../../../chip/chip.ts";
+import { postorder } from "../../ir/graph.ts";
+import { slotsUsedBy } from "../effects.ts";
 import { findConflicts, Liveness } from "../liveness.ts";
-import type { Byte, File, Procedure, RamArray, Unit } from "../machine.ts";
-import type { SlotSet } from "../slot-set.ts";
+import { addressOf, type Byte, calleesOf, type File, type Procedure, type RamArray, type Unit } from "../machine.ts";
+import { SlotSet } from "../slot-set.ts";
 
 /** A byte next to an access in another bank saves selects by being in common RAM. */
 const FOREIGN_NEIGHBOUR = 5;
@@ -26,8 +28,7 @@ export const isCommon = ({ commonRam }: Chip, address: number) =>
 export function banksOf(chip: Chip, file: File): number {
   if (file.kind === "register")
     return file.register.addresses.reduce((banks, address) => banks | (1 << (address >> 7)), 0);
-  const address =
-    file.kind === "byte" ? file.address : file.kind === "item" ? (file.array.addresses[file.offset] ?? -1) : -1;
+  const address = addressOf(file);
   return address < 0 || isCommon(chip, address) ? 15 : 1 << (address >> 7);
 }
 
@@ -107,14 +108,23 @@ class Placement {
   placeArrays(): void {
     const arrays = this.unit.slots
       .filter((slot) => slot.kind === "array")
-      .sort((a, b) => Number(a.locator !== undefined) - Number(b.locator !== undefined) || b.size - a.size);
+      .sort(
+        (a, b) =>
+          Number(a.locator !== undefined) - Number(b.locator !== undefined) ||
+          Number(b.isLow === true) - Number(a.isLow === true) ||
+          b.size - a.size,
+      );
     const direct = new Set(this.trace.map(({ file }) => file.kind === "item" && file.array));
     // Arrays that lie in one half of RAM never need IRP changed.
     const total = arrays.reduce((sum, { size }) => sum + size, 0);
     const order = total <= this.banks[1].length ? [1, 2, 3, 0] : [2, 3, 1, 0];
     for (const array of arrays) {
       const { slot, size, itemBytes } = array;
-      const banks = direct.has(array) && total <= SMALL_ARRAY ? [this.home, ...order] : order;
+      const banks = array.isLow
+        ? [0, ...order]
+        : direct.has(array) && total <= SMALL_ARRAY
+          ? [this.home, ...order]
+          : order;
       if (array.locator) {
         const runs = [3, 2, 1, 0]
           .map((bank) => this.banks[bank])
@@ -145,8 +155,10 @@ class Placement {
       if (!neighbours.has(file)) neighbours.set(file, []);
       for (const other of beside) neighbours.get(file)?.push({ file: other.file, cost });
     });
-    const bytes = unit.slots.filter((slot) => slot.kind === "byte");
+    const all = unit.slots.filter((slot) => slot.kind === "byte");
+    const bytes = all.filter(({ twin }) => !twin);
     if (isTight) for (const byte of bytes) priority.set(byte, this.conflicts[byte.slot].members().length);
+    for (const byte of bytes) if (byte.needsCommon) priority.set(byte, Number.MAX_VALUE);
     const isWorthCommon = selectCost(unit.chip, trace) > 0 || bytes.length > this.banks[home].length;
     for (const byte of bytes.sort((a, b) => (priority.get(b) ?? 0) - (priority.get(a) ?? 0))) {
       const banksFor = ({ file }: Access) =>
@@ -159,8 +171,8 @@ class Placement {
               bank === home ? 0 : 1.5,
             );
       const free = (addresses: readonly number[]) => addresses.find((address) => this.isFree(byte.slot, address));
-      let address = isWorthCommon ? free(this.common) : undefined;
-      if (address === undefined) {
+      let address = isWorthCommon || byte.needsCommon ? free(this.common) : undefined;
+      if (address === undefined && !byte.needsCommon) {
         const banks = [home, home ^ 1, home ^ 2, home ^ 3].map((bank) => ({ bank, price: price(bank) }));
         for (const { bank } of banks.sort((a, b) => a.price - b.price)) address ??= free(this.banks[bank]);
       }
@@ -169,13 +181,24 @@ class Placement {
       byte.address = address;
       this.take(byte.slot, address);
     }
+    for (const byte of all) byte.address = byte.twin?.address ?? byte.address;
   }
+}
+
+/** What is pinned shares with nothing. Nor does what the handler uses share with what the main program does. */
+function keepApart(unit: Unit, conflicts: readonly SlotSet[]): void {
+  for (const slot of unit.slots) if (slot.isPinned) conflicts[slot.slot].words.fill(-1);
+  if (!unit.handler) return;
+  const ofMain = new SlotSet(conflicts.length);
+  for (const slot of slotsUsedBy(postorder([unit.main], calleesOf))) ofMain.add(slot);
+  for (const slot of slotsUsedBy(postorder([unit.handler.code], calleesOf))) conflicts[slot].addAll(ofMain);
 }
 
 /** Throws a RamShortage if something finds no room. */
 export function allocate(unit: Unit): void {
   const liveness = new Liveness(unit);
-  const conflicts = findConflicts(unit, liveness);
+  const conflicts = findConflicts(liveness);
+  keepApart(unit, conflicts);
   for (const { slot } of unit.slots) for (const other of conflicts[slot].members()) conflicts[other]?.add(slot);
   const trace = traceOf(unit, liveness.procedures);
   function place(home: number, isTight = false): number {

@@ -1,6 +1,19 @@
 // Inserts the changes of RP0, RP1 and IRP. For each bank bit, the cheapest places over the whole program are a minimum cut.
+import { postorder } from "../../ir/graph.ts";
 import { flagOf, writesFile } from "../effects.ts";
-import { IRP, isSkip, lastOf, Node, type Op, orderNodes, type Procedure, RP0, RP1, type Unit } from "../machine.ts";
+import {
+  calleesOf,
+  IRP,
+  isSkip,
+  lastOf,
+  Node,
+  type Op,
+  orderNodes,
+  type Procedure,
+  RP0,
+  RP1,
+  type Unit,
+} from "../machine.ts";
 import { banksOf } from "./allocate.ts";
 import { MinCut } from "./min-cut.ts";
 
@@ -11,7 +24,7 @@ const BANKS_WITH: Readonly<Record<number, number>> = { [RP0]: 0b1010, [RP1]: 0b1
 
 /** The program's own assembly, and its writes to STATUS, may select any bank. */
 const unsettles = (op: Op) =>
-  (op.op === "opaque" && op.literal !== undefined) ||
+  op.verbatim?.changesBank === true ||
   (op.file?.kind === "register" && op.file.register.name === "STATUS" && writesFile(op) && flagOf(op) === undefined);
 
 const select = (unit: Unit, bit: number, level: number, { origin }: Pick<Op, "origin">): Op => ({
@@ -56,7 +69,7 @@ function selectBit(unit: Unit, procedures: readonly Procedure[], bit: number, is
   for (const procedure of procedures) {
     const matters = (op: Op) =>
       levelOf(op) !== undefined || isUnsettling(op) || (op.op === "call" && ports.has(op.callee));
-    const isMain = procedure === unit.main;
+    const isMain = unit.roots.includes(procedure);
     const own = { entry: isMain ? 0 : cut.point(), exit: cut.point() };
     const isTied = procedure.nodes.some((node) => !isEnding(node) && node.code.some(matters));
     if (isTied && procedure.nodes.some((node) => lastOf(node)?.op === "return")) ports.set(procedure, own);
@@ -79,7 +92,7 @@ function selectBit(unit: Unit, procedures: readonly Procedure[], bit: number, is
         if (callee || isUnsettling(op)) point = callee?.exit;
       });
       // A placeholder's code is replaced whole, so no select can go in it.
-      if (node.code[0]?.op === "opaque" && node.code[0].literal === undefined) {
+      if (node.code[0]?.op === "opaque" && !node.code[0].verbatim) {
         for (const port of [own.entry, own.exit]) cut.link(port, levelOf(node.code[0]) ?? port, UNBREAKABLE);
       }
       const level = last && end < node.code.length ? levelOf(last) : undefined;
@@ -111,7 +124,9 @@ function selectHalves(unit: Unit, procedures: readonly Procedure[], isUnsettling
     isUnsettling(op) || changing.has(op.callee) || (op.callee !== undefined && locators.has(op.callee));
   const halves = new Set(ops.map(halfOf).filter((half) => half !== undefined));
   if (halves.size <= 1 && !ops.some(changes)) {
-    if (halves.has(1)) unit.main.nodes[0].code.unshift(select(unit, IRP, 1, unit.main));
+    const pointsHigh = (root: Procedure) =>
+      postorder([root], calleesOf).some(({ nodes }) => nodes.some(({ code }) => code.some((op) => halfOf(op) === 1)));
+    for (const root of unit.roots.filter(pointsHigh)) root.nodes[0].code.unshift(select(unit, IRP, 1, root));
     return;
   }
   for (const procedure of procedures) {
@@ -122,7 +137,7 @@ function selectHalves(unit: Unit, procedures: readonly Procedure[], isUnsettling
     const walk = (node: Node, insert: boolean) => {
       const known = new Set(node.previous.flatMap(({ index }) => ends[index] ?? []));
       let half =
-        node.index === 0 ? (procedure === unit.main ? 0 : UNKNOWN) : known.size === 1 ? [...known][0] : UNKNOWN;
+        node.index === 0 ? (unit.roots.includes(procedure) ? 0 : UNKNOWN) : known.size === 1 ? [...known][0] : UNKNOWN;
       const code = node.code.flatMap((op) => {
         const wanted = halfOf(op) ?? half;
         const ahead = wanted === half ? [] : [select(unit, IRP, wanted, op)];

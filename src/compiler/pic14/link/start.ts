@@ -1,0 +1,85 @@
+// The start of flash: the reset and interrupt vectors, and the tables that must lie in the first 256 words.
+import { isSkip, type Label } from "../machine.ts";
+import { isFinal, isShadowed, type Line } from "./lines.ts";
+
+/** The interrupt vector follows these. A bootloader runs them from a copy, so nothing may jump in or skip out. */
+const RESET_WORDS = 4;
+const NEAR_WORDS = 256;
+/** A handler up to this long stands at the vector whole, and leaves the main program's start in the first page. */
+const LONGEST_AT_VECTOR = 500;
+
+const filler = ({ origin }: Line, fields: Partial<Line> = {}): Line => ({
+  op: "nop",
+  origin,
+  labels: [],
+  weight: 0,
+  ...fields,
+});
+const canCut = (lines: readonly Line[], at: number) =>
+  !isShadowed(lines, at) && lines[at].op !== "word" && !lines[at].continues;
+const isGap = (lines: readonly Line[], at: number) =>
+  isFinal(lines[at - 1]) && !isShadowed(lines, at - 1) && lines[at]?.op !== "word";
+
+/** The lines before a position, with a jump added, and the lines that the jump leads to. */
+function cutAt(lines: readonly Line[], at: number): [Line[], Line[]] {
+  const target: Label = {};
+  const rest = lines[at];
+  return [
+    [...lines.slice(0, at), filler(rest, { op: "goto", target })],
+    [{ ...rest, labels: [...rest.labels, target] }, ...lines.slice(at + 1)],
+  ];
+}
+
+/** How many of the first lines are plain: not jumped to, and with `isStrict` not jumping either. */
+function plainStart(lines: readonly Line[], isStrict: boolean): number {
+  const targets = new Set(lines.map(({ target }) => target));
+  const end = lines.findIndex(
+    ({ labels, target, verbatim }) =>
+      labels.some((label) => targets.has(label)) || verbatim?.jumps || (isStrict && (target ?? verbatim)),
+  );
+  return end < 0 ? lines.length : end;
+}
+
+/** In a long program a call from the first words could overwrite the bootloader's way on, which is on the stack. */
+export function withSafeStart(lines: readonly Line[], isLong: boolean): Line[] {
+  let padding = Math.max(RESET_WORDS - plainStart(lines, isLong), 0);
+  while (padding < RESET_WORDS && isSkip(lines[RESET_WORDS - 1 - padding] ?? filler(lines[0]))) padding++;
+  return [...Array.from({ length: padding }, () => filler(lines[0])), ...lines];
+}
+
+/** Moves the handler, which follows the main program's procedures, to the interrupt vector. */
+export function withVectors(lines: readonly Line[]): Line[] {
+  const start = lines.findIndex(({ isVector }) => isVector);
+  const exit = lines.findLastIndex(({ op, isFixed }) => op === "retfie" && isFixed) + 1;
+  let [handler, others] = [lines.slice(start, exit), [...lines.slice(0, start), ...lines.slice(exit)]];
+  if (handler.length > LONGEST_AT_VECTOR) {
+    const [entry, body] = cutAt(
+      handler,
+      handler.findIndex((line, at) => !line.isFixed && canCut(handler, at)),
+    );
+    [handler, others] = [entry, [...others, ...body]];
+  }
+  let kept = Math.min(plainStart(others, true), RESET_WORDS - 1);
+  while (kept > 0 && !canCut(others, kept)) kept--;
+  const [reset, main] = cutAt(others, kept);
+  return [...reset, ...Array.from({ length: RESET_WORDS - reset.length }, () => filler(lines[0])), ...handler, ...main];
+}
+
+/** Puts the near tables where control does not flow. */
+export function withNearTables(lines: readonly Line[], tables: readonly Line[], isLong: boolean): Line[] {
+  if (tables.length === 0) return [...lines];
+  const hasVector = lines[RESET_WORDS]?.isVector === true;
+  // Page selects can triple the words that come before the tables.
+  const latest = Math.min(Math.floor((NEAR_WORDS - tables.length) / (isLong ? 3 : 1)), lines.length);
+  for (let at = latest; at >= RESET_WORDS + Number(hasVector); at--)
+    if (isGap(lines, at)) return lines.toSpliced(at, 0, ...tables);
+  // A handler can jump only once it has seen to PCLATH.
+  const earliest = hasVector
+    ? lines.findIndex((line, at) => at > RESET_WORDS && (!line.isFixed || line.verbatim))
+    : RESET_WORDS - 1;
+  const [before, after] = cutAt(
+    lines,
+    lines.findIndex((_, at) => at >= earliest && canCut(lines, at)),
+  );
+  return [...before, ...tables, ...after];
+}

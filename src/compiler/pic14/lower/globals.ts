@@ -1,0 +1,72 @@
+// The RAM of variables that outlive a routine, and what keeps them whole when a handler shares them.
+import type { Instruction, Memory, Readable, Variable } from "../../ir/ir.ts";
+import { isBounded } from "../../ir/range.ts";
+import type { Byte, File, Unit } from "../machine.ts";
+import { type Emitter, interruptsEnabled } from "./emitter.ts";
+import type { Memories } from "./memories.ts";
+import { scratch } from "./wide.ts";
+
+export class Globals {
+  /** The bytes that the handler keeps from one interrupt to the next. */
+  readonly anchors: Byte[] = [];
+  private readonly own = new Map<Variable, File[]>();
+  private readonly views = new Map<Variable, File[]>();
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly memories: Memories,
+  ) {}
+
+  itemsOf(memory: Memory): File[] {
+    const array = this.memories.arrayOf(memory);
+    return Array.from({ length: array.size }, (_, offset) => this.unit.item(array, offset));
+  }
+
+  private make({ outside, byHandler, content, name }: Variable): File[] {
+    // Assembly reaches the higher bytes as `_name + 1`, so they must lie side by side.
+    if (content.isOpen)
+      return this.itemsOf({ name, length: 1, content, origin: this.unit.main.origin, isVolatile: true });
+    const bytes = this.unit.bytes(outside && !isBounded(content.range) ? 0 : content.bytes, name);
+    for (const byte of bytes)
+      Object.assign(byte, { isGlobal: true, isPinned: Boolean(outside ?? byHandler), isAnchor: byHandler && !outside });
+    this.anchors.push(...bytes.filter(({ isAnchor }) => isAnchor));
+    return bytes;
+  }
+
+  /** Nothing interrupts the handler, so only to the main program can a shared variable change at any moment. */
+  bytesOf(variable: Variable, isInHandler = false): File[] {
+    const own = this.own.get(variable) ?? this.make(variable);
+    this.own.set(variable, own);
+    if (isInHandler || !variable.byHandler) return own;
+    const viewOf = (twin: File) =>
+      twin.kind === "byte" ? this.unit.add({ ...twin, twin, isVolatile: true, isAnchor: false }) : twin;
+    const view = this.views.get(variable) ?? own.map(viewOf);
+    this.views.set(variable, view);
+    return view;
+  }
+
+  filesOf(readable: Readable): File[] {
+    if (readable.kind === "list") return readable.items.flatMap((item) => this.filesOf(item));
+    if (readable.kind === "constant") return [];
+    return readable.kind === "memory" ? this.itemsOf(readable.memory) : this.bytesOf(readable.variable);
+  }
+}
+
+/** Whether an interrupt in the middle of this access by the main program could mix two values. */
+export function couldBeTorn(item: Instruction): boolean {
+  if (item.op === "load") return item.variable.byHandler === "written" && item.results[0].bytes > 1;
+  if (item.op === "store") return item.variable.byHandler !== undefined && item.variable.content.bytes > 1;
+  return (
+    (item.op === "loadItem" || item.op === "storeItem" || item.op === "fill") &&
+    item.memory.isVolatile === true &&
+    item.memory.content.bytes > 1
+  );
+}
+
+export function uninterrupted(out: Emitter, write: () => void): void {
+  const enabled = interruptsEnabled(out.unit);
+  const [before] = scratch(out, [enabled.file]);
+  out.set(enabled, false);
+  write();
+  out.when({ ...enabled, file: before }, () => out.set(enabled, true));
+}

@@ -1,0 +1,176 @@
+// Code whose every cycle matters, and which no pass may touch: delays, the EEPROM's unlock, and the user's assembly.
+import { decode, encode } from "../../../chip/encoding.ts";
+import { INSTRUCTIONS } from "../../../chip/instructions.ts";
+import { PicpyError } from "../../../diagnostics/errors.ts";
+import type { AssembledWord, InlineAssembly } from "../../inline-assembly.ts";
+import { type InstructionOf, isConstant, type Memory, type Variable } from "../../ir/ir.ts";
+import { comment, hex } from "../link/text.ts";
+import { addressOf, type Byte, CARRY, type File, POINTER, W, ZERO } from "../machine.ts";
+import type { Emitter } from "./emitter.ts";
+import type { Globals } from "./globals.ts";
+import type { Scope } from "./scope.ts";
+import { copy } from "./wide.ts";
+
+const statement = (mnemonic: string, operands = "") => `${mnemonic.padEnd(8)}${operands}`.trimEnd();
+const nops = (count: number) => Array<string>(count).fill("nop");
+
+/** `write` is given the counters' names. Counters are in common RAM, so that no bank select adds to the time. */
+function emitTimed(
+  out: Emitter,
+  counters: readonly Byte[],
+  isPreset: boolean,
+  write: (names: readonly string[]) => string[],
+): void {
+  for (const counter of counters) counter.needsCommon = true;
+  const { length } = write(counters.map(() => ""));
+  if (length === 0) return;
+  const verbatim = {
+    length,
+    jumps: counters.length > 0,
+    write: (_: number, nameOf: (file: File) => string) => write(counters.map(nameOf)),
+  };
+  if (!isPreset) for (const counter of counters) out.emit({ op: "born", file: counter });
+  out.emit({ op: "opaque", verbatim, uses: counters, defines: [W, CARRY, ZERO, ...counters] });
+}
+
+/** How often each counter of a nest is stepped, if the innermost is stepped this often. */
+function stepsOf(innermost: number): number[] {
+  const steps = [innermost];
+  while (steps[steps.length - 1] > 256) steps.push(Math.ceil(steps[steps.length - 1] / 256));
+  return steps;
+}
+
+/** Each counter takes two cycles to load. A step takes three, less one where it reaches zero. */
+const nestCycles = (steps: readonly number[]) => steps.reduce((sum, count) => sum + 2 + 2 * count, steps[0] - 1);
+
+function constantDelay(out: Emitter, cycles: number): void {
+  let [low, high] = [0, cycles];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (nestCycles(stepsOf(middle)) <= cycles) low = middle;
+    else high = middle - 1;
+  }
+  const steps = low > 1 ? stepsOf(low) : [];
+  emitTimed(out, out.unit.bytes(steps.length, "delay.count"), false, (names) => [
+    ...steps.flatMap((count, level) => [statement("movlw", String(count % 256)), statement("movwf", names[level])]),
+    ...names.flatMap((name, level) => [statement("decfsz", `${name}, F`), statement("goto", `$ - ${2 * level + 1}`)]),
+    ...nops(cycles - (steps.length > 0 ? nestCycles(steps) : 0)),
+  ]);
+}
+
+/** Takes `step` units off the count on each pass, which is padded to last as long as they do. */
+function variableDelay({ out, values }: Scope, item: InstructionOf<"delay">): void {
+  const size = isConstant(item.args[0]) ? 4 : Math.max(item.args[0].bytes, 1);
+  const leastCycles = 2 * size + 3 + Number(size > 1);
+  const passes = Array.from({ length: 255 }, (_, index) => ({
+    step: index + 1,
+    cycles: Math.round((index + 1) * item.cyclesPerUnit),
+  }));
+  const error = ({ step, cycles }: (typeof passes)[number]) => Math.abs(cycles / (step * item.cyclesPerUnit) - 1);
+  const usable = passes.filter(({ cycles }) => cycles >= leastCycles);
+  const { step, cycles } = usable
+    .slice(0, 8)
+    .reduce(
+      (best, pass) => (error(pass) < error(best) - 0.002 ? pass : best),
+      usable[0] ?? { step: 255, cycles: leastCycles },
+    );
+  const counter = out.unit.bytes(size, "delay.count");
+  copy(out, counter, values.argument(item, 0, size));
+  emitTimed(out, counter, true, ([lowest, ...higher]) => {
+    const pass = [
+      ...nops(cycles - leastCycles),
+      statement("movlw", String(step)),
+      statement("subwf", `${lowest}, F`),
+      ...(size > 1 ? [statement("movlw", "1")] : []),
+      ...higher.flatMap((name) => [statement("btfss", "STATUS, C"), statement("subwf", `${name}, F`)]),
+      statement("btfsc", "STATUS, C"),
+    ];
+    return [...pass, statement("goto", `$ - ${pass.length}`)];
+  });
+}
+
+export function lowerDelay(scope: Scope, item: InstructionOf<"delay">): void {
+  const [count] = item.args;
+  if (isConstant(count)) constantDelay(scope.out, Math.round(Number(count) * item.cyclesPerUnit));
+  else variableDelay(scope, item);
+}
+
+const SEQUENCES = {
+  // The instruction after `sleep` has been fetched already, and runs before any interrupt.
+  sleep: { bank: undefined, lines: ["sleep", "nop"] },
+  unlock: {
+    bank: "EECON2",
+    lines: [
+      ...["0x55", "0xAA"].flatMap((key) => [statement("movlw", key), statement("movwf", "EECON2")]),
+      statement("bsf", "EECON1, WR"),
+    ],
+  },
+};
+
+export function lowerSequence(out: Emitter, name: keyof typeof SEQUENCES): void {
+  const { bank, lines } = SEQUENCES[name];
+  out.emit({
+    op: "opaque",
+    file: bank ? out.unit.register(bank) : undefined,
+    verbatim: { length: lines.length, write: () => lines },
+    defines: [W],
+  });
+}
+
+/** The word as an instruction that needs no symbol, with the user's own line beside it. */
+function spelled({ word, text }: AssembledWord, address: number): string {
+  const instruction = decode(word);
+  let line = statement("dw", hex(word, 4));
+  if (instruction && encode(instruction.mnemonic, instruction.operand, instruction.selector) === word) {
+    const { mnemonic, operand, selector } = instruction;
+    const distance = operand - (address % 2048);
+    const operands = {
+      fd: `${hex(operand)}, ${selector ? "F" : "W"}`,
+      f: hex(operand),
+      fb: `${hex(operand)}, ${selector}`,
+      k: hex(operand),
+      a: `$ ${distance < 0 ? "-" : "+"} ${Math.abs(distance)}`,
+      none: "",
+    };
+    line = statement(mnemonic, operands[INSTRUCTIONS[mnemonic].form]);
+  }
+  return `${line.padEnd(23)} ${comment(text)}`;
+}
+
+export function lowerAssembly(
+  out: Emitter,
+  code: InlineAssembly,
+  symbols: ReadonlyMap<string, Variable | Memory>,
+  globals: Globals,
+): void {
+  const places = [...symbols].map(([name, place]) => ({
+    name,
+    files: "isLocal" in place ? globals.bytesOf(place) : globals.itemsOf(place),
+  }));
+  const { origin } = out;
+  function write(address: number, nameOf: (file: File) => string): string[] {
+    for (const { name, files } of places) {
+      nameOf(files[0]);
+      if (files.every((file, part) => addressOf(file) === addressOf(files[0]) + part)) continue;
+      throw new PicpyError("source", `${name} does not fit in one bank, so asm() cannot reach it`, {
+        place: origin,
+        hint: "make it shorter",
+      });
+    }
+    const defines = Object.fromEntries(places.map(({ name, files }) => [name, addressOf(files[0])]));
+    const words = code.assembleAt(address, defines);
+    if (words.length !== code.length)
+      throw new PicpyError("source", "the length of this asm() depends on where it is placed", { place: origin });
+    return words.map((word, at) => spelled(word, address + at));
+  }
+  const { length, jumps, calls, changesBank, changesPage } = code;
+  // It starts in bank 0, which is the only bank that has PIR1.
+  const verbatim = { length, jumps, calls, changesBank, changesPage, write };
+  if (length > 0)
+    out.emit({
+      op: "opaque",
+      file: out.unit.register("PIR1"),
+      verbatim,
+      defines: [W, CARRY, ZERO, ...(code.changesPointer ? [POINTER] : [])],
+    });
+}
