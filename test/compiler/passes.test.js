@@ -1,0 +1,455 @@
+import { describe, expect, test } from "vitest";
+import { exchange, PRELUDE, seededBytes } from "../support/exchange.js";
+import { compileAndRun, compileProgram } from "../support/firmware.js";
+import { gpasm } from "../support/gpasm.js";
+import { testWith } from "../support/judges.js";
+
+const INPUT = seededBytes("passes", 240);
+const upTo = (count) => [...Array(count).keys()];
+
+/** Builds and runs a program. `code` is its instructions, without labels and comments. */
+function build(text, options, input = INPUT) {
+  const compiled = compileProgram(PRELUDE + text, options);
+  const { emit, size, notes } = compiled;
+  const asm = emit.asm();
+  const code = asm
+    .slice(asm.indexOf(" org "))
+    .match(/^ +[a-z].*/gm)
+    .slice(1, -1)
+    .map((line) => line.trim().replace(/ +/, " "))
+    .join("\n");
+  return { ...exchange(compiled, input), ...size, notes, asm, code, ir: emit.ir(), map: emit.map() };
+}
+
+const count = (text, pattern) => text.match(new RegExp(pattern, "gm"))?.length ?? 0;
+
+/** What a loop that takes `size` bytes on each pass should write. */
+const eachPass = (size, results) =>
+  upTo(INPUT.length / size)
+    .flatMap((pass) => results(...INPUT.slice(size * pass, size * (pass + 1))))
+    .map((number) => number & 255);
+
+/** The builds with and without a pass, both of which must write `wanted`. */
+function compare(pass, text, wanted, { skipPasses = [], ...options } = {}) {
+  const on = build(text, { ...options, skipPasses });
+  const off = build(text, { ...options, skipPasses: [...skipPasses, pass] });
+  expect([on.output, off.output]).toEqual([wanted, wanted]);
+  return { on, off };
+}
+
+describe("passes over the IR", () => {
+  test("inline copies a function that is no larger than its call", () => {
+    const text = `
+def low(x):
+    return x & 15
+while True:
+    EEADR = low(get())
+    EEADR = low(get()) + 1
+`;
+    const { on, off } = compare(
+      "inline",
+      text,
+      eachPass(2, (a, b) => [a & 15, (b & 15) + 1]),
+    );
+    expect([count(on.ir, "call low"), count(off.ir, "call low")]).toEqual([0, 2]);
+    expect(on.cycles).toBeLessThan(off.cycles);
+  });
+
+  test("inline-once merges a function whose other call was proved dead", () => {
+    const text = `
+def mix(x):
+    EEADR = x
+    EEADR = x * x
+    return x ^ 90
+while True:
+    x = get()
+    EEADR = mix(x)
+    if x > 255:
+        EEADR = mix(x + 1)
+`;
+    const { on, off } = compare(
+      "inline-once",
+      text,
+      eachPass(1, (x) => [x, x * x, x ^ 90]),
+      { skipPasses: ["inline"] },
+    );
+    expect([count(on.ir, "call mix"), count(off.ir, "call mix")]).toEqual([0, 1]);
+  });
+
+  const SHORT_LOOP = `
+while True:
+    x = get()
+    for _ in range(4):
+        x = x + EEDATA & 255
+    EEADR = x
+`;
+
+  test("unroll spends words on a short hot loop for speed", () => {
+    const { on, off } = compare(
+      "unroll",
+      SHORT_LOOP,
+      eachPass(1, (x) => [5 * x]),
+      { optimise: "speed" },
+    );
+    expect(on.cycles).toBeLessThan(off.cycles);
+    expect([count(on.ir, "= read"), count(off.ir, "= read")]).toEqual([5, 2]);
+  });
+
+  test("unroll leaves that loop alone for size", () => {
+    expect(count(build(SHORT_LOOP).ir, "= read")).toBe(2);
+  });
+
+  test("thread-jumps takes an inlined function's result straight to the branch that it decides", () => {
+    const text = `
+def is_digit(c):
+    if c < 48:
+        return False
+    if c > 57:
+        return False
+    return True
+while True:
+    if is_digit(get()):
+        EEADR = 1
+    if not is_digit(get()):
+        EEADR = 2
+`;
+    const isDigit = (c) => c >= 48 && c <= 57;
+    const wanted = eachPass(2, (a, b) => [...(isDigit(a) ? [1] : []), ...(isDigit(b) ? [] : [2])]);
+    const { on, off } = compare("thread-jumps", text, wanted, { optimise: "speed" });
+    expect([count(on.ir, "^ +if "), count(off.ir, "^ +if ")]).toEqual([4, 6]);
+  });
+
+  test("fold-offsets moves a constant from an index into the address", () => {
+    const text = `
+items = bytearray(20)
+while True:
+    i = get() & 15
+    items[i + 3] = i
+    EEADR = items[i + 1]
+`;
+    const items = Array(20).fill(0);
+    const wanted = eachPass(1, (byte) => {
+      items[(byte & 15) + 3] = byte & 15;
+      return [items[(byte & 15) + 1]];
+    });
+    const { on, off } = compare("fold-offsets", text, wanted);
+    expect([count(on.ir, "@items\\+[13] "), count(off.ir, "@items\\+")]).toEqual([2, 0]);
+  });
+
+  test("share-values computes a repeated product once", () => {
+    const text = "while True:\n    a = get(); b = get()\n    EEADR = a * b\n    EEADR = b * a >> 8\n";
+    const { on, off } = compare(
+      "share-values",
+      text,
+      eachPass(2, (a, b) => [a * b, (a * b) >> 8]),
+    );
+    expect([count(on.ir, "= mul"), count(off.ir, "= mul")]).toEqual([1, 2]);
+  });
+
+  test("pair-divisions gets // and % from one division", () => {
+    const text = "while True:\n    a = get(); b = get() | 1\n    EEADR = a // b\n    EEADR = a % b\n";
+    const { on, off } = compare(
+      "pair-divisions",
+      text,
+      eachPass(2, (a, b) => [a / (b | 1), a % (b | 1)]),
+    );
+    expect([count(on.ir, "= divmod"), count(on.ir, "= (div|mod) "), count(off.ir, "= (div|mod) ")]).toEqual([1, 0, 2]);
+    expect(on.cycles).toBeLessThan(off.cycles * 0.7);
+  });
+
+  test("hoist computes a loop's invariant before it", () => {
+    const text = "while True:\n    a = get(); b = get()\n    for i in range(20):\n        EEADR = a * b + i\n";
+    const { on, off } = compare(
+      "hoist",
+      text,
+      eachPass(2, (a, b) => upTo(20).map((i) => a * b + i)),
+    );
+    expect(on.cycles).toBeLessThan(off.cycles / 3);
+  });
+
+  test("constant-products multiplies by shifts and adds", () => {
+    const text = "while True:\n    EEADR = get() * 10\n";
+    const { on, off } = compare(
+      "constant-products",
+      text,
+      eachPass(1, (a) => [a * 10]),
+    );
+    expect([count(on.ir, "= mul"), count(off.ir, "= mul")]).toEqual([0, 1]);
+    expect(on.words).toBeLessThan(off.words);
+  });
+
+  test("count-down ends a counted loop with decfsz", () => {
+    const text = "while True:\n    x = get()\n    for _ in range(50):\n        EEADR = x\n";
+    const { on, off } = compare(
+      "count-down",
+      text,
+      eachPass(1, (x) => Array(50).fill(x)),
+    );
+    expect([count(on.code, "^decfsz"), count(off.code, "^decfsz")]).toEqual([1, 0]);
+    expect(on.cycles).toBeLessThan(off.cycles);
+  });
+});
+
+describe("passes over instructions", () => {
+  const RUNNING_SUM = "x: u8 = 0\nwhile True:\n    y = get()\n    x += y\n    EEADR = y\n    EEADR = x\n";
+  function runningSums() {
+    let x = 0;
+    return eachPass(1, (y) => {
+      x += y;
+      return [y, x];
+    });
+  }
+
+  test("coalesce makes x += y one addwf in place", () => {
+    const { on, off } = compare("coalesce", RUNNING_SUM, runningSums());
+    expect(on.code).toMatch(/^addwf _x, F$/m);
+    expect(on.code).not.toMatch(/^movwf _x$/m);
+    expect(on.words).toBeLessThan(off.words);
+  });
+
+  test("track does not load what W already holds", () => {
+    const text = "while True:\n    x = get()\n    EEADR = 7\n    EEADR = 7\n    EEADR = 7\n    EEADR = x\n";
+    const { on, off } = compare(
+      "track",
+      text,
+      eachPass(1, (x) => [7, 7, 7, x]),
+    );
+    expect([count(on.code, "^movlw 7$"), count(off.code, "^movlw 7$")]).toEqual([1, 3]);
+  });
+
+  test("peephole keeps a passing value in W, out of RAM", () => {
+    const { on, off } = compare(
+      "peephole",
+      "while True:\n    EEADR = (get() ^ 5) + 3\n",
+      eachPass(1, (x) => [(x ^ 5) + 3]),
+    );
+    expect(on.code).toContain("movf EEDATA, W\nxorlw 5\naddlw 3\nmovwf EEADR");
+    expect([on.ram, off.ram > 0]).toEqual([0, true]);
+  });
+
+  test("branches shares the tail of two paths", () => {
+    const text = `
+while True:
+    x = get()
+    if x & 1:
+        EEADR = x; EEADR = 11; EEADR = 99
+    else:
+        EEADR = 2; EEADR = x + 1; EEADR = 99
+`;
+    const wanted = eachPass(1, (x) => (x & 1 ? [x, 11, 99] : [2, x + 1, 99]));
+    const { on, off } = compare("branches", text, wanted, { skipPasses: ["outline"] });
+    expect([count(on.code, "^movlw 0x63$"), count(off.code, "^movlw 0x63$")]).toEqual([1, 2]);
+  });
+
+  test("share-around-calls moves what every caller does into the callee", () => {
+    const text = `
+def show(x):
+    EEADR = x
+    EEADR = x >> 1
+    EEADR = x ^ 9
+while True:
+    show(get())
+    EEADR = 99
+    show(get() + 1 & 255)
+    EEADR = 99
+`;
+    const shown = (x) => [x, x >> 1, x ^ 9, 99];
+    const wanted = eachPass(2, (a, b) => [...shown(a), ...shown((b + 1) & 255)]);
+    const { on, off } = compare("share-around-calls", text, wanted, { skipPasses: ["inline", "outline"] });
+    expect([count(on.code, "^movlw 0x63$"), count(off.code, "^movlw 0x63$")]).toEqual([1, 2]);
+  });
+
+  test("outline makes a repeated run a subroutine", () => {
+    const run = upTo(6)
+      .map((at) => `EEADR = ${at + 94}`)
+      .join("; ");
+    const text = `${upTo(4)
+      .map((at) => `${run}; EEADR = get() + ${at}\n`)
+      .join("")}`;
+    const wanted = upTo(4).flatMap((at) => [94, 95, 96, 97, 98, 99, (INPUT[at] + at) & 255]);
+    const { on, off } = compare("outline", text, wanted, { skipPasses: ["share-around-calls"] });
+    expect([count(on.code, "^movlw 0x63$"), count(off.code, "^movlw 0x63$")]).toEqual([1, 4]);
+    expect(on.code).toMatch(/^call label\d+$/m);
+    expect(on.words).toBeLessThan(off.words);
+  });
+});
+
+describe("constants and places", () => {
+  test("constant work, through calls and loops, leaves only its result", () => {
+    const folded = build(`
+def triangle(n):
+    total = 0
+    for i in range(n + 1):
+        total += i
+    return total
+SIZES = (3, 4, 5)
+EEADR = triangle(SIZES[2] * 2) + len("abc") + 2 ** 70 // 2 ** 68
+`);
+    expect(folded.output).toEqual([62]);
+    expect(folded.code).toBe(build("EEADR = 62\n").code);
+  });
+
+  test("a global that a function uses many times is loaded once and stored once", () => {
+    const text = `
+total: u8 = 0
+def update(x):
+    global total
+    total += x
+    total ^= 21
+    total += total >> 2
+    EEADR = total
+while True:
+    update(get())
+    update(get())
+`;
+    const { ir, output } = build(text, { skipPasses: ["inline"] });
+    const update = ir.split("function ").find((routine) => routine.startsWith("update"));
+    expect([count(update, "load @total"), count(update, "store @total")]).toEqual([1, 1]);
+    let total = 0;
+    const wanted = eachPass(1, (x) => {
+      total = ((total + x) & 255) ^ 21;
+      total = (total + (total >> 2)) & 255;
+      return [total];
+    });
+    expect(output).toEqual(wanted);
+  });
+
+  test("a variable that is read from outside keeps its RAM, though the program never uses it", () => {
+    const text = "n = int(input())\nunused = n * 3\nfixed = 7\n";
+    const { machine, compiled } = compileAndRun(text, { input: "-5\n", read: ["unused", "fixed"] });
+    const { variables } = compiled.symbols;
+    const { addresses, signed } = variables.get("unused");
+    expect([signed, Buffer.from(addresses.map((address) => machine.peek(address))).readInt32LE()]).toEqual([true, -15]);
+    expect(variables.get("fixed").addresses.map((address) => machine.peek(address))).toEqual([7]);
+    expect([...variables.keys()]).toEqual(["unused", "fixed"]);
+    expect(compileProgram(text).emit.ir()).not.toContain("@unused");
+  });
+});
+
+describe("a check is removed where it is proved needless, and kept in the twin where it is not", () => {
+  const TABLE = "TABLE = (2, 3, 5, 7, 11, 13, 17, 19)\n";
+  const CHECK = /stop \w|\.checked/;
+
+  test.for([
+    {
+      name: "an index, by ranges across calls",
+      text: (mask) =>
+        `${TABLE}def item(i):\n    return TABLE[i]\nEEADR = item(get() & 3)\nEEADR = item(get() & ${mask})\n`,
+      twins: [7, 15],
+      outputs: [
+        [7, 19],
+        [7, "IndexError"],
+      ],
+    },
+    {
+      name: "an index, by a branch",
+      text: (bound) => `${TABLE}i = get() >> 5\ni += get() >> 7\nif i < ${bound}:\n    EEADR = TABLE[i]\nEEADR = i\n`,
+      twins: [8, 9],
+      outputs: [[8], ["IndexError"]],
+    },
+    {
+      name: "a divisor, by a branch",
+      text: (test) => `d = get() ^ get()\nif d ${test} 0:\n    EEADR = 200 // d\nEEADR = d\n`,
+      twins: [">", ">="],
+      outputs: [[0], ["ZeroDivisionError"]],
+    },
+    {
+      name: "a sum, by a trip count",
+      text: (loop) => `total = 0\n${loop}:\n    total += get()\nEEADR = total > 300\n`,
+      twins: ["for _ in range(2)", "while get()"],
+      outputs: [[1], []],
+    },
+    {
+      name: "a product, by the bits that are demanded",
+      text: (use) => `x = get()\nk = get()\nwhile k:\n    x = x * x + 2\n    k >>= 1\nEEADR = x ${use}\n`,
+      twins: ["& 255", "> 0"],
+      outputs: [[Number(upTo(8).reduce((x) => x * x + 2n, 255n) & 255n)], ["OverflowError"]],
+    },
+  ])("$name", ({ text, twins, outputs }) => {
+    const [proved, unproved] = twins.map((twin) => build(text(twin), {}, [255, 255]));
+    expect(proved.ir).not.toMatch(CHECK);
+    expect(unproved.ir).toMatch(CHECK);
+    expect([proved.output, unproved.output]).toEqual(outputs);
+  });
+
+  test("--no-checks drops the rest, and what would overflow wraps", () => {
+    const text = `${TABLE}n = int(input())\nprint(TABLE[n], 100 // n)\nprint(n * 1000000000)\n`;
+    const [checked, unchecked] = [true, false].map((checks) => compileAndRun(text, { checks, input: "3\n" }));
+    expect([checked.output, checked.error.type]).toEqual(["7 33\n", "OverflowError"]);
+    expect([unchecked.output, unchecked.status]).toEqual([`7 33\n${3e9 | 0}\n`, "ok"]);
+    expect(unchecked.compiled.emit.ir()).not.toMatch(CHECK);
+    expect(unchecked.compiled.size.words).toBeLessThan(checked.compiled.size.words);
+  });
+});
+
+describe("widths", () => {
+  test("the map gives each variable the fewest bytes that hold what is used of it", () => {
+    const { map, notes } = build(`
+a = get()
+total = a + get()
+change = (a >> 1) - 64
+cube = a * a * a
+low = cube * total
+EEADR = total > 300; EEADR = change < -3; EEADR = cube > 70000; EEADR = low
+`);
+    const row = (name) => new RegExp(`^  ${name} +(\\d+) +(\\S+)$`, "m").exec(map).slice(1);
+    expect(["a", "total", "change", "cube", "low"].map(row)).toEqual([
+      ["1", "0..255"],
+      ["2", "0..510"],
+      ["1", "-64..63"],
+      ["3", `0..${255 ** 3}`],
+      ["1", `0..${255 ** 3 * 510}`],
+    ]);
+    expect(notes).toEqual([]);
+  });
+
+  test("a note names the variables that fell back to 32 bits, and no others", () => {
+    const { notes, emit } = compileProgram("n = int(input())\nsquare = n * n\ndigit = n % 10\nprint(square, digit)\n");
+    expect(notes.map(({ message }) => message)).toEqual([expect.stringMatching(/for n, square; .*32-bit/)]);
+    expect(emit.map()).toMatch(/^ {2}n +4 +-2147483648\.\.2147483647$/m);
+  });
+});
+
+describe("the assembly", () => {
+  const COUNTER = `
+count: u8 = 0
+def bump(step):
+    global count
+    for _ in range(step):
+        count += 3
+        EEADR = count
+while True:
+    bump(get())
+    bump(get() >> 1)
+`;
+
+  test("has _name for variables, func_name for functions, labelN for the rest, and the source as comments", () => {
+    const { asm } = build(COUNTER);
+    expect(asm).toMatch(/^_count equ 0x[0-9A-F]+ ; bank \d/m);
+    expect(asm).toMatch(/^ +call +func_bump$/m);
+    expect(asm).toMatch(/^ +; main\.py:\d+: count \+= 3$/m);
+    const labels = asm.match(/^\w+(?=:)/gm).filter((label) => !/^(main|func_get)$/.test(label));
+    expect(labels.filter((label) => !/^label\d+$/.test(label))).toEqual(["func_bump"]);
+    expect(labels.length).toBeGreaterThan(1);
+  });
+
+  testWith("gpasm").for([
+    ["directives", 'EEADR = 1  # ; end #include <x> #v(1) "'],
+    ["a backslash at the end", "EEADR = 1  # \\"],
+    ["control characters and separators", "EEADR = 1  # \f clrf PORTB \v nop \x1a \x85 nop \u2028 nop"],
+    ["accents and a long line", `EEADR = 1  # ${"é€😀".repeat(400)}`],
+  ])("keeps %s in a source line as text", ([, line]) => {
+    const { image, emit } = compileProgram(`${line}\nEEDATA = 2\n`);
+    expect(emit.asm()).toContain("; main.py:1: EEADR = 1  #");
+    expect(image).toEqual(compileProgram("EEADR = 1\nEEDATA = 2\n").image);
+    expect(gpasm(emit.asm()).image).toEqual(image);
+  });
+
+  testWith("gpasm")("gives distinct names to variables that the assembler would confuse", () => {
+    const names = ["é", "è", "x", "x_1", "CP_OFF", "end", "label1", "a".repeat(60), "a".repeat(61)];
+    const text = `${names.map((name) => `${name} = get() << 8 | get()\n`).join("")}${names.map((name) => `EEADR = ${name} >> 8; EEADR = ${name}\n`).join("")}`;
+    const compiled = compileProgram(PRELUDE + text);
+    expect(exchange(compiled, INPUT).output).toEqual(INPUT.slice(0, 2 * names.length));
+    expect(gpasm(compiled.emit.asm()).image).toEqual(compiled.image);
+  });
+});
