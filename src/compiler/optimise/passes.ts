@@ -15,6 +15,7 @@ import { inlineByCost, inlineSingleCalls } from "./inline.ts";
 import { foldOffsets, splitMemories, trimMemories } from "./memories.ts";
 import { pairDivisions } from "./pair-divisions.ts";
 import { promote } from "./promote.ts";
+import { shareParameters } from "./share-parameters.ts";
 import { shareValues } from "./share-values.ts";
 import { simplify } from "./simplify.ts";
 import { threadJumps } from "./thread-jumps.ts";
@@ -80,6 +81,7 @@ const PASSES: readonly Pass[] = [
   CLEAN,
   DEMAND,
   { name: "dead-fills", run: dropDeadFills },
+  { name: "share-parameters", run: eachRoutine(shareParameters) },
   { name: "fold-offsets", run: eachRoutine(foldOffsets) },
   { name: "dead-code", run: removeDeadCode, required: true },
   { name: "share-values", run: eachRoutine(shareValues) },

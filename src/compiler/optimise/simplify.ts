@@ -1,5 +1,13 @@
 // Rewrites single instructions and branches into cheaper ones with exactly the same value.
-import { isArithmetic, isPure, plainDefinition, type Replacements, replaceArguments, replaceUses } from "../ir/edit.ts";
+import {
+  countUses,
+  isArithmetic,
+  isPure,
+  plainDefinition,
+  type Replacements,
+  replaceArguments,
+  replaceUses,
+} from "../ir/edit.ts";
 import { orderBlocks } from "../ir/graph.ts";
 import {
   type Arithmetic,
@@ -19,6 +27,8 @@ import { bitLength, isPowerOfTwo, liesIn, onlyValue, type Range, signedRange } f
 
 /** The result is an existing operand, or that of another operation. */
 type Rewrite = Operand | readonly [Operator, Operand, Operand] | undefined;
+
+type Uses = ReadonlyMap<Operand, number>;
 
 interface Operands {
   readonly a: Operand;
@@ -85,7 +95,7 @@ const RULES: Partial<Record<Operator, (operands: Operands) => Rewrite>> = {
   },
 };
 
-function rewriteOnce(item: Arithmetic): Rewrite {
+function rewriteOnce(item: Arithmetic, uses: Uses): Rewrite {
   for (const index of item.args.keys()) item.args[index] = onlyValue(seenRange(item, index)) ?? item.args[index];
   if (OPERATORS[item.op].commutes && isConstant(item.args[0])) {
     item.seen = [seenRange(item, 1), seenRange(item, 0)];
@@ -95,7 +105,8 @@ function rewriteOnce(item: Arithmetic): Rewrite {
   const isChecked = item.limit !== undefined;
   if (isConstant(a) && isConstant(b)) return isChecked ? undefined : fold(item.op, a, b);
   const chain = (op: Operator) => {
-    const inner = plainDefinition(a);
+    // Reaching past a value that is kept anyway would only keep its operand alive too.
+    const inner = (uses.get(a) ?? 0) > 1 ? undefined : plainDefinition(a);
     const constant = inner?.args[1] ?? a;
     return !isChecked && inner?.op === op && isConstant(constant) && isConstant(b)
       ? ([inner.args[0], constant, b] as const)
@@ -105,9 +116,9 @@ function rewriteOnce(item: Arithmetic): Rewrite {
 }
 
 /** Gives the operand that replaces the result, if there is one. */
-function rewrite(item: Arithmetic): Operand | undefined {
+function rewrite(item: Arithmetic, uses: Uses): Operand | undefined {
   for (;;) {
-    const result = rewriteOnce(item);
+    const result = rewriteOnce(item, uses);
     if (!Array.isArray(result)) return result as Operand | undefined;
     const [op, a, b] = result as [Operator, Operand, Operand];
     const seen = [a, b].map((arg) =>
@@ -163,6 +174,7 @@ function simplifyBranch(block: Block, exit: Branch): void {
 
 export function simplify(routine: Routine): void {
   orderBlocks(routine);
+  const uses = countUses(routine);
   const replacements: Replacements = new Map();
   const foldKnown = (values: readonly Value[]) => {
     for (const value of values) if (value.range.lo === value.range.hi) replacements.set(value, value.range.lo);
@@ -174,7 +186,7 @@ export function simplify(routine: Routine): void {
       replaceArguments(item, replacements);
       foldKnown(item.results);
       if (isPure(item) && item.results.every((result) => replacements.has(result))) return false;
-      const same = isArithmetic(item) ? rewrite(item) : undefined;
+      const same = isArithmetic(item) ? rewrite(item, uses) : undefined;
       if (same === undefined) return true;
       if (!isConstant(same)) same.name ??= item.results[0].name;
       replacements.set(item.results[0], same);

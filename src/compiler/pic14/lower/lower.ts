@@ -3,15 +3,13 @@ import type { BaudSetting } from "../../../chip/baud.ts";
 import type { Chip } from "../../../chip/chip.ts";
 import type { Fault } from "../../../wire/faults.ts";
 import { isArithmetic } from "../../ir/edit.ts";
-import { handlerRoutines, routinesOf, usersIn } from "../../ir/graph.ts";
+import { handlerRoutines, routinesOf } from "../../ir/graph.ts";
 import {
   type Block,
   type Instruction,
-  isConstant,
   type Jump,
   limitOf,
   type Memory,
-  type Operand,
   type Program,
   type Routine,
   type Value,
@@ -23,6 +21,7 @@ import { type Choices, chooseRoutines } from "./choose-routines.ts";
 import { Emitter } from "./emitter.ts";
 import { Endings } from "./endings.ts";
 import { couldBeTorn, Globals, uninterrupted } from "./globals.ts";
+import { findLastUses } from "./last-uses.ts";
 import { Library, passArguments } from "./library.ts";
 import { earlyPointers, Memories } from "./memories.ts";
 import { INPUT_STATUS, readInteger, SEND } from "./routines.ts";
@@ -128,9 +127,6 @@ export class Lowering {
     const merged = routine.blocks.map((block) => own(block.params));
     const out = new Emitter(unit, procedure.nodes[0], routine.origin);
     out.node.weight = nodes[0].weight;
-    const lastUse = new Map<Operand, object>();
-    for (const block of routine.blocks)
-      for (const user of usersIn(block)) for (const arg of user.args) lastUse.set(arg, user);
     const stops = new Map<string, Node>();
     const stopping = (fault?: Fault | Byte, message?: string) => {
       const key = fault
@@ -138,7 +134,7 @@ export class Lowering {
         : "";
       return stops.get(key) ?? (stops.set(key, this.endings.stopping(out.origin, fault, message)).get(key) as Node);
     };
-    const diesAt = (operand: Operand, item: Instruction) => !isConstant(operand) && lastUse.get(operand) === item;
+    const diesAt = findLastUses(routine);
     const scope: Scope = { out, values: new Values(out), library, choices, raising: stopping, diesAt };
 
     if (isMain) {

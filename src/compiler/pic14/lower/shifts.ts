@@ -78,6 +78,17 @@ function carryOut(out: Emitter, shift: Plan, top: Source): Source[] {
   return isLeft ? [...zeros, ...result] : [...result, ...zeros];
 }
 
+/** Each byte of the result is the high half of one byte and the low half of the next. */
+function byNibbles(out: Emitter, window: readonly Source[]): Source[] {
+  const half = (byte: Source, mask: number): Source => {
+    if (typeof byte === "number") return ((byte >> 4) | (byte << 4)) & mask;
+    const [swapped] = scratch(out, [byte]);
+    out.onFile("swapf", swapped);
+    return bitwise(out, "and", swapped, mask);
+  };
+  return window.slice(1).map((upper, i) => bitwise(out, "or", half(window[i], 0x0f), half(upper, 0xf0)));
+}
+
 /**
  * The bytes that start `offset` bits (1 to 7) into the window, which has one byte more than they do.
  * They are reached by rotating right by the offset or left by the rest of a byte, whichever is shorter.
@@ -87,7 +98,19 @@ export function extract(out: Emitter, window: Window, offset: number, demand: bi
   const usesHigh = demand >> BigInt(8 * length - offset) !== 0n;
   const usesLow = (demand & BigInt(255 >> offset)) !== 0n;
   const [right, left] = [plan(window, false, offset, usesHigh), plan(window, true, 8 - offset, usesLow)];
-  return carryOut(out, words(left) < words(right) ? left : right, top);
+  const best = words(left) < words(right) ? left : right;
+  const price = (size: number, cycles: number) => size + cycles * out.node.weight * out.unit.cycleValue;
+  const rotated = Math.min(price(words(best), words(best)), price(4 + passWords(best), 1 + 4 * (3 + passWords(best))));
+  const halves = window.flatMap((byte, i) =>
+    byte === 0 ? [] : Array(i === 0 || i === length ? 1 : 2).fill(byte),
+  ).length;
+  // Rotating needs a copy of its bytes about half of the time.
+  const isSwapped =
+    offset === 4 &&
+    length + halves > 2 &&
+    !window.includes(SIGN) &&
+    price(3 * halves, 3 * halves) < rotated + price(length, length);
+  return isSwapped ? byNibbles(out, window as readonly Source[]) : carryOut(out, best, top);
 }
 
 /** Shifts by a count of 0 to 255 that is known only at run time. */
