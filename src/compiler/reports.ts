@@ -2,7 +2,7 @@
 import { PicpyError } from "../diagnostics/errors.ts";
 import type { Symbols, ValueLayout } from "../image/symbols.ts";
 import { routinesOf } from "./ir/graph.ts";
-import type { Program, Readable, Value } from "./ir/ir.ts";
+import { hasMemory, hasVariable, type Program, type Readable, type Value } from "./ir/ir.ts";
 import { isEmpty, type Range, showRange, union } from "./ir/range.ts";
 import type { Line } from "./pic14/link/lines.ts";
 import { hex, type Names } from "./pic14/link/text.ts";
@@ -32,19 +32,24 @@ function layoutOf(readable: Readable, lowering: Lowering): ValueLayout {
   };
 }
 
+/** The function or routine that a word was compiled from, wherever it has ended up. */
+function ownerOf({ op, isFixed, entersTable, origin: { scope, file } }: Line): string {
+  if (entersTable || (op === "retlw" && isFixed)) return "tables";
+  return scope ?? (file.startsWith("picpy:") ? file.replace(/^picpy:|\.\w+$/g, "") : "<module>");
+}
+
 export function symbolsOf(
   program: Program,
   lowering: Lowering,
   lines: readonly Line[],
   files: readonly string[],
 ): Symbols {
-  const named = lines.flatMap(({ labels }, address) =>
-    labels.flatMap(({ name }): [number, string][] => (name ? [[address, name.replace(/^func_/, "")]] : [])),
-  );
+  const owners = lines.map(ownerOf);
+  const starts = [...owners.entries()].filter(([address, owner]) => owner !== owners[address - 1]);
   return {
     files,
     lines: new Map(lines.map(({ origin: { file, line } }, address) => [address, { file, line }])),
-    functions: new Map(named),
+    functions: new Map(starts),
     variables: new Map([...program.readable].map(([name, readable]) => [name, layoutOf(readable, lowering)])),
     messages: new Map(
       lines.flatMap(({ message }, address): [number, string][] => (message ? [[address, message]] : [])),
@@ -63,15 +68,7 @@ export function ramUsed({ slots }: Unit): number {
 function wordsByFunction(lines: readonly Line[]): { name: string; words: number; line: Line }[] {
   const totals = new Map<string, { name: string; words: number; line: Line }>();
   for (const line of lines) {
-    const { scope, file } = line.origin;
-    const name =
-      line.op === "retlw" && line.isFixed
-        ? "tables and text"
-        : scope
-          ? `${scope}()`
-          : file.startsWith("picpy:")
-            ? file.replace(/^picpy:|\.\w+$/g, "")
-            : "the top level";
+    const name = ownerOf(line);
     const total = totals.get(name) ?? { name, words: 0, line };
     total.words++;
     totals.set(name, total);
@@ -122,8 +119,8 @@ function widthsOf(program: Program): Map<string, { range: Range; bytes: number }
     for (const value of [...routine.params, ...routine.blocks.flatMap(({ params }) => params)]) note(value.name, value);
     for (const item of routine.blocks.flatMap(({ instructions }) => instructions)) {
       for (const result of item.results) note(result.name, result);
-      if ("variable" in item) note(item.variable.name, item.variable.content);
-      if ("memory" in item) note(`${item.memory.name}[${item.memory.length}]`, item.memory.content);
+      if (hasVariable(item)) note(item.variable.name, item.variable.content);
+      if (hasMemory(item)) note(`${item.memory.name}[${item.memory.length}]`, item.memory.content);
     }
   }
   return widths;

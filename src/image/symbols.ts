@@ -19,7 +19,7 @@ export interface Symbols {
   readonly files: readonly string[];
   /** The source line that each word of flash came from. */
   readonly lines: ReadonlyMap<number, Place>;
-  /** The first address of each function and routine. */
+  /** The function or routine that the code from each of these addresses on belongs to. */
   readonly functions: ReadonlyMap<number, string>;
   /** The globals that the build was asked to keep readable. */
   readonly variables: ReadonlyMap<string, ValueLayout>;

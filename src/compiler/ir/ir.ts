@@ -172,25 +172,86 @@ export interface Program {
   readonly readable: ReadonlyMap<string, Readable>;
 }
 
+type Fields = Partial<
+  Record<
+    | "limit"
+    | "isExact"
+    | "variable"
+    | "memory"
+    | "offset"
+    | "register"
+    | "bit"
+    | "callee"
+    | "cyclesPerUnit"
+    | "code"
+    | "symbols",
+    unknown
+  >
+>;
+
+/** Every instruction has every field, most of them undefined, because objects of one shape are much quicker to read. */
 export function instruction<Kind extends Details>(details: Kind, args: Operand[], results: Value[], origin: Origin) {
-  const made: Kind & Common = { ...details, args, results, seen: [], origin };
+  const {
+    op,
+    limit,
+    isExact,
+    variable,
+    memory,
+    offset,
+    register,
+    bit,
+    callee,
+    cyclesPerUnit,
+    code,
+    symbols,
+  }: Details & Fields = details;
+  const fields: Common & Fields & Pick<Details, "op"> = {
+    op,
+    args,
+    results,
+    seen: [],
+    origin,
+    limit,
+    isExact,
+    variable,
+    memory,
+    offset,
+    register,
+    bit,
+    callee,
+    cyclesPerUnit,
+    code,
+    symbols,
+  };
+  const made = fields as Kind & Common;
   for (const result of results) result.definition = made;
   return made;
 }
 
+type User = Instruction | Terminator;
+
+export const hasVariable = (user: User): user is InstructionOf<"load" | "store"> =>
+  user.op === "load" || user.op === "store";
+export const hasOffset = (user: User): user is InstructionOf<"loadItem" | "storeItem"> =>
+  user.op === "loadItem" || user.op === "storeItem";
+export const hasMemory = (user: User): user is InstructionOf<"loadItem" | "storeItem" | "create" | "fill"> =>
+  hasOffset(user) || user.op === "create" || user.op === "fill";
+export const hasRegister = (user: User): user is InstructionOf<"read" | "write" | "writeBit"> =>
+  user.op === "read" || user.op === "write" || user.op === "writeBit";
+
 export const jump = (target: Block, args: Operand[], origin: Origin): Jump => ({
   op: "jump",
-  target,
   args,
   seen: [],
   origin,
+  target,
 });
 
 export function branch(test: Branch["test"], args: Operand[], yes: Block, no: Block, origin: Origin): Branch {
-  return { op: "branch", test, args, seen: [], yes, no, origin };
+  return { op: "branch", args, seen: [], origin, test, yes, no };
 }
 
 export const seenRange = (user: Instruction | Terminator, index: number): Range =>
   user.seen[index] ?? rangeOf(user.args[index]);
 
-export const limitOf = (item: Instruction): number | undefined => ("limit" in item ? item.limit : undefined);
+export const limitOf = (item: Instruction): number | undefined => (item as { limit?: number }).limit;

@@ -1,15 +1,28 @@
 import { routinesOf } from "./graph.ts";
-import type { Routine, Value } from "./ir.ts";
-import { type Block, type Instruction, isConstant, limitOf, type Operand, type Program, UNDEFINED } from "./ir.ts";
+import {
+  type Block,
+  hasMemory,
+  hasOffset,
+  hasRegister,
+  hasVariable,
+  type Instruction,
+  isConstant,
+  limitOf,
+  type Operand,
+  type Program,
+  type Routine,
+  UNDEFINED,
+  type Value,
+} from "./ir.ts";
 import { showRange } from "./range.ts";
 
 function subject(item: Instruction): string {
-  if ("variable" in item) return ` @${item.variable.name}`;
-  if ("offset" in item && item.offset !== 0) return ` @${item.memory.name}${item.offset < 0 ? "" : "+"}${item.offset}`;
-  if ("memory" in item) return ` @${item.memory.name}`;
-  if ("bit" in item) return ` ${item.register.name}.${item.bit}`;
-  if ("register" in item) return ` ${item.register.name}`;
-  return "callee" in item ? ` ${item.callee.name}` : "";
+  if (hasVariable(item)) return ` @${item.variable.name}`;
+  if (hasOffset(item) && item.offset !== 0) return ` @${item.memory.name}${item.offset < 0 ? "" : "+"}${item.offset}`;
+  if (hasMemory(item)) return ` @${item.memory.name}`;
+  if (item.op === "writeBit") return ` ${item.register.name}.${item.bit}`;
+  if (hasRegister(item)) return ` ${item.register.name}`;
+  return item.op === "call" ? ` ${item.callee.name}` : "";
 }
 
 function printRoutine(routine: Routine): string {

@@ -1,12 +1,20 @@
 // Removes what nothing needs, across the whole program: values, parameters, results, variables and memories.
 import { isPure, keepArguments } from "../ir/edit.ts";
 import { instructionsOf, orderBlocks, routinesOf } from "../ir/graph.ts";
-import { type Instruction, isConstant, type Operand, type Program, type Value } from "../ir/ir.ts";
+import {
+  hasMemory,
+  hasVariable,
+  type Instruction,
+  isConstant,
+  type Operand,
+  type Program,
+  type Value,
+} from "../ir/ir.ts";
 import { findSources, summaryOf } from "./analysis/sources.ts";
 
 function isNeededAnyway(item: Instruction): boolean {
-  if ("variable" in item) return item.op === "store" && item.variable.outside !== undefined;
-  if ("memory" in item) return item.op !== "loadItem" && item.memory.isReadOutside === true;
+  if (hasVariable(item)) return item.op === "store" && item.variable.outside !== undefined;
+  if (hasMemory(item)) return item.op !== "loadItem" && item.memory.isReadOutside === true;
   return item.op !== "call" && !isPure(item);
 }
 
@@ -35,7 +43,7 @@ export function removeDeadCode(program: Program): void {
   const isUsed = (item: Instruction) => {
     if (item.op === "call" || isNeededAnyway(item)) return true;
     if (item.op === "store") return live.has(item.variable.content);
-    if ("memory" in item && item.op !== "loadItem") return live.has(item.memory.content);
+    if (hasMemory(item) && item.op !== "loadItem") return live.has(item.memory.content);
     return item.results.some((result) => live.has(result));
   };
   for (const routine of routines) {

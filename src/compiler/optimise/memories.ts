@@ -2,6 +2,8 @@
 import { plainDefinition } from "../ir/edit.ts";
 import { instructionsOf, routinesOf } from "../ir/graph.ts";
 import {
+  hasMemory,
+  hasOffset,
   type Instruction,
   instruction,
   isConstant,
@@ -22,7 +24,7 @@ type Access = Instruction & { memory: Memory };
 function accessesByMemory(program: Program): Map<Memory, Access[]> {
   const accesses = new Map<Memory, Access[]>();
   for (const item of routinesOf(program).flatMap(instructionsOf)) {
-    if (!("memory" in item) || item.memory.data || item.memory.isReadOutside || item.memory.isVolatile) continue;
+    if (!hasMemory(item) || item.memory.data || item.memory.isReadOutside || item.memory.isVolatile) continue;
     const known = accesses.get(item.memory);
     if (known) known.push(item);
     else accesses.set(item.memory, [item]);
@@ -35,7 +37,7 @@ export function splitMemories(program: Program): void {
   const variables = new Map<Memory, Variable[]>();
   for (const [memory, accesses] of accessesByMemory(program)) {
     const isSplit = (item: Access) =>
-      "offset" in item
+      hasOffset(item)
         ? isConstant(item.args[0]) && item.args[0] >= 0n && item.args[0] < memory.length
         : item.op === "create" || memory.length <= MOST_FILLED;
     if (!accesses.every(isSplit)) continue;
@@ -51,10 +53,10 @@ export function splitMemories(program: Program): void {
   if (variables.size === 0) return;
   for (const block of routinesOf(program).flatMap((routine) => routine.blocks)) {
     block.instructions = block.instructions.flatMap((item): Instruction[] => {
-      const own = "memory" in item ? variables.get(item.memory) : undefined;
+      const own = hasMemory(item) ? variables.get(item.memory) : undefined;
       if (!own) return [item];
       const { args, results, origin } = item;
-      if (!("offset" in item))
+      if (!hasOffset(item))
         return item.op === "fill"
           ? own.map((variable) => instruction({ op: "store", variable }, [...args], [], origin))
           : [];
@@ -74,7 +76,7 @@ export function splitMemories(program: Program): void {
 /** A memory loses the items at its end that no index reaches. */
 export function trimMemories(program: Program): void {
   for (const [memory, accesses] of accessesByMemory(program)) {
-    const ends = accesses.map((item) => ("offset" in item ? Number(seenRange(item, 0).hi) + item.offset + 1 : 1));
+    const ends = accesses.map((item) => (hasOffset(item) ? Number(seenRange(item, 0).hi) + item.offset + 1 : 1));
     memory.length = Math.min(
       memory.length,
       ends.reduce((a, b) => Math.max(a, b), 1),
@@ -85,7 +87,7 @@ export function trimMemories(program: Program): void {
 /** A constant that is added to an index moves into the address. */
 export function foldOffsets(routine: Routine): void {
   for (const item of instructionsOf(routine)) {
-    if (!("offset" in item)) continue;
+    if (!hasOffset(item)) continue;
     const sum = plainDefinition(item.args[0]);
     const step = sum?.op === "add" ? sum.args[1] : undefined;
     if (!sum || step === undefined || !isConstant(step) || step < -0x8000n || step > 0x8000n) continue;

@@ -4,6 +4,8 @@ import { type Replacements, replaceUses, resolve } from "../ir/edit.ts";
 import { handlerRoutines, orderBlocks, routinesOf, successors, usersIn, walkDominators } from "../ir/graph.ts";
 import {
   type Block,
+  hasMemory,
+  hasVariable,
   type Instruction,
   instruction,
   isConstant,
@@ -50,7 +52,7 @@ function rename(routine: Routine, isChosen: (variable: Variable) => boolean): vo
   const crossesBlocks = new Set<Variable>();
   for (const block of routine.blocks) {
     for (const item of block.instructions) {
-      if (!("variable" in item) || !isChosen(item.variable)) continue;
+      if (!hasVariable(item) || !isChosen(item.variable)) continue;
       if (item.op === "store") stores.set(item.variable, (stores.get(item.variable) ?? new Set<Block>()).add(block));
       else if (!stores.get(item.variable)?.has(block)) crossesBlocks.add(item.variable);
     }
@@ -84,7 +86,7 @@ function rename(routine: Routine, isChosen: (variable: Variable) => boolean): vo
     const own = merged.get(block) ?? [];
     for (const [i, variable] of own.entries()) set(variable, block.params[block.params.length - own.length + i]);
     block.instructions = block.instructions.filter((item) => {
-      if (!("variable" in item) || !isChosen(item.variable)) return true;
+      if (!hasVariable(item) || !isChosen(item.variable)) return true;
       if (item.op === "store") set(item.variable, resolve(item.args[0], replacements));
       else replacements.set(item.results[0], get(item.variable));
       return false;
@@ -163,7 +165,7 @@ function shadowGlobals(
 ): void {
   const shadows = new Map<Variable, Variable>();
   for (const item of routine.blocks.flatMap((block) => block.instructions)) {
-    if (!("variable" in item) || item.variable.isLocal || outsideOf(item.variable) === "written") continue;
+    if (!hasVariable(item) || item.variable.isLocal || outsideOf(item.variable) === "written") continue;
     if (!shadows.has(item.variable))
       shadows.set(item.variable, { ...item.variable, isLocal: true, outside: undefined });
   }
@@ -188,7 +190,7 @@ function shadowGlobals(
     if (block.index === 0) peek(shared);
     for (const item of block.instructions) {
       origin = item.origin;
-      const shadow = "variable" in item ? shadows.get(item.variable) : undefined;
+      const shadow = hasVariable(item) ? shadows.get(item.variable) : undefined;
       const callee = item.op === "call" ? effects.get(item.callee) : undefined;
       if (callee) replace(callee.touches);
       if (shadow)
@@ -222,8 +224,8 @@ export function promote(program: Program): void {
       const callee = item.op === "call" ? effects.get(item.callee) : undefined;
       for (const variable of callee?.touches ?? []) own.touches.add(variable);
       for (const variable of callee?.kills ?? []) own.kills.add(variable);
-      if ("memory" in item && !item.memory.data && inHandler.has(routine)) item.memory.isVolatile = true;
-      if (!("variable" in item) || item.variable.isLocal) continue;
+      if (hasMemory(item) && !item.memory.data && inHandler.has(routine)) item.memory.isVolatile = true;
+      if (!hasVariable(item) || item.variable.isLocal) continue;
       own.touches.add(item.variable);
       if (item.op === "store") own.kills.add(item.variable);
     }

@@ -3,6 +3,8 @@ import { isArithmetic, isPure, type Replacements, replaceArguments, replaceUses 
 import { orderBlocks, walkDominators } from "../ir/graph.ts";
 import {
   type Block,
+  hasMemory,
+  hasOffset,
   type Instruction,
   isConstant,
   limitOf,
@@ -40,7 +42,7 @@ export function shareValues(routine: Routine): void {
 
   function keyOf(item: Instruction): string {
     const args = item.args.map(id);
-    if ("offset" in item) return `${id(item.memory)} ${args[0]} ${item.offset}`;
+    if (hasOffset(item)) return `${id(item.memory)} ${args[0]} ${item.offset}`;
     return `${item.op} ${limitOf(item)} ${isArithmetic(item) && OPERATORS[item.op].commutes ? args.sort() : args}`;
   }
 
@@ -63,13 +65,13 @@ export function shareValues(routine: Routine): void {
           hidden.push([key, known]);
           computed.set(key, { value: result, block });
         }
-      } else if ("memory" in item && item.memory.isVolatile) {
+      } else if (hasMemory(item) && item.memory.isVolatile) {
         return true;
       } else if (item.op === "loadItem") {
         const key = keyOf(item);
         earlier = items.find((other) => other.key === key)?.value;
         items = [...items.slice(-8), { memory: item.memory, key, value: earlier ?? result }];
-      } else if ("memory" in item) {
+      } else if (hasMemory(item)) {
         items = items.filter(({ memory }) => memory !== item.memory);
         if (item.op === "storeItem") items = [...items, { memory: item.memory, key: keyOf(item), value: item.args[1] }];
       } else if (item.op === "call") {

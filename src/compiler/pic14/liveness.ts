@@ -78,7 +78,7 @@ export class Liveness {
 
   /** Gives what is live at the entry. The final solution also tells each callee what is wanted of it. */
   private solve({ nodes }: Procedure, atReturn: SlotSet, isFinal = false): SlotSet {
-    const ends = nodes.map((node) => (lastOf(node)?.op.startsWith("ret") ? atReturn.copy() : new SlotSet(this.size)));
+    const ends = nodes.map((node) => (lastOf(node)?.op === "return" ? atReturn.copy() : new SlotSet(this.size)));
     const isStale = new Uint8Array(nodes.length).fill(1);
     const live = new SlotSet(this.size);
     let entry = live;
@@ -86,7 +86,7 @@ export class Liveness {
       if (!isStale[index]) continue;
       isStale[index] = 0;
       const { code, previous } = nodes[index];
-      live.words.set(ends[index].words);
+      live.become(ends[index]);
       for (let at = code.length - 1; at >= 0; at--) {
         const op = code[at];
         if (isFinal && op.callee) this.summaryOf(op.callee).wanted.addAll(live);

@@ -1,13 +1,18 @@
 /** A set of slots, as bits. */
 export class SlotSet {
-  readonly words: Int32Array;
+  /** A plain array is much quicker to make than a typed one. */
+  readonly words: number[];
 
-  constructor(size: number | Int32Array) {
-    this.words = typeof size === "number" ? new Int32Array((size + 31) >> 5) : size.slice();
+  constructor(size: number | number[]) {
+    this.words = typeof size === "number" ? Array<number>((size + 31) >> 5).fill(0) : size.slice();
   }
 
   copy(): SlotSet {
     return new SlotSet(this.words);
+  }
+
+  become({ words: others }: SlotSet): void {
+    for (let i = 0; i < others.length; i++) this.words[i] = others[i];
   }
 
   has(slot: number): boolean {

@@ -2,6 +2,7 @@
 import { isArithmetic } from "../../ir/edit.ts";
 import { orderBlocks, routinesOf } from "../../ir/graph.ts";
 import {
+  hasMemory,
   type Instruction,
   isConstant,
   limitOf,
@@ -99,7 +100,7 @@ export function analyseDemand(program: Program): void {
   for (const { exit } of blocks) if (exit.op === "branch") for (const index of exit.args.keys()) use(exit, index, ALL);
   for (const item of instructions) {
     if (item.op === "store" && item.variable.outside) raise(item.variable.content, ALL);
-    else if ("memory" in item && item.memory.isReadOutside) raise(item.memory.content, ALL);
+    else if (hasMemory(item) && item.memory.isReadOutside) raise(item.memory.content, ALL);
     else if (item.op === "write" || item.op === "writeBit" || item.op === "send") use(item, 0, 255n);
     else if (item.op === "delay" || limitOf(item) !== undefined) useAll(item);
   }

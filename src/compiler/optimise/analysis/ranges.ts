@@ -2,7 +2,10 @@
 import { orderBlocks, rootsOf, routinesOf, usersIn } from "../../ir/graph.ts";
 import {
   Block,
+  hasMemory,
+  hasVariable,
   type Instruction,
+  limitOf,
   type Program,
   type Routine,
   type Terminator,
@@ -136,7 +139,7 @@ export class RangeAnalysis implements Surroundings {
   private narrow(): void {
     this.phase = "narrow";
     const stored = [...this.sources]
-      .filter(([, [{ user }]]) => "variable" in user || "memory" in user)
+      .filter(([, [{ user }]]) => hasVariable(user) || hasMemory(user))
       .map(([summary]) => summary);
     for (const routine of this.entered) this.stale.add(routine);
     for (let round = 0; round < NARROWING_ROUNDS; round++) {
@@ -182,8 +185,9 @@ export class RangeAnalysis implements Surroundings {
       const end = block.instructions.findIndex((item) => item.op === "call" && !this.returning.has(item.callee));
       if (end >= 0) block.instructions.length = end + 1;
       for (const item of block.instructions) {
-        if ("limit" in item && item.limit !== undefined && liesIn(unlimitedRange(item, 0), signedRange(item.limit)))
-          item.limit = undefined;
+        const limit = limitOf(item);
+        if (limit !== undefined && liesIn(unlimitedRange(item, 0), signedRange(limit)))
+          Object.assign(item, { limit: undefined });
       }
     }
     return isBetter;

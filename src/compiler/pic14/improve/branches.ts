@@ -188,13 +188,18 @@ export function flattenDiamonds(unit: Unit, procedure: Procedure): void {
 }
 
 /** What every caller does just before a call, or just after it, moves into the callee. */
-export function shareAroundCalls(unit: Unit): boolean {
-  const sites = new Map<Procedure, { node: Node; call: Op }[]>();
-  for (const node of unit.procedures().flatMap(({ nodes }) => nodes)) {
-    for (const call of node.code)
-      if (call.callee) sites.set(call.callee, [...(sites.get(call.callee) ?? []), { node, call }]);
+export function shareAroundCalls(unit: Unit): Procedure[] {
+  const sites = new Map<Procedure, { caller: Procedure; node: Node; call: Op }[]>();
+  for (const caller of unit.procedures()) {
+    for (const node of caller.nodes) {
+      for (const call of node.code) {
+        if (!call.callee) continue;
+        if (!sites.has(call.callee)) sites.set(call.callee, []);
+        sites.get(call.callee)?.push({ caller, node, call });
+      }
+    }
   }
-  let changed = false;
+  const changed: Procedure[] = [];
   for (const [callee, calls] of sites) {
     if (callee.returnsBy || callee.nodes[0].code[0]?.op === "opaque") continue;
     const take = (side: number) => {
@@ -204,16 +209,16 @@ export function shareAroundCalls(unit: Unit): boolean {
       const isMovable = first && !first.callee && !isSkip(first) && !["return", "born", "point"].includes(first.op);
       if (!isMovable || !others.every((op) => op && sameOp(first, op))) return undefined;
       for (const { node, call } of calls) node.code.splice(node.code.indexOf(call) + side, 1);
-      changed = true;
+      changed.push(callee, ...calls.map(({ caller }) => caller));
       return first;
     };
     const entry = new Node(callee.nodes[0].weight);
     for (let op = take(-1); op; op = take(-1)) entry.code.unshift(op);
     entry.next = [callee.nodes[0]];
-    callee.nodes.unshift(entry);
+    if (entry.code.length > 0) callee.nodes.unshift(entry);
     const returns = callee.nodes.filter((node) => lastOf(node)?.op === "return");
     if (returns.length === 1) for (let op = take(1); op; op = take(1)) returns[0].code.splice(-1, 0, op);
-    straighten(callee);
+    if (entry.code.length > 0) straighten(callee);
   }
   return changed;
 }

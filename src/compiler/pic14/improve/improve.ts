@@ -6,36 +6,38 @@ import { coalesce, compactSlots, expandMoves, expandPointers } from "./coalesce.
 import { peephole } from "./peephole.ts";
 import { track } from "./track.ts";
 
-type Pass = (unit: Unit) => boolean;
+/** Gives the procedures that it changed, of those that it is given. */
+type Pass = (unit: Unit, procedures: readonly Procedure[]) => readonly Procedure[];
 
 function withLiveness(run: (procedure: Procedure, liveness: Liveness, unit: Unit) => boolean): Pass {
-  return (unit) => {
+  return (unit, procedures) => {
     const liveness = new Liveness(unit);
-    return liveness.procedures.filter((procedure) => run(procedure, liveness, unit)).length > 0;
+    return liveness.procedures.filter((procedure) => procedures.includes(procedure) && run(procedure, liveness, unit));
   };
 }
 
-/** These are repeated, since each makes work for the others. */
+/** These are repeated on whatever has changed, since each makes work for the others. */
 const PASSES: Readonly<Record<string, Pass>> = {
   track: withLiveness((procedure, liveness, unit) => track(unit, procedure, liveness)),
   peephole: withLiveness(peephole),
-  branches: (unit) => unit.procedures().filter((procedure) => improveBranches(unit, procedure)).length > 0,
+  branches: (unit, procedures) => procedures.filter((procedure) => improveBranches(unit, procedure)),
   "share-around-calls": shareAroundCalls,
 };
 
-const ROUNDS_WITH_POINTERS = 1;
 const MOST_ROUNDS = 4;
 
 export function improve(unit: Unit, skipped: readonly string[]): void {
   const passes = Object.entries(PASSES).filter(([name]) => !skipped.includes(name));
+  const round = (procedures: readonly Procedure[]) => [...new Set(passes.flatMap(([, run]) => run(unit, procedures)))];
   for (const procedure of unit.procedures()) straighten(procedure);
   if (!skipped.includes("coalesce")) coalesce(unit);
   expandMoves(unit);
-  for (let round = 0, changed = true; round < MOST_ROUNDS && (changed || round <= ROUNDS_WITH_POINTERS); round++) {
-    if (round === ROUNDS_WITH_POINTERS) expandPointers(unit);
-    if (round === 1) compactSlots(unit);
-    changed = passes.filter(([, run]) => run(unit)).length > 0;
-  }
+  // One round sees FSR set in one step, so that it can tell where it points.
+  round(unit.procedures());
+  expandPointers(unit);
+  compactSlots(unit);
+  let changed = unit.procedures();
+  for (let rounds = 1; rounds < MOST_ROUNDS && changed.length > 0; rounds++) changed = round(changed);
   for (const procedure of unit.procedures()) flattenDiamonds(unit, procedure);
   compactSlots(unit);
 }

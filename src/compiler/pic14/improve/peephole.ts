@@ -1,283 +1,46 @@
-// Rewrites short runs of instructions, from the end of each block back, and drops those that nothing needs.
-import { effectsOf, flagOf, writesFile } from "../effects.ts";
+// Applies the rules from the end of each block back, and drops the instructions that nothing needs.
+import { effectsOf } from "../effects.ts";
 import type { Liveness } from "../liveness.ts";
-import {
-  CARRY,
-  type Draft,
-  type File,
-  isBitTest,
-  isSkip,
-  isVolatile,
-  makeOp,
-  type Node,
-  type Op,
-  type Procedure,
-  W,
-  ZERO,
-} from "../machine.ts";
-import { LITERAL_FORM } from "./track.ts";
+import { CARRY, makeOp, type Node, type Op, type Procedure, W, ZERO } from "../machine.ts";
+import type { SlotSet } from "../slot-set.ts";
+import { RULES } from "./rules.ts";
 
-/** What is not needed after the run. `file` is the last instruction's. */
-interface Dead {
-  readonly w: boolean;
-  readonly c: boolean;
-  readonly z: boolean;
-  readonly file: boolean;
+const RULES_BY_END = new Map(
+  RULES.flatMap(({ endsIn }) => endsIn).map((op) => [op, RULES.filter(({ endsIn }) => endsIn.includes(op))]),
+);
+
+/** Rewrites the end of the block's code, after which `live` is needed. Gives whether it did. */
+function improveEnd(node: Node, live: SlotSet): boolean {
+  const { code } = node;
+  const last = code[code.length - 1];
+  const { defines, isNeeded } = effectsOf(last);
+  if (!isNeeded && !defines.some((slot) => live.has(slot))) return code.pop() === last;
+  const { file } = last;
+  const rules = RULES_BY_END.get(last.op);
+  // A result stored in STATUS would lose to the flags that the same instruction sets.
+  if (!rules || (file?.kind === "register" && file.register.name === "STATUS" && last.bit === undefined)) return false;
+  const dead = {
+    w: !live.has(W),
+    c: !live.has(CARRY),
+    z: !live.has(ZERO),
+    file: file?.kind === "byte" && !file.isPinned && !live.has(file.slot),
+  };
+  for (const { length, rewrite } of rules) {
+    const drafts = code.length >= length && rewrite(code.slice(-length), dead, node);
+    if (!drafts) continue;
+    code.splice(-length, length, ...drafts.map((draft) => makeOp(draft, last.origin)));
+    return true;
+  }
+  return false;
 }
-
-export interface Rule {
-  readonly name: string;
-  readonly length: number;
-  /** Gives the run's replacement, if it applies. `node` is there for rules that turn its test round. */
-  rewrite(run: readonly Op[], dead: Dead, node: Node): readonly Draft[] | false | undefined;
-}
-
-const COMMUTING: readonly Op["op"][] = ["addwf", "andwf", "iorwf", "xorwf"];
-const UNARY: readonly Op["op"][] = ["comf", "incf", "decf", "rlf", "rrf", "swapf"];
-const FILE_FORM = new Map(Object.entries(LITERAL_FORM).map(([file, literal]) => [literal, file as Op["op"]]));
-
-const isBinary = ({ op }: Op) => op === "subwf" || COMMUTING.includes(op);
-const isAlu = (op: Op) => isBinary(op) || UNARY.includes(op.op);
-const isLoad = (op: Op) => op.op === "movlw" || (op.op === "movf" && op.toW === true);
-const loadsFile = (op: Op) => op.op === "movf" && op.toW === true;
-const stores = (op: Op, file: File | undefined) => op.op === "movwf" && op.file === file;
-const constantOf = (op: Op) => (typeof op.literal === "number" && !op.array ? op.literal : undefined);
-const isPlain = (file: File | undefined) => file?.kind === "byte" && !file.isPinned;
-const onlyBit = (mask: number | undefined) => (mask && (mask & (mask - 1)) === 0 ? 31 - Math.clz32(mask) : undefined);
-const areBothVolatile = (a: Op, b: Op) => isVolatile(a.file) && isVolatile(b.file);
-
-/** The same computation with its result left in W, given an instruction that gave `file` its value. */
-function keptInW(producer: Op, file: File | undefined): Draft[] | undefined {
-  if (producer.file !== file || !isPlain(file)) return undefined;
-  if (producer.op === "movwf") return [];
-  return isAlu(producer) && !producer.toW ? [{ ...producer, toW: true }] : undefined;
-}
-
-/** `W = W op operand`, where the operand is what `load` would have put in W. */
-function applied(op: Op["op"], load: Op, dead: Dead): Draft | undefined {
-  const constant = constantOf(load);
-  if (op === "subwf")
-    return constant !== undefined && (constant !== 0 || dead.c) ? { op: "addlw", literal: -constant & 255 } : undefined;
-  if (!COMMUTING.includes(op)) return undefined;
-  return load.op === "movlw" ? { ...load, op: LITERAL_FORM[op] ?? op } : { op, file: load.file, toW: true };
-}
-
-function unaryOnW({ op }: Op, dead: Dead): Draft | undefined {
-  if (op === "comf") return { op: "xorlw", literal: 255 };
-  return dead.c && (op === "incf" || op === "decf") ? { op: "addlw", literal: op === "incf" ? 1 : 255 } : undefined;
-}
-
-/** Ends a run whose value is in W as `last` would have: in W if its file is dead, or in its file if W is. */
-function finish(start: Draft[] | undefined, step: Draft | undefined, last: Op, dead: Dead): Draft[] | undefined {
-  if (!start || !step) return undefined;
-  if (last.toW)
-    return dead.file ? [...start, step] : start.length === 0 ? [{ op: "movwf", file: last.file }, step] : undefined;
-  return dead.w && start.length === 0 ? [step, { op: "movwf", file: last.file }] : undefined;
-}
-
-export const RULES: readonly Rule[] = [
-  {
-    name: "keep a result in W",
-    length: 2,
-    rewrite: ([a, b], dead) =>
-      loadsFile(b) && dead.file && (dead.z || effectsOf(a).defines.includes(ZERO)) && keptInW(a, b.file),
-  },
-  {
-    name: "operate on W",
-    length: 3,
-    rewrite: ([a, load, b], dead) =>
-      isBinary(b) &&
-      isLoad(load) &&
-      load.file !== b.file &&
-      finish(keptInW(a, b.file), applied(b.op, load, dead), b, dead),
-  },
-  {
-    name: "step or complement W",
-    length: 2,
-    rewrite: ([a, b], dead) => (dead.file || !b.toW) && finish(keptInW(a, b.file), unaryOnW(b, dead), b, dead),
-  },
-  {
-    name: "subtract from the original, not its copy",
-    length: 4,
-    rewrite([source, copy, load, b], dead) {
-      const isCopied =
-        isLoad(source) && stores(copy, b.file) && isPlain(b.file) && isLoad(load) && load.file !== b.file;
-      if (b.op !== "subwf" || !isCopied || areBothVolatile(source, load) || !(b.toW ? dead.file : dead.w)) return false;
-      const step: Draft =
-        source.op === "movlw" ? { ...source, op: "sublw" } : { op: "subwf", file: source.file, toW: true };
-      return b.toW ? [load, step] : [load, step, copy];
-    },
-  },
-  {
-    name: "operate on the original, not its copy",
-    length: 3,
-    rewrite([source, copy, b], dead) {
-      if (!loadsFile(source) || !stores(copy, b.file) || !isPlain(b.file) || !UNARY.includes(b.op)) return false;
-      if (!dead.z && !effectsOf(b).defines.includes(ZERO)) return false;
-      return (b.toW ? dead.file : dead.w) && [{ op: b.op, file: source.file, toW: true }, ...(b.toW ? [] : [copy])];
-    },
-  },
-  {
-    name: "set the carry before a copy",
-    length: 4,
-    rewrite: ([source, copy, carry, b]) =>
-      loadsFile(source) &&
-      stores(copy, b.file) &&
-      flagOf(carry) === CARRY &&
-      UNARY.includes(b.op) &&
-      source.file?.kind !== "register" && [carry, source, copy, b],
-  },
-  {
-    name: "leave a result in its file",
-    length: 2,
-    rewrite: ([a, b], dead) => isAlu(a) && a.toW === true && stores(b, a.file) && dead.w && [{ ...a, toW: false }],
-  },
-  {
-    name: "update a file in place",
-    length: 3,
-    rewrite([load, a, b], dead) {
-      if (!loadsFile(load) || !stores(b, load.file) || !dead.w || areBothVolatile(load, a)) return false;
-      if (COMMUTING.includes(a.op) && a.toW)
-        return [
-          { op: "movf", file: a.file, toW: true },
-          { op: a.op, file: b.file },
-        ];
-      const op = FILE_FORM.get(a.op);
-      return (
-        op !== undefined &&
-        op !== "subwf" && [
-          { ...a, op: "movlw" },
-          { op, file: b.file },
-        ]
-      );
-    },
-  },
-  {
-    name: "change one bit",
-    length: 2,
-    rewrite([load, b], dead) {
-      const mask = load.op === "movlw" && !b.toW && dead.w && dead.z ? constantOf(load) : undefined;
-      const bit = mask === undefined ? undefined : onlyBit(b.op === "iorwf" ? mask : b.op === "andwf" ? mask ^ 255 : 0);
-      return bit !== undefined && [{ op: b.op === "iorwf" ? "bsf" : "bcf", file: b.file, bit }];
-    },
-  },
-  {
-    name: "step or complement a file",
-    length: 2,
-    rewrite([load, b], dead) {
-      const [file, constant, toW] = loadsFile(load)
-        ? [load.file, constantOf(b), true]
-        : [b.file, load.op === "movlw" ? constantOf(load) : undefined, b.toW];
-      const op = loadsFile(load) ? FILE_FORM.get(b.op) : b.op;
-      if (!toW && !dead.w) return false;
-      if (op === "xorwf" && constant === 255) return [{ op: "comf", file, toW }];
-      return (
-        op === "addwf" &&
-        dead.c &&
-        (constant === 1 || constant === 255) && [{ op: constant === 1 ? "incf" : "decf", file, toW }]
-      );
-    },
-  },
-  {
-    name: "load the file first",
-    length: 2,
-    rewrite: ([load, b], dead) => {
-      const step = load.op === "movlw" && isBinary(b) && b.toW ? applied(b.op, load, dead) : undefined;
-      return step && [{ op: "movf", file: b.file, toW: true }, step];
-    },
-  },
-  {
-    name: "join two constants",
-    length: 2,
-    rewrite([a, b], dead) {
-      const [x, y] = [a.literal, b.literal];
-      if (a.op !== b.op || typeof x !== "number" || typeof y !== "number" || a.array) return false;
-      if (a.op === "addlw") return dead.c && [{ ...b, literal: (x + y) & 255 }];
-      return (a.op === "andlw" || a.op === "xorlw") && [{ ...b, literal: a.op === "andlw" ? x & y : x ^ y }];
-    },
-  },
-  {
-    name: "test one bit",
-    length: 3,
-    rewrite([load, mask, test], dead) {
-      const bit = mask.op === "andlw" ? onlyBit(constantOf(mask)) : undefined;
-      if (!loadsFile(load) || bit === undefined || !isBitTest(test) || flagOf(test) !== ZERO || !dead.w || !dead.z)
-        return false;
-      return [{ op: test.op === "btfsc" ? "btfss" : "btfsc", file: load.file, bit }];
-    },
-  },
-  {
-    name: "test the original, not its copy",
-    length: 3,
-    rewrite: ([load, copy, test], dead) =>
-      loadsFile(load) &&
-      stores(copy, test.file) &&
-      isPlain(test.file) &&
-      isBitTest(test) &&
-      dead.file &&
-      dead.w &&
-      dead.z && [{ ...test, file: load.file }],
-  },
-  {
-    name: "clear a register",
-    length: 2,
-    rewrite: ([load, b], dead) =>
-      load.op === "movlw" &&
-      constantOf(load) === 0 &&
-      b.op === "movwf" &&
-      dead.w &&
-      dead.z && [{ op: "clrf", file: b.file }],
-  },
-  {
-    name: "step and skip",
-    length: 2,
-    rewrite([step, test], dead, node) {
-      if ((step.op !== "decf" && step.op !== "incf") || !isBitTest(test) || flagOf(test) !== ZERO || !dead.z)
-        return false;
-      // These skip only on zero, so they are no use where one instruction is to run just then.
-      const [ifZero, ifNot] = test.op === "btfsc" ? node.next : node.next.toReversed();
-      if (ifZero.code.length === 1 && !isSkip(ifZero.code[0]) && ifZero.next[0] === ifNot) return false;
-      node.next = [ifNot, ifZero];
-      return [{ ...step, op: step.op === "decf" ? "decfsz" : "incfsz" }];
-    },
-  },
-];
 
 function improveBlock(node: Node, liveness: Liveness): boolean {
-  const { code } = node;
   const live = liveness.atEnd(node);
   const done: Op[] = [];
   let changed = false;
-  while (code.length > 0) {
-    const last = code[code.length - 1];
-    const { defines, isNeeded } = effectsOf(last);
-    if (!isNeeded && !defines.some((slot) => live.has(slot))) {
-      code.pop();
-      changed = true;
-      continue;
-    }
-    const dead = {
-      w: !live.has(W),
-      c: !live.has(CARRY),
-      z: !live.has(ZERO),
-      file: last.file?.kind === "byte" && !last.file.isPinned && !live.has(last.file.slot),
-    };
-    const isStatus = last.file?.kind === "register" && last.file.register.name === "STATUS" && writesFile(last);
-    const runs = [0, 1, 2, 3, 4].map((length) =>
-      length > 1 && code.length >= length ? code.slice(-length) : undefined,
-    );
-    const isRewritten =
-      !isStatus &&
-      RULES.some(({ length, rewrite }) => {
-        const run = runs[length];
-        const made = run && rewrite(run, dead, node);
-        if (made) code.splice(-length, length, ...made.map((op) => makeOp(op, last.origin)));
-        return Boolean(made);
-      });
-    changed ||= isRewritten;
-    if (isRewritten) continue;
-    liveness.stepBack(live, last);
-    done.push(code.pop() as Op);
+  while (node.code.length > 0) {
+    if (improveEnd(node, live)) changed = true;
+    else liveness.stepBack(live, done[done.push(node.code.pop() as Op) - 1]);
   }
   node.code = done.reverse();
   return changed;

@@ -145,20 +145,21 @@ export function track(unit: Unit, procedure: Procedure, liveness: Liveness): boo
       else facts = new Facts(fresh);
     }
     const needs = needsAfter(node, liveness);
-    node.code = node.code.flatMap((op, at) => {
+    const given = node.code;
+    node.code = [];
+    for (let at = 0; at < given.length; at++) {
+      const op = given[at];
       const level = isBitTest(op) ? knownLevel(op, facts) : undefined;
       if (level !== undefined) node.next = [node.next[Number(level === (op.op === "btfss"))]];
-      const ops =
-        level === undefined
-          ? improved(unit, op, facts, needs[at]).map((made) => (made === op ? op : makeOp(made, op.origin)))
-          : [];
-      changed ||= ops.length !== 1 || ops[0] !== op;
-      for (const made of ops) {
+      const drafts = level === undefined ? improved(unit, op, facts, needs[at]) : [];
+      changed ||= drafts.length !== 1 || drafts[0] !== op;
+      for (const draft of drafts) {
+        const made = draft === op ? op : makeOp(draft, op.origin);
         if (made.callee) facts.forget(liveness.writtenBy(made.callee));
         else facts.apply(made);
+        node.code.push(made);
       }
-      return ops;
-    });
+    }
     ends[node.index] = facts;
   }
   return changed;

@@ -14,7 +14,7 @@ import {
   type Unit,
   Z,
 } from "../machine.ts";
-import type { Line } from "./lines.ts";
+import { type Line, makeLine } from "./lines.ts";
 
 const LAST_LINE_NUMBER = 0x3fff;
 
@@ -88,7 +88,7 @@ export class Layout {
   }
 
   private linesOf(op: Op, weight: number, procedure: Procedure): Line[] {
-    const line = (fields: Partial<Line>): Line => ({ op: op.op, origin: op.origin, labels: [], weight, ...fields });
+    const line = (fields: Partial<Line>) => makeLine({ op: op.op, origin: op.origin, weight, ...fields });
     if (op.verbatim)
       return Array.from({ length: op.verbatim.length }, (_, at) =>
         line({ verbatim: op.verbatim, isFixed: true, continues: at > 0 }),

@@ -18,8 +18,56 @@ export interface Line extends Op {
   readonly entersTable?: "near" | "far";
 }
 
+/** As `makeOp`, it gives every line one shape. */
+export function makeLine(fields: Omit<Line, "labels"> & Partial<Line>): Line {
+  const {
+    op,
+    origin,
+    file,
+    toW,
+    bit,
+    literal,
+    array,
+    callee,
+    verbatim,
+    message,
+    labels = [],
+    target,
+    weight,
+    jumpsAs,
+    isFixed,
+    continues,
+    isVector,
+    entersTable,
+  } = fields;
+  return {
+    op,
+    origin,
+    file,
+    toW,
+    bit,
+    literal,
+    array,
+    callee,
+    verbatim,
+    message,
+    labels,
+    target,
+    weight,
+    jumpsAs,
+    isFixed,
+    continues,
+    isVector,
+    entersTable,
+  };
+}
+
 export const isReturn = (line: Line) =>
-  line.op.startsWith("ret") || line.jumpsAs === "return" || line.entersTable !== undefined;
+  line.op === "return" ||
+  line.op === "retlw" ||
+  line.op === "retfie" ||
+  line.jumpsAs === "return" ||
+  line.entersTable !== undefined;
 /** Whether control never goes on to the next line, unless this one is skipped. */
 export const isFinal = (line: Line) =>
   isReturn(line) || (line.op === "goto" && line.jumpsAs !== "call") || line.op === "word";

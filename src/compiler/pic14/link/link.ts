@@ -2,7 +2,7 @@
 import { calleesOf, type Procedure, type Unit } from "../machine.ts";
 import { withContextSaved } from "./handler.ts";
 import { Layout } from "./layout.ts";
-import { type Line, tidyLines } from "./lines.ts";
+import { type Line, makeLine, tidyLines } from "./lines.ts";
 import { outline } from "./outline.ts";
 import { PAGE_WORDS, selectPages } from "./pages.ts";
 import { withNearTables, withSafeStart, withVectors } from "./start.ts";
@@ -47,7 +47,7 @@ export function link(unit: Unit, mayInterrupt: boolean, skipped: readonly string
   const stubLabels = new Set(tables.map(({ label }) => label));
 
   function join(isPaged: boolean): Line[] {
-    const own = new Map([...code].map(([procedure, lines]) => [procedure, lines.map((line) => ({ ...line }))]));
+    const own = new Map([...code].map(([procedure, lines]) => [procedure, lines.map(makeLine)]));
     const { handler } = unit;
     if (handler) own.set(handler.code, withContextSaved(unit, own, isPaged || far.length > 0));
     let lines = tidyLines([...inOrder(unit, own), ...stubs]);

@@ -3,7 +3,7 @@ import { isSkip, type Label, STACK_LEVELS } from "../machine.ts";
 import { deepest, depthsOf, isFinal, isShadowed, type Line, tidyLines } from "./lines.ts";
 
 const LONGEST_RUN = 48;
-const MOST_ROUNDS = 4;
+const MOST_ROUNDS = 3;
 
 interface Candidate {
   readonly starts: readonly number[];
@@ -144,9 +144,13 @@ export function outline(start: Line[], cycleValue: number, levels = STACK_LEVELS
   let lines = start;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     // Calls inside new subroutines deepen the stack along whole chains, which is known only afterwards.
-    let next = new Round(lines, cycleValue, levels, true).run();
-    if (next && deepest(next) > levels) next = new Round(lines, cycleValue, levels, false).run();
-    if (!next || deepest(next) > levels) break;
+    const attempt = (mayNestCalls: boolean): Line[] | "too deep" | undefined => {
+      const result = new Round(lines, cycleValue, levels, mayNestCalls).run();
+      return result && deepest(result) > levels ? "too deep" : result;
+    };
+    let next = attempt(true);
+    if (next === "too deep") next = attempt(false);
+    if (!next || next === "too deep") break;
     lines = next;
   }
   return lines;

@@ -6,6 +6,8 @@ import { isArithmetic } from "../../ir/edit.ts";
 import { handlerRoutines, routinesOf } from "../../ir/graph.ts";
 import {
   type Block,
+  hasMemory,
+  hasRegister,
   type Instruction,
   type Jump,
   limitOf,
@@ -93,7 +95,7 @@ export class Lowering {
     this.library = new Library(this.unit, this.choices.uses);
     this.memories = new Memories(
       this.unit,
-      instructions.filter((item) => "memory" in item),
+      instructions.filter((item) => hasMemory(item)),
       plan.scattered,
     );
     this.globals = new Globals(this.unit, this.memories);
@@ -157,7 +159,7 @@ export class Lowering {
         const store = early.get(item);
         if (store) this.memories.pointAhead(scope, store);
         mayBeInterrupted ||=
-          item.op === "call" || item.op === "assembly" || ("register" in item && item.register.name === "INTCON");
+          item.op === "call" || item.op === "assembly" || (hasRegister(item) && item.register.name === "INTCON");
         const lower = () => this.lowerInstruction(scope, item, this.inHandler.has(routine));
         if (mayBeInterrupted && !this.inHandler.has(routine) && couldBeTorn(item)) uninterrupted(out, lower);
         else lower();
@@ -243,7 +245,7 @@ export class Lowering {
     const choice = this.choices.byInstruction.get(item);
     if (choice) lowerByRoutine(scope, item, choice);
     else if (isArithmetic(item)) values.define(result, lowerArithmetic(scope, item));
-    else if ("memory" in item) this.memories.lower(scope, item);
+    else if (hasMemory(item)) this.memories.lower(scope, item);
     else if (item.op === "call") this.lowerCall(scope, item);
     else if (item.op === "input") this.lowerInput(scope, item);
     else if (item.op === "load")

@@ -1,5 +1,5 @@
 // Lowers the rows of integers: arrays in RAM, reached through FSR, and tables in flash, read by computed goto.
-import { type Block, type Instruction, isConstant, type Memory } from "../../ir/ir.ts";
+import { type Block, hasMemory, hasOffset, type Instruction, isConstant, type Memory } from "../../ir/ir.ts";
 import { indexBytes } from "../../optimise/analysis/demand.ts";
 import {
   type Byte,
@@ -41,7 +41,7 @@ export function earlyPointers({ instructions }: Block): Map<Instruction, Access 
     if (store.op !== "storeItem") return;
     const [index, value] = store.args;
     const isBarrier = (item: Instruction) =>
-      "memory" in item || item.op === "call" || item.results.some((result) => result === index);
+      hasMemory(item) || item.op === "call" || item.results.some((result) => result === index);
     let start = end;
     while (start > 0 && !isBarrier(instructions[start - 1])) start--;
     if (instructions.slice(start, end).some(({ results }) => results.some((result) => result === value)))
@@ -141,7 +141,7 @@ export class Memories {
     if (item.op === "loadItem" && item.results[0].bytes === 0) return;
     if (!array) {
       if (item.op === "loadItem") values.define(item.results[0], this.lookUp(scope, item, item.offset));
-    } else if (!("offset" in item)) {
+    } else if (!hasOffset(item)) {
       out.emit({ op: "born", array });
       if (item.op === "fill") this.fill(scope, array, values.argument(item, 0, array.itemBytes));
     } else if (item.op === "loadItem") {
