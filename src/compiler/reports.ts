@@ -2,7 +2,7 @@
 import { PicpyError } from "../diagnostics/errors.ts";
 import type { Symbols, ValueLayout } from "../image/symbols.ts";
 import { routinesOf } from "./ir/graph.ts";
-import { hasMemory, hasVariable, type Program, type Readable, type Value } from "./ir/ir.ts";
+import { hasMemory, hasVariable, type Program, type Readable, RUNTIME_FOLDER, type Value } from "./ir/ir.ts";
 import { isEmpty, type Range, showRange, union } from "./ir/range.ts";
 import type { Line } from "./pic14/link/lines.ts";
 import { hex, type Names } from "./pic14/link/text.ts";
@@ -35,7 +35,9 @@ function layoutOf(readable: Readable, lowering: Lowering): ValueLayout {
 /** The function or routine that a word was compiled from, wherever it has ended up. */
 function ownerOf({ op, isFixed, entersTable, origin: { scope, file } }: Line): string {
   if (entersTable || (op === "retlw" && isFixed)) return "tables";
-  return scope ?? (file.startsWith("picpy:") ? file.replace(/^picpy:|\.\w+$/g, "") : "<module>");
+  return (
+    scope ?? (file.startsWith(RUNTIME_FOLDER) ? file.slice(RUNTIME_FOLDER.length, file.lastIndexOf(".")) : "<module>")
+  );
 }
 
 export function symbolsOf(
@@ -78,7 +80,8 @@ function wordsByFunction(lines: readonly Line[]): { name: string; words: number;
 
 export function refuseFlash(program: Program, lines: readonly Line[], limit: number): never {
   const largest = wordsByFunction(lines).slice(0, MOST_NAMED);
-  const place = largest.find(({ line }) => !line.origin.file.startsWith("picpy:"))?.line.origin ?? program.main.origin;
+  const place =
+    largest.find(({ line }) => !line.origin.file.startsWith(RUNTIME_FOLDER))?.line.origin ?? program.main.origin;
   throw new PicpyError("source", `the program needs ${lines.length} words of flash, and there are ${limit}`, {
     place,
     hint: `the most go to ${largest.map(({ name, words }) => `${name} (${words})`).join(", ")}; declare narrow types such as u8, or shorten tables and text`,

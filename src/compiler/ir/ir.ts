@@ -12,6 +12,9 @@ export interface Origin extends Place {
   readonly scope?: string;
 }
 
+/** How the paths of the runtime library's files start. */
+export const RUNTIME_FOLDER = "picpy:";
+
 export class Value {
   /** What has been proved of it. Passes keep values exact, so this only ever narrows. */
   range: Range = ANY;

@@ -1,5 +1,5 @@
 // Passes over the rows of integers in RAM.
-import { plainDefinition } from "../ir/edit.ts";
+import { countUses, plainDefinition } from "../ir/edit.ts";
 import { instructionsOf, routinesOf } from "../ir/graph.ts";
 import {
   hasMemory,
@@ -8,6 +8,7 @@ import {
   instruction,
   isConstant,
   type Memory,
+  type Operand,
   type Program,
   type Routine,
   seenRange,
@@ -86,11 +87,16 @@ export function trimMemories(program: Program): void {
 
 /** A constant that is added to an index moves into the address. */
 export function foldOffsets(routine: Routine): void {
-  for (const item of instructionsOf(routine)) {
-    if (!hasOffset(item)) continue;
+  const uses = countUses(routine);
+  const accesses = instructionsOf(routine).filter(hasOffset);
+  const asIndex = new Map<Operand, number>();
+  for (const { args } of accesses) asIndex.set(args[0], (asIndex.get(args[0]) ?? 0) + 1);
+  for (const item of accesses) {
     const sum = plainDefinition(item.args[0]);
     const step = sum?.op === "add" ? sum.args[1] : undefined;
     if (!sum || step === undefined || !isConstant(step) || step < -0x8000n || step > 0x8000n) continue;
+    // After `i += 1` the sum is needed anyway, and the old value is not.
+    if (uses.get(sum.args[0]) === 1 && uses.get(item.args[0]) !== asIndex.get(item.args[0])) continue;
     item.args[0] = sum.args[0];
     item.seen[0] = seenRange(sum, 0);
     item.offset += Number(step);

@@ -2,7 +2,18 @@
 import { type Diagnostic, PicpyError } from "../../diagnostics/errors.ts";
 import { isArithmetic } from "../ir/edit.ts";
 import { instructionsOf, routinesOf } from "../ir/graph.ts";
-import { type Instruction, instruction, isConstant, limitOf, type Program, Value } from "../ir/ir.ts";
+import {
+  hasMemory,
+  hasVariable,
+  type Instruction,
+  instruction,
+  isConstant,
+  limitOf,
+  type Origin,
+  type Program,
+  RUNTIME_FOLDER,
+  Value,
+} from "../ir/ir.ts";
 import { OPERATORS } from "../ir/operators.ts";
 import { bitLength, isBounded, isEmpty, signedBytes } from "../ir/range.ts";
 import { analyseDemand } from "./analysis/demand.ts";
@@ -52,9 +63,9 @@ function wrapInstead(program: Program, limited: ReadonlySet<Instruction>): void 
 export function fixWidths(program: Program, hasChecks: boolean): Diagnostic[] {
   analyseRanges(program, 2);
   analyseDemand(program);
-  const everything = () => routinesOf(program).flatMap(instructionsOf);
-  const limited = everything().filter(needsLimit);
+  const limited = routinesOf(program).flatMap(instructionsOf).filter(needsLimit);
   if (limited.length === 0) return [];
+  const unbounded = namesWiderThan(program, WIDEST_BYTES);
   for (const item of limited) item.limit = USUAL_BYTES;
   for (let isSettled = false; !isSettled; ) {
     const analysis = new RangeAnalysis(program);
@@ -67,7 +78,7 @@ export function fixWidths(program: Program, hasChecks: boolean): Diagnostic[] {
     if (isSettled && !hasChecks) wrapInstead(program, new Set(limited));
     if (isSettled && (!hasChecks || analysis.commit())) analyseRanges(program);
   }
-  return fallbackNotes(everything());
+  return fallbackNotes([...namesWiderThan(program, USUAL_BYTES - 1)].filter((name) => unbounded.has(name)));
 }
 
 export function refuseWideValues(program: Program): void {
@@ -79,17 +90,25 @@ export function refuseWideValues(program: Program): void {
   }
 }
 
-function fallbackNotes(instructions: readonly Instruction[]): Diagnostic[] {
-  const places = new Map<string, Instruction>();
-  for (const item of instructions) {
-    const name = limitOf(item) === undefined ? undefined : item.results[0].name;
-    if (name !== undefined && !places.has(name)) places.set(name, item);
+/** The user's own variables and lists that are now this wide, with what they hold. */
+function namesWiderThan(program: Program, bytes: number): Set<string> {
+  const named: [string | undefined, Value][] = [];
+  const isUsers = ({ file }: Origin) => !file.startsWith(RUNTIME_FOLDER);
+  const note = (values: readonly Value[]) =>
+    named.push(...values.map((value): [string | undefined, Value] => [value.name, value]));
+  for (const routine of routinesOf(program).filter(({ origin }) => isUsers(origin))) {
+    note(routine.params);
+    for (const block of routine.blocks) if (isUsers(block.exit.origin)) note(block.params);
+    for (const item of instructionsOf(routine).filter(({ origin }) => isUsers(origin))) {
+      note(item.results);
+      if (hasVariable(item)) named.push([item.variable.name, item.variable.content]);
+      if (hasMemory(item)) named.push([item.memory.name, item.memory.content]);
+    }
   }
-  if (places.size === 0) return [];
-  const names = [...places.keys()].join(", ");
-  return [
-    {
-      message: `no bound was proved for ${names}; each is signed 32-bit and checked, unless you declare a type such as u8`,
-    },
-  ];
+  return new Set(named.flatMap(([name, value]) => (name !== undefined && value.bytes > bytes ? [name] : [])));
+}
+
+function fallbackNotes(names: readonly string[]): Diagnostic[] {
+  const message = `no bound was proved for ${names.join(", ")}; each is signed 32-bit and checked, unless you declare a type such as u8`;
+  return names.length === 0 ? [] : [{ message }];
 }

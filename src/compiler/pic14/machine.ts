@@ -28,6 +28,8 @@ export interface Byte {
   /** The handler's byte, of which this is the main program's view. */
   twin?: Byte;
   needsCommon?: boolean;
+  /** The byte that it was coalesced into. */
+  became?: Byte;
   /** It was given an address in case it was needed, and is not. */
   isUnused?: boolean;
   address: number;
@@ -90,6 +92,9 @@ export interface Op {
   readonly literal?: number | string;
   readonly array?: RamArray;
   readonly from?: File;
+  /** What `file` and `from` were before they were coalesced, which is what a reader of this line expects to see. */
+  readonly was?: Byte;
+  readonly fromWas?: Byte;
   /** For `call`, and for a `goto` that leaves for good. */
   readonly callee?: Procedure;
   readonly uses?: readonly (Byte | number)[];
@@ -115,7 +120,23 @@ export type Draft = Omit<Op, "origin">;
 
 /** Every instruction is made here, with every field, because objects of one shape are much quicker to read. */
 export function makeOp(draft: Draft, origin: Origin): Op {
-  const { op, file, toW = false, bit, literal, array, from, callee, uses, defines, verbatim, fault, message } = draft;
+  const {
+    op,
+    file,
+    toW = false,
+    bit,
+    literal,
+    array,
+    from,
+    was,
+    fromWas,
+    callee,
+    uses,
+    defines,
+    verbatim,
+    fault,
+    message,
+  } = draft;
   return {
     op,
     origin,
@@ -125,6 +146,8 @@ export function makeOp(draft: Draft, origin: Origin): Op {
     literal,
     array,
     from,
+    was,
+    fromWas,
     callee,
     uses,
     defines,
@@ -142,6 +165,8 @@ export class Node {
   /** Filled in by `orderNodes`. */
   previous: Node[] = [];
   index = -1;
+  /** The line to give its jump if it has no code. */
+  origin?: Origin;
 
   /** `weight` is how often it is expected to run. */
   constructor(public weight: number) {}

@@ -123,8 +123,10 @@ export abstract class Context extends Flow {
         "pass it as an argument, or make it global",
       );
     }
-    const { code, locals } = frame;
-    const cell = locals.get(id) ?? newCell(`${code.name}.${id}`, `${identity(code)}.${id}`, true);
+    const { code, locals, module } = frame;
+    const cell =
+      locals.get(id) ??
+      newCell(`${module.library === "inlined" ? "#" : code.name}.${id}`, `${identity(code)}.${id}`, true);
     locals.set(id, cell);
     return cell;
   }

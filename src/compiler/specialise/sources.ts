@@ -1,11 +1,10 @@
 import runtimeFiles from "bundled:firmware-runtime";
 import type { Chip } from "../../chip/chip.ts";
+import { RUNTIME_FOLDER } from "../ir/ir.ts";
 import type { CompileOptions, SourceFile } from "../options.ts";
 import type { ModuleCode } from "../stackcode/operations.ts";
 import { writeModule } from "../stackcode/statements.ts";
 import { parse } from "../syntax/parse.ts";
-
-const RUNTIME_FOLDER = "picpy:";
 
 /** The runtime library is the same for every program on a chip, so each of its modules is parsed once. */
 const runtimeCodes = new Map<string, ModuleCode>();

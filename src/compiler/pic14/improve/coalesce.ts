@@ -38,7 +38,7 @@ export function compactSlots(unit: Unit): void {
   for (const slot of unit.slots.splice(0)) if (used.has(slot) || slot.isPinned) unit.add(slot);
 }
 
-const nameRank = ({ name, isGlobal }: Byte) => (name === undefined ? 0 : isGlobal ? 3 : name.includes(".") ? 1 : 2);
+const asByte = (file: File | undefined) => (file?.kind === "byte" ? file : undefined);
 
 function coalesceOnce(unit: Unit): boolean {
   const liveness = new Liveness(unit);
@@ -62,15 +62,16 @@ function coalesceOnce(unit: Unit): boolean {
       .sort((x, y) => Number(y[0].isPinned === true) - Number(x[0].isPinned === true) || y.length - x.length);
     if (a[0] === b[0] || b[0].isPinned || clash(a, b) || clash(b, a)) continue;
     conflicts[a[0].slot].addAll(conflicts[b[0].slot]);
-    if (nameRank(b[0]) > nameRank(a[0]))
-      Object.assign(a[0], { name: b[0].name, part: b[0].part, isGlobal: b[0].isGlobal });
+    b[0].became = a[0];
     for (const byte of b) a.push(byte);
     for (const byte of [a[0], ...b]) groups.set(byte, a);
   }
   rewriteOps(unit, (op) => {
     if (!groups.has(op.file) && !groups.has(op.from)) return undefined;
     const [file, from] = [op.file, op.from].map((byte) => groups.get(byte)?.[0] ?? byte);
-    return op.op === "move" && file === from ? [] : [{ ...op, file, from }];
+    return op.op === "move" && file === from
+      ? []
+      : [{ ...op, file, from, was: op.was ?? asByte(op.file), fromWas: op.fromWas ?? asByte(op.from) }];
   });
   compactSlots(unit);
   return groups.size > 0;
@@ -84,20 +85,20 @@ export function coalesce(unit: Unit): void {
 }
 
 export function expandMoves(unit: Unit): void {
-  rewriteOps(unit, ({ op, file, from }) =>
+  rewriteOps(unit, ({ op, file, from, was, fromWas }) =>
     op === "move"
       ? [
-          { op: "movf", file: from, toW: true },
-          { op: "movwf", file },
+          { op: "movf", file: from, was: fromWas, toW: true },
+          { op: "movwf", file, was },
         ]
       : undefined,
   );
 }
 
 export function expandPointers(unit: Unit): void {
-  rewriteOps(unit, ({ op, from, array, literal }) => {
+  rewriteOps(unit, ({ op, from, fromWas, array, literal }) => {
     if (op !== "point") return undefined;
-    const start: Draft[] = from ? [{ op: "movf", file: from, toW: true }] : [];
+    const start: Draft[] = from ? [{ op: "movf", file: from, was: fromWas, toW: true }] : [];
     return [...start, { op: from ? "addlw" : "movlw", array, literal }, { op: "movwf", file: unit.fsr }];
   });
 }

@@ -26,9 +26,16 @@ function improveEnd(node: Node, live: SlotSet): boolean {
     file: file?.kind === "byte" && !file.isPinned && !live.has(file.slot),
   };
   for (const { length, rewrite } of rules) {
-    const drafts = code.length >= length && rewrite(code.slice(-length), dead, node);
+    const run = code.slice(-length);
+    const drafts = run.length === length && rewrite(run, dead, node);
     if (!drafts) continue;
-    code.splice(-length, length, ...drafts.map((draft) => makeOp(draft, last.origin)));
+    code.splice(
+      -length,
+      length,
+      ...drafts.map((draft) =>
+        makeOp({ ...draft, was: draft.was ?? run.findLast((op) => op.file === draft.file)?.was }, last.origin),
+      ),
+    );
     return true;
   }
   return false;

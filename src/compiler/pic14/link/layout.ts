@@ -128,7 +128,7 @@ export class Layout {
     for (let at = order.length - 1; at >= 0; at--) {
       const node = order[at];
       const lines = node.code.flatMap((op) => this.linesOf(op, node.weight, procedure));
-      const origin = lastOf(node)?.origin ?? procedure.origin;
+      const origin = lastOf(node)?.origin ?? node.origin ?? procedure.origin;
       const jumpTo = (to: Node): Line => ({
         ...(isReturnOnly(to) ? { op: "return" } : { op: "goto", target: labels.get(to) }),
         origin,

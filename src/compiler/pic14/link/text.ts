@@ -79,10 +79,17 @@ export class Names {
   }
 }
 
+/** The byte under the name that it has on this line, of the several that it may have. */
+function shownFile({ file, was }: Line): File {
+  let byte = was;
+  while (byte && byte !== file) byte = byte.became;
+  return was && byte ? { ...was, address: byte.address } : (file as File);
+}
+
 function operandsOf(line: Line, names: Names): string {
   const { op, file, literal, array, target } = line;
   if (!isMnemonic(op)) return hex(Number(literal), 4);
-  const place = () => names.file(file as File);
+  const place = () => names.file(shownFile(line));
   switch (INSTRUCTIONS[op].form) {
     case "fd":
       return `${place()}, ${line.toW ? "W" : "F"}`;

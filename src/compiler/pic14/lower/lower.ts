@@ -125,7 +125,9 @@ export class Lowering {
     const signature = { procedure, params: own(routine.params), results: own(routine.results) };
     this.signatures.set(routine, signature);
 
-    const nodes = routine.blocks.map((block) => new Node(plan.frequency.get(block) ?? 0));
+    const nodes = routine.blocks.map((block) =>
+      Object.assign(new Node(plan.frequency.get(block) ?? 0), { origin: block.exit.origin }),
+    );
     const merged = routine.blocks.map((block) => own(block.params));
     const out = new Emitter(unit, procedure.nodes[0], routine.origin);
     out.node.weight = nodes[0].weight;

@@ -33,7 +33,7 @@ const select = (unit: Unit, bit: number, level: number, { origin }: Pick<Op, "or
   bit,
   origin,
 });
-/** A block that only stops the program is reached from everywhere, and so assumes nothing. */
+/** A block that only stops the program is reached from everywhere, and so makes no demands on the way in. */
 const isEnding = (node: Node) => node.next.length === 0 && lastOf(node)?.op !== "return";
 
 /** Gives every procedure an entry that nothing jumps to, and every fork blocks of its own to lead to. */
@@ -57,54 +57,80 @@ function costIn(unit: Unit, node: Node): number {
   return Math.round(COST_SCALE * (isShadow ? 2 : 1) * (1 + node.weight * unit.cycleValue));
 }
 
+/**
+ * What is known of the bit at some place: that it is a point's label, or what it is at any of several other places.
+ * Only the first kind steers the cut.
+ */
+type Knowledge = number | "unknown" | Knowledge[];
+
 function selectBit(unit: Unit, procedures: readonly Procedure[], bit: number, isUnsettling: (op: Op) => boolean): void {
-  const levelOf = ({ file, op }: Op) => {
-    const banks = file && op !== "born" ? banksOf(unit.chip, file) : 15;
+  const levelOf = ({ file }: Op) => {
+    const banks = file ? banksOf(unit.chip, file) : 15;
     return (banks & BANKS_WITH[bit]) === 0 ? 0 : (banks & ~BANKS_WITH[bit]) === 0 ? 1 : undefined;
   };
   const cut = new MinCut();
   /** Procedures that neither need nor change the bit are left out, so that each caller keeps its own level. */
   const ports = new Map<Procedure | undefined, { entry: number; exit: number }>();
-  const changes: { node: Node; at: number; from?: number; to: number }[] = [];
+  const arrivals = new Map<Procedure | undefined, Knowledge[]>();
+  const changes: { node: Node; at: number; from: Knowledge; to: number }[] = [];
+  const matters = (op: Op) =>
+    levelOf(op) !== undefined || isUnsettling(op) || (op.op === "call" && ports.has(op.callee));
+
   for (const procedure of procedures) {
-    const matters = (op: Op) =>
-      levelOf(op) !== undefined || isUnsettling(op) || (op.op === "call" && ports.has(op.callee));
-    const isMain = unit.roots.includes(procedure);
-    const own = { entry: isMain ? 0 : cut.point(), exit: cut.point() };
-    const isTied = procedure.nodes.some((node) => !isEnding(node) && node.code.some(matters));
-    if (isTied && procedure.nodes.some((node) => lastOf(node)?.op === "return")) ports.set(procedure, own);
-    const entry = isMain || ports.has(procedure) ? own.entry : undefined;
-    const starts = procedure.nodes.map((node) => (node.index === 0 ? entry : isEnding(node) ? undefined : cut.point()));
-    for (const node of procedure.nodes) {
-      if (!isTied && !isEnding(node)) continue;
-      let point = starts[node.index];
+    const { nodes } = procedure;
+    const isRoot = unit.roots.includes(procedure);
+    const own = { entry: isRoot ? 0 : cut.point(), exit: cut.point() };
+    const isTied = nodes.some((node) => !isEnding(node) && node.code.some(matters));
+    if (isTied && nodes.some((node) => lastOf(node)?.op === "return")) ports.set(procedure, own);
+    arrivals.set(procedure, []);
+    const entry = isRoot || ports.has(procedure) ? own.entry : (arrivals.get(procedure) ?? []);
+    const starts = nodes.map(
+      (node): Knowledge => (isEnding(node) && node.index > 0 ? [] : node.index === 0 || !isTied ? entry : cut.point()),
+    );
+    for (const node of nodes) {
+      let now = starts[node.index];
       const reach = (at: number, to: number) => {
-        if (point !== undefined) cut.link(point, to, costIn(unit, node));
-        changes.push({ node, at, from: point, to });
-        point = to;
+        if (typeof now === "number") cut.link(now, to, costIn(unit, node));
+        changes.push({ node, at, from: now, to });
+        now = to;
       };
       const last = lastOf(node);
       const end = node.code.length - Number(last !== undefined && (isSkip(last) || last.op === "return"));
       node.code.slice(0, end).forEach((op, at) => {
         const callee = op.op === "call" ? ports.get(op.callee) : undefined;
-        const level = levelOf(op);
-        if (level !== undefined || callee) reach(at, level ?? callee?.entry ?? 0);
-        if (callee || isUnsettling(op)) point = callee?.exit;
+        const level = levelOf(op) ?? callee?.entry;
+        if (level !== undefined) reach(at, level);
+        arrivals.get(op.callee)?.push(now);
+        if (callee || isUnsettling(op)) now = callee?.exit ?? "unknown";
       });
       // A placeholder's code is replaced whole, so no select can go in it.
       if (node.code[0]?.op === "opaque" && !node.code[0].verbatim) {
         for (const port of [own.entry, own.exit]) cut.link(port, levelOf(node.code[0]) ?? port, UNBREAKABLE);
       }
-      const level = last && end < node.code.length ? levelOf(last) : undefined;
-      const ahead = last?.op === "return" ? [own.exit] : node.next.flatMap(({ index }) => starts[index] ?? []);
-      const tied = [...(level === undefined ? [] : [level]), ...ahead];
+      const ahead = last?.op === "return" ? [own.exit] : node.next.map(({ index }) => starts[index]);
+      const tied = [last && end < node.code.length ? levelOf(last) : undefined, ...ahead].filter(
+        (point) => typeof point === "number",
+      );
       for (const other of tied.slice(1)) cut.link(tied[0], other, UNBREAKABLE);
-      if (tied.length > 0) reach(end, tied[0]);
+      if (isTied && tied.length > 0) reach(end, tied[0]);
+      for (const next of node.next) if (isEnding(next)) (starts[next.index] as Knowledge[]).push(now);
     }
   }
+
   const labelOf = cut.solve();
+  const levels = new Map<Knowledge, number>();
+  /** The levels that the bit may have, as a mask. */
+  function levelsAt(knowledge: Knowledge): number {
+    if (!Array.isArray(knowledge)) return knowledge === "unknown" ? 0b11 : 1 << labelOf(knowledge);
+    if (!levels.has(knowledge))
+      levels.set(
+        knowledge,
+        knowledge.reduce((all: number, other) => all | levelsAt(other), 0),
+      );
+    return levels.get(knowledge) ?? 0b11;
+  }
   for (const { node, at, from, to } of changes.reverse()) {
-    if (from !== undefined && labelOf(from) === labelOf(to)) continue;
+    if (levelsAt(from) === levelsAt(to)) continue;
     const near = node.code[at] ?? lastOf(node) ?? lastOf(node.previous[0] ?? node) ?? unit.main;
     node.code.splice(at, 0, select(unit, bit, labelOf(to), near));
   }
