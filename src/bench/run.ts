@@ -65,16 +65,26 @@ class RawFeed {
   }
 }
 
-function endAtHalt(machine: Machine, { mark, symbols }: Program, session: Session): void {
+/** Nothing can move the core again. Other tools' programs end that way, but picpy's have ended only at a stop record. */
+function comeToRest(machine: Machine, { mark, symbols }: Program, session: Session, isLimited: boolean): void {
   const record = machine.pc + 1;
-  const ending = mark && readStopRecord(machine.word(record), machine.word(record + 1));
-  if (ending?.kind !== "raise") session.end({ kind: "end" });
+  const ending = mark && !machine.sleepsForGood && readStopRecord(machine.word(record), machine.word(record + 1));
+  if (!mark) session.end({ kind: "end" });
+  else if (!ending) {
+    if (!isLimited) session.stopAtLimit("stopped, since the program waits here and nothing can wake or interrupt it");
+  } else if (ending.kind === "end") session.end(ending);
   else session.end({ ...ending, message: symbols.messages.get(machine.pc) }, symbols.lines.get(machine.pc)?.file);
 }
 
-async function drive(machine: Machine, program: Program, session: Session, maxCycles = Infinity): Promise<void> {
-  const timeoutCycles = session.timeout === Infinity ? Infinity : machine.cyclesIn(session.timeout);
+/** The cycle at which the user's own limit falls, or Infinity. */
+const givenLimit = (machine: Machine, { maxCycles = Infinity, timeout = Infinity }: SimulationOptions) =>
+  Math.min(maxCycles, machine.cyclesIn(timeout));
+
+async function drive(machine: Machine, program: Program, session: Session, options: SimulationOptions): Promise<void> {
+  const { maxCycles = Infinity } = options;
+  const timeoutCycles = machine.cyclesIn(session.timeout);
   const limit = Math.min(maxCycles, timeoutCycles);
+  const isLimited = givenLimit(machine, options) !== Infinity;
   const raw = program.mark?.sendsFrames ? undefined : new RawFeed(machine, session, limit !== Infinity);
   machine.uart.onByte = (byte) => {
     session.receive(byte);
@@ -86,10 +96,19 @@ async function drive(machine: Machine, program: Program, session: Session, maxCy
     if (session.awaitsInput && machine.uart.queued === 0) machine.uart.sendPaced(await session.answer(INPUT_WAIT_MS));
     if (!session.awaitsInput || machine.uart.queued > 0) {
       const reason = machine.run(Math.min(limit, machine.cycles + SLICE_CYCLES));
-      if (reason === "halted") endAtHalt(machine, program, session);
-      else if (machine.cycles >= maxCycles) session.stopAtLimit(`stopped after ${maxCycles} cycles`);
+      if (reason === "halted" || machine.sleepsForGood) comeToRest(machine, program, session, isLimited);
+      if (machine.cycles >= maxCycles) session.stopAtLimit(`stopped after ${maxCycles} cycles`);
       else if (machine.cycles >= timeoutCycles) session.stopAtTimeout();
     }
+    await session.flush();
+  }
+}
+
+/** Peripherals such as PWM go on after a program has stopped, so a waveform is recorded up to the limit. */
+async function runOn(machine: Machine, session: Session, options: SimulationOptions): Promise<void> {
+  const limit = givenLimit(machine, options);
+  while (limit !== Infinity && machine.cycles < limit && !options.signal?.aborted) {
+    machine.run(Math.min(limit, machine.cycles + SLICE_CYCLES));
     await session.flush();
   }
 }
@@ -128,12 +147,14 @@ export async function simulate(file: string, settings: Settings, options: Simula
   const saveEeprom = options.eeprom === undefined ? undefined : keepEeprom(machine.eeprom, options.eeprom, !!mark);
   const finishVcd = options.vcd === undefined ? undefined : startVcd(machine, program, options.vcd);
   try {
-    await drive(machine, program, session, options.maxCycles);
+    await drive(machine, program, session, options);
+    session.variables = readValues(symbols.variables, (address) => machine.peek(address));
+    const result = await session.result("sim", machine.cycles, symbols.lines.get(machine.pc));
+    const profile = machine.profile && summariseProfile(machine.profile, symbols);
+    if (finishVcd) await runOn(machine, session, options);
+    return profile ? { ...result, profile } : result;
   } finally {
     saveEeprom?.();
     finishVcd?.();
   }
-  session.variables = readValues(symbols.variables, (address) => machine.peek(address));
-  const result = await session.result("sim", machine.cycles, symbols.lines.get(machine.pc));
-  return machine.profile ? { ...result, profile: summariseProfile(machine.profile, symbols) } : result;
 }

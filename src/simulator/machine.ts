@@ -102,6 +102,11 @@ export class Machine {
     return this.core.cpu.w;
   }
 
+  /** Whether the core is asleep with nothing due that could wake it: no watchdog, timer, conversion or change of a pin. */
+  get sleepsForGood(): boolean {
+    return this.core.state === "asleep" && this.core.clock.nextAlarm === Infinity;
+  }
+
   /** The cycles in that many seconds. */
   cyclesIn(seconds: number): number {
     return this.core.cyclesIn(seconds);
