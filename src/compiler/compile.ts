@@ -22,7 +22,7 @@ interface Strategy {
 }
 
 const STRATEGIES = {
-  speed: { worth: 0.15, skipPasses: [] },
+  speed: { worth: 0.05, skipPasses: [] },
   size: { worth: 3, skipPasses: [] },
   /** For a program that does not fit otherwise: nothing is spent on speed, in flash or in RAM. */
   tight: { worth: 1e6, skipPasses: ["share-values", "hoist", "count-down", "pair-divisions"] },
@@ -51,9 +51,16 @@ export function compile(entry: SourceFile, options: CompileOptions): Compiled {
   const sources = new Sources(chip, options);
   const code = sources.codeOf(entry);
   const attempt = (strategy: Strategy) => translate(specialise(code, sources, options), sources, options, strategy);
-  let built = attempt(STRATEGIES[options.optimise]);
-  const isHopeless = (built.lines?.length ?? 0) > (options.optimise === "size" ? 1.5 : 4) * flashLimit;
-  if (!built.lines || (built.lines.length > flashLimit && !isHopeless)) built = attempt(STRATEGIES.tight);
+  const [first, ...fallbacks] =
+    options.optimise === "speed"
+      ? [STRATEGIES.speed, STRATEGIES.size, STRATEGIES.tight]
+      : [STRATEGIES.size, STRATEGIES.tight];
+  let built = attempt(first);
+  for (const strategy of fallbacks) {
+    const words = built.lines?.length;
+    const isHopeless = strategy === STRATEGIES.tight && (words ?? 0) > 1.5 * flashLimit;
+    if (words === undefined || (words > flashLimit && !isHopeless)) built = attempt(strategy);
+  }
   const { program, notes, lowering, lines } = built;
   const { unit } = lowering;
   if (!lines) refuseRam(program, unit);

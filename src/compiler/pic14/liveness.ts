@@ -49,6 +49,10 @@ export class Liveness {
     if (op.callee) set.addAll(this.summaryOf(op.callee).writes);
   }
 
+  readBy(procedure: Procedure): SlotSet {
+    return this.summaryOf(procedure).reads;
+  }
+
   writtenBy(procedure: Procedure): SlotSet {
     return this.summaryOf(procedure).writes;
   }

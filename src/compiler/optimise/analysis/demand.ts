@@ -2,6 +2,7 @@
 import { isArithmetic } from "../../ir/edit.ts";
 import { orderBlocks, routinesOf } from "../../ir/graph.ts";
 import {
+  type Arithmetic,
   hasMemory,
   type Instruction,
   isConstant,
@@ -31,6 +32,10 @@ function withinBytes(demand: bigint, range: Range): bigint {
 /** The bits of an index that select among this many items. */
 export const indexBytes = (length: number) => (length > 256 ? 2 : 1);
 
+/** `1 << n` within a byte, which the chip can make from three bits of `n`. */
+export const isBitMask = (item: Arithmetic) =>
+  item.op === "shl" && item.args[0] === 1n && seenRange(item, 1).lo >= 0n && seenRange(item, 1).hi <= 7n;
+
 function argumentDemand(item: Instruction, index: number): bigint {
   if (item.op === "loadItem") return lowMask(8 * indexBytes(item.memory.length));
   if (!isArithmetic(item) || item.limit !== undefined) return ALL;
@@ -44,6 +49,7 @@ function argumentDemand(item: Instruction, index: number): bigint {
     case "pow":
       return index === 0 ? upTo(demand) : ALL;
     case "shl":
+      if (index === 1 && isBitMask(item)) return 7n;
       return index === 1 ? ALL : isConstant(other) ? demand >> other : upTo(demand);
     case "shr":
       return index === 0 && isConstant(other) && other < 128n ? demand << other : ALL;

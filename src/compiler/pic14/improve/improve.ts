@@ -3,6 +3,7 @@ import { Liveness } from "../liveness.ts";
 import type { Procedure, Unit } from "../machine.ts";
 import { flattenDiamonds, improveBranches, shareAroundCalls, straighten } from "./branches.ts";
 import { coalesce, compactSlots, expandMoves, expandPointers } from "./coalesce.ts";
+import { walkArrays } from "./loops.ts";
 import { peephole } from "./peephole.ts";
 import { track } from "./track.ts";
 
@@ -32,6 +33,8 @@ export function improve(unit: Unit, skipped: readonly string[]): void {
   for (const procedure of unit.procedures()) straighten(procedure);
   if (!skipped.includes("coalesce")) coalesce(unit);
   expandMoves(unit);
+  if (!skipped.includes("walk-arrays"))
+    withLiveness((procedure, liveness) => walkArrays(unit, procedure, liveness))(unit, unit.procedures());
   // One round sees FSR set in one step, so that it can tell where it points.
   round(unit.procedures());
   expandPointers(unit);

@@ -1,6 +1,5 @@
 // Follows what W, Z, C and FSR hold, so that nothing is loaded or stored twice.
 import { INSTRUCTIONS } from "../../../chip/instructions.ts";
-import { postorder } from "../../ir/graph.ts";
 import { flagOf, writesFile } from "../effects.ts";
 import type { Liveness } from "../liveness.ts";
 import {
@@ -19,6 +18,7 @@ import {
 } from "../machine.ts";
 import { SlotSet } from "../slot-set.ts";
 import { Facts, isKnown, plus, type Token } from "./facts.ts";
+import { loopAt } from "./loops.ts";
 
 /** What is still needed after an instruction. */
 interface After {
@@ -120,9 +120,8 @@ function along(from: Node, to: Node, atEnd: Facts): Facts {
 
 /** What a loop may write; nothing is given for a loop with a second way in. */
 function writtenInLoop(header: Node, liveness: Liveness): SlotSet | undefined {
-  const latches = header.previous.filter(({ index }) => index >= header.index);
-  const body = postorder(latches, (node) => (node.index <= header.index ? [] : node.previous));
-  if (body.some(({ index }) => index < header.index)) return undefined;
+  const body = loopAt(header);
+  if (!body) return undefined;
   const written = new SlotSet(liveness.size);
   for (const { code } of body) for (const op of code) liveness.addWrites(written, op);
   return written;

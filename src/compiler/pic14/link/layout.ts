@@ -27,10 +27,29 @@ function shadowOf(node: Node): [Node, Node] | undefined {
   const fits = (arm: Node, rest: Node) =>
     arm.code.length === 1 &&
     arm.index > node.index &&
-    rest.index > arm.index &&
+    (rest.index > arm.index || arm.next.length === 1) &&
     arm.next[0] === rest &&
     (arm.previous.length === 1 || !arm.code[0].callee);
   return fits(a, b) ? [a, b] : isBitTest(lastOf(node) as Op) && fits(b, a) ? [b, a] : undefined;
+}
+
+/** Whether a block is one word, and then the jump to where the fork before it also leads. */
+const isStepThenJump = (arm: Node, rest: Node, lines: readonly Line[]) =>
+  lines.length === 2 &&
+  arm.code.length === 1 &&
+  arm.next.length === 1 &&
+  arm.next[0] === rest &&
+  !lines[0].verbatim &&
+  !lines[0].jumpsAs;
+
+/** How often a fork goes one way. A block that only this fork leads to shows that directly. */
+function frequencyOf(fork: Node, to: Node): number {
+  const other = fork.next[fork.next[0] === to ? 1 : 0];
+  const rest =
+    to.previous.length > 1 && other.previous.length === 1
+      ? Math.max(fork.weight - other.weight, fork.weight / 16)
+      : fork.weight;
+  return Math.min(rest, to.weight);
 }
 
 function orderOf({ nodes }: Procedure): Node[] {
@@ -47,18 +66,16 @@ function orderOf({ nodes }: Procedure): Node[] {
   }
   for (const node of nodes) {
     const [arm, rest] = shadowOf(node) ?? [];
-    if (!arm || !rest || after.has(node) || before.has(arm) || before.has(rest)) continue;
+    if (!arm || !rest || after.has(node) || before.has(arm)) continue;
     link(node, arm);
-    link(arm, rest);
+    if (arm.next.length === 2) link(arm, rest);
   }
   const edges = nodes.flatMap((from) => {
     const targets = from.next.length === 2 && !isBitTest(lastOf(from) as Op) ? from.next.slice(1) : from.next;
     // Falling through saves a jump's two cycles, or one where a skip is taken instead. A jump to a return is the return.
     const saving = (to: Node) =>
       (isReturnOnly(to) ? 0.01 : 1) *
-      (from.next.length === 1
-        ? 2 * from.weight
-        : Math.min(from.weight, to.weight) * (to.index <= from.index ? 0.1 : 1));
+      (from.next.length === 1 ? 2 * from.weight : frequencyOf(from, to) * (to.index <= from.index ? 0.1 : 1));
     return targets.map((to) => ({ from, to, saving: saving(to) }));
   });
   for (const { from, to } of edges.sort((a, b) => b.saving - a.saving)) link(from, to);
@@ -140,8 +157,7 @@ export class Layout {
         const test = lines[lines.length - 1];
         const isInShadow = (arm: Node, rest: Node) =>
           order[at + 1] === arm &&
-          order[at + 2] === rest &&
-          pieces[at + 1].length === 1 &&
+          (pieces[at + 1].length === 1 ? order[at + 2] === rest : isStepThenJump(arm, rest, pieces[at + 1])) &&
           (arm.previous.length === 1 || !pieces[at + 1][0].target);
         if (
           isBitTest(test) &&

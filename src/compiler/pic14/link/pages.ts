@@ -16,6 +16,7 @@ const PAGES_WITH = [0b1010, 0b1100];
 const bitsToSet = (from: Pages, page: number) =>
   [0, 1].filter((bit) => (from & ((page >> bit) & 1 ? ~PAGES_WITH[bit] : PAGES_WITH[bit])) !== 0);
 
+const isPlain = (line: Line) => !line.target && !line.isFixed && !isFinal(line);
 const jumpsWithin = ({ verbatim, continues }: Line) => verbatim?.jumps === true && !continues;
 
 /** For each line that is called, the returns that it can reach. */
@@ -45,6 +46,8 @@ export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
   const hosts = new Map<number, number>();
   targets.forEach((target, at) => {
     let host = at;
+    // Nor should it add to a delay, so it goes before the straight code that leads to one.
+    while (jumpsWithin(lines[at]) && host > 0 && !isTarget.has(host) && isPlain(lines[host - 1])) host--;
     while (isShadowed(lines, host)) host--;
     if (target !== undefined) hosts.set(host, target);
     else if (jumpsWithin(lines[at])) hosts.set(host, at);

@@ -2,6 +2,7 @@
 import { plainDefinition } from "../../ir/edit.ts";
 import { type Arithmetic, type Branch, type Instruction, isConstant, limitOf, seenRange } from "../../ir/ir.ts";
 import { bytesFor, exactly, type Range, union } from "../../ir/range.ts";
+import { isBitMask } from "../../optimise/analysis/demand.ts";
 import type { Byte, File, Node, Source } from "../machine.ts";
 import { type Choice, hasKnownSign, isDivision } from "./choose-routines.ts";
 import { forkIfEqual, forkIfLess } from "./compare.ts";
@@ -129,7 +130,7 @@ function shift(scope: Scope, item: Arithmetic, size: number): Source[] {
     const sign = window.slice(0, size).includes(SIGN) ? signByte(out, top) : 0;
     return window.map((byte) => (byte === SIGN ? sign : byte));
   }
-  if (item.op === "shl" && value === 1n && size === 1 && counts.lo >= 0n && counts.hi <= 7n) {
+  if (isBitMask(item)) {
     const [bit] = values.argument(item, 1, 1);
     return [bitMask(out, typeof bit === "number" ? scratch(out, [bit])[0] : bit)];
   }

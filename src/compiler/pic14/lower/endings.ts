@@ -4,10 +4,13 @@ import { FAULTS, type Fault } from "../../../wire/faults.ts";
 import { FRAME, HELLO } from "../../../wire/protocol.ts";
 import type { Origin } from "../../ir/ir.ts";
 import { type Byte, type File, Node, orderNodes, Procedure, type Unit } from "../machine.ts";
-import { Emitter, interruptsEnabled } from "./emitter.ts";
+import { Emitter, interruptsEnabled, not } from "./emitter.ts";
 import { type Library, WIRE_CONSTANTS } from "./library.ts";
 import { SEND } from "./routines.ts";
 import { expand } from "./templates.ts";
+
+/** The bits of INTCON that enable sources of interrupts. */
+const INTERRUPT_SOURCES = 0x78;
 
 export interface Uart {
   readonly baud: BaudSetting;
@@ -99,7 +102,12 @@ export class Endings {
       out.emit({ op: "goto", callee: this.raiser(fault, origin) });
     } else {
       // A program that ends with interrupts enabled goes on serving them.
-      if (this.uart.hasHandler) out.jumpIf(interruptsEnabled(this.unit), start);
+      if (this.uart.hasHandler) {
+        const enabled = interruptsEnabled(this.unit);
+        out.load(enabled.file);
+        out.literal("andlw", INTERRUPT_SOURCES);
+        out.when(not(out.zero), () => out.jumpIf(enabled, start));
+      }
       this.finish(out, [FRAME.END]);
     }
     return start;

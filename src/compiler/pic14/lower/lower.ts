@@ -29,7 +29,7 @@ import { earlyPointers, Memories } from "./memories.ts";
 import { INPUT_STATUS, readInteger, SEND } from "./routines.ts";
 import type { Scope } from "./scope.ts";
 import { Values } from "./values.ts";
-import { lowerAssembly, lowerDelay, lowerSequence } from "./verbatim.ts";
+import { lowerAssembly, lowerDelay, lowerSequence, waitFor } from "./verbatim.ts";
 import { scratch } from "./wide.ts";
 
 export interface Plan {
@@ -265,10 +265,15 @@ export class Lowering {
       out.set({ file: this.unit.register(item.register.name), bit: item.bit, isSet: true }, item.args[0] === 1n);
     else if (item.op === "assembly") lowerAssembly(out, item.code, item.symbols, this.globals);
     else if (item.op === "delay") lowerDelay(scope, item);
-    else if (item.op === "sleep" || item.op === "unlock") lowerSequence(out, item.op);
-    else if (item.op === "send") {
+    else if (item.op === "sleep" || item.op === "unlock") {
+      // Sleep stops the clock, and with it a byte on its way out.
+      if (item.op === "sleep" && this.usesUart) waitFor(out, "TXSTA", "TRMT");
+      lowerSequence(out, item.op);
+    } else if (item.op === "send") {
       out.load(values.argument(item, 0, 1)[0]);
       out.emit({ op: "call", callee: this.library.link(SEND).procedure });
+      // The main program may have just found TXREG empty, so the handler leaves it so.
+      if (isInHandler) waitFor(out, "PIR1", "TXIF");
     }
   }
 }

@@ -11,6 +11,8 @@ import type { Globals } from "./globals.ts";
 import type { Scope } from "./scope.ts";
 import { copy } from "./wide.ts";
 
+const BANK_BYTES = 128;
+
 const statement = (mnemonic: string, operands = "") => `${mnemonic.padEnd(8)}${operands}`.trimEnd();
 const nops = (count: number) => Array<string>(count).fill("nop");
 
@@ -117,6 +119,14 @@ export function lowerSequence(out: Emitter, name: keyof typeof SEQUENCES): void 
   });
 }
 
+export function waitFor(out: Emitter, register: string, bit: string): void {
+  const { unit } = out;
+  const [test, rest] = [out.newNode(), out.newNode()];
+  out.enter(test);
+  out.fork({ file: unit.register(register), bit: unit.chip.bits.get(bit) ?? 0, isSet: true }, rest, test);
+  out.node = rest;
+}
+
 /** The word as an instruction that needs no symbol, with the user's own line beside it. */
 function spelled({ word, text }: AssembledWord, address: number): string {
   const instruction = decode(word);
@@ -148,22 +158,26 @@ export function lowerAssembly(
     files: "isLocal" in place ? globals.bytesOf(place) : globals.itemsOf(place),
   }));
   const { origin } = out;
+  function refuse(message: string, hint?: string): never {
+    throw new PicpyError("source", message, { place: origin, hint });
+  }
   function write(address: number, nameOf: (file: File) => string): string[] {
     for (const { name, files } of places) {
       nameOf(files[0]);
-      if (files.every((file, part) => addressOf(file) === addressOf(files[0]) + part)) continue;
-      throw new PicpyError("source", `${name} does not fit in one bank, so asm() cannot reach it`, {
-        place: origin,
-        hint: "make it shorter",
-      });
+      if (addressOf(files[0]) >= BANK_BYTES && !code.changesBank && !code.changesPointer)
+        refuse(`bank 0 has no room for ${name}, and this asm() selects no other`, `put 'banksel ${name}' before it`);
+      if (files.some((file, part) => addressOf(file) !== addressOf(files[0]) + part))
+        refuse(`${name} does not fit in one bank, so asm() cannot reach it`, "make it shorter");
     }
     const defines = Object.fromEntries(places.map(({ name, files }) => [name, addressOf(files[0])]));
     const words = code.assembleAt(address, defines);
-    if (words.length !== code.length)
-      throw new PicpyError("source", "the length of this asm() depends on where it is placed", { place: origin });
-    return words.map((word, at) => spelled(word, address + at));
+    if (words.length !== code.length) refuse("the length of this asm() depends on where it is placed");
+    return [...words.map((word, at) => spelled(word, address + at)), ...ending];
   }
-  const { length, jumps, calls, changesBank, changesPage } = code;
+  const { jumps, calls, changesBank, changesPage } = code;
+  // A program of one page never selects it, and near tables count on the low bits of PCLATH too.
+  const ending = changesPage ? [statement("clrf", "PCLATH")] : [];
+  const length = code.length + ending.length;
   // It starts in bank 0, which is the only bank that has PIR1.
   const verbatim = { length, jumps, calls, changesBank, changesPage, write };
   if (length > 0)

@@ -1,0 +1,80 @@
+import { postorder } from "../../ir/graph.ts";
+import { effectsOf } from "../effects.ts";
+import type { Liveness } from "../liveness.ts";
+import { CARRY, makeOp, Node, type Op, POINTER, type Procedure, type Unit, W, ZERO } from "../machine.ts";
+
+/** The blocks of the loop that starts here, unless it has a second way in. */
+export function loopAt(header: Node): Node[] | undefined {
+  const latches = header.previous.filter(({ index }) => index >= header.index);
+  const body = postorder(latches, (node) => (node.index <= header.index ? [] : node.previous));
+  return body.some(({ index }) => index < header.index) ? undefined : body;
+}
+
+/** The words and cycles that setting FSR from an index takes. */
+const POINTING = 3;
+
+/** A loop that walks along one array steps FSR with its index, and needs no index if that has no other use. */
+function walkWithPointer(unit: Unit, header: Node, body: readonly Node[], liveness: Liveness): boolean {
+  const ops = body.flatMap(({ code }) => code);
+  const writes = (op: Op, slot: number) =>
+    effectsOf(op).defines.includes(slot) || (op.callee !== undefined && liveness.writtenBy(op.callee).has(slot));
+  const points = ops.filter((op) => writes(op, POINTER));
+  const [point] = points;
+  const index = point?.from;
+  if (
+    index?.kind !== "byte" ||
+    index.isPinned ||
+    !points.every(
+      ({ op, array, from, literal }) =>
+        op === "point" && array === point.array && from === index && literal === point.literal,
+    )
+  )
+    return false;
+  const steps = ops.filter((op) => writes(op, index.slot));
+  const liveAtTop = liveness.atStart(header);
+  const isPlainStep = ({ op, toW }: Op) => (op === "incf" || op === "decf") && !toW;
+  if (header.index === 0 || !steps.every(isPlainStep) || [W, CARRY, ZERO, POINTER].some((slot) => liveAtTop.has(slot)))
+    return false;
+
+  const exits = body.flatMap(({ next }) => next.filter((node) => !body.includes(node)));
+  const readsIndex = (op: Op) =>
+    effectsOf(op).uses.includes(index.slot) || (op.callee !== undefined && liveness.readBy(op.callee).has(index.slot));
+  const isIndexNeeded =
+    ops.some((op) => !points.includes(op) && !steps.includes(op) && readsIndex(op)) ||
+    exits.some((node) => liveness.atStart(node).has(index.slot));
+  // A step that sets Z for a test, or for a carry into a higher byte, has to stay.
+  const isTested = body.some((node) => {
+    const live = liveness.atEnd(node);
+    return node.code.toReversed().some((op) => {
+      const setsZ = steps.includes(op) && live.has(ZERO);
+      liveness.stepBack(live, op);
+      return setsZ;
+    });
+  });
+  const keepsIndex = isIndexNeeded || isTested;
+  if (keepsIndex && steps.length > (POINTING - steps.length) * header.weight * unit.cycleValue) return false;
+
+  for (const node of body) {
+    node.code = node.code.flatMap((op) => {
+      if (!steps.includes(op)) return points.includes(op) ? [] : [op];
+      return [makeOp({ op: op.op, file: unit.fsr }, op.origin), ...(keepsIndex ? [op] : [])];
+    });
+  }
+  const outside = header.previous.filter((node) => !body.includes(node));
+  const preamble = Object.assign(new Node(Math.max(...outside.map(({ weight }) => weight))), {
+    code: [point],
+    next: [header],
+  });
+  for (const node of outside) node.next = node.next.map((next) => (next === header ? preamble : next));
+  return true;
+}
+
+export function walkArrays(unit: Unit, procedure: Procedure, liveness: Liveness): boolean {
+  const done = new Set<Node>();
+  for (const header of procedure.nodes.toReversed()) {
+    const body = loopAt(header) ?? [];
+    if (body.length === 0 || body.some((node) => done.has(node))) continue;
+    if (walkWithPointer(unit, header, body, liveness)) for (const node of body) done.add(node);
+  }
+  return done.size > 0;
+}
