@@ -12,8 +12,24 @@ export interface AssembledWord {
   readonly text: string;
 }
 
+export const BANK_BYTES = 128;
 /** The bits of STATUS below this are flags, and the rest select banks. */
 const FIRST_BANK_BIT = 5;
+/** Text that jumps must lie in one page of 2048 words, with what selects that page. */
+const LONGEST_WITH_JUMPS = 2040;
+const RETURNS: readonly string[] = ["return", "retlw", "retfie"];
+
+/** The positions that control reaches from one, stepping over calls. */
+function reachedFrom(start: number, code: readonly (Instruction | undefined)[]): number[] {
+  const reached = new Set([start]);
+  for (const at of reached) {
+    const instruction = code[at];
+    if (!instruction || RETURNS.includes(instruction.mnemonic)) continue;
+    reached.add(instruction.mnemonic === "goto" ? instruction.operand : at + 1);
+    if (INSTRUCTIONS[instruction.mnemonic].skips) reached.add(at + 2);
+  }
+  return [...reached];
+}
 
 export class InlineAssembly {
   readonly length: number;
@@ -34,7 +50,8 @@ export class InlineAssembly {
   ) {
     this.lines = text.split(/\r\n|\r|\n/);
     const words = this.assembleAt(0, Object.fromEntries(names.map((name) => [name, chip.banks[0].first])));
-    const instructions = words.flatMap(({ word }) => decode(word) ?? []);
+    const code = words.map(({ word }) => decode(word));
+    const instructions = code.flatMap((instruction) => instruction ?? []);
     const writes = (name: string) => (instruction: Instruction) => {
       const { form, writesFile } = INSTRUCTIONS[instruction.mnemonic];
       return (
@@ -43,8 +60,12 @@ export class InlineAssembly {
       );
     };
     const jumps = instructions.filter(({ mnemonic }) => INSTRUCTIONS[mnemonic].form === "a");
-    if (jumps.some(({ operand }) => operand > words.length))
-      this.refuse("it jumps out of its own text", "keep each jump and its label in one asm()");
+    if (jumps.length > 0 && words.length > LONGEST_WITH_JUMPS)
+      this.refuse(
+        "it jumps, and is too long for one page of flash",
+        `split it, at ${LONGEST_WITH_JUMPS} words at most`,
+      );
+    this.checkFlow(code);
     this.length = words.length;
     this.jumps = jumps.length > 0;
     this.calls = jumps.some(({ mnemonic }) => mnemonic === "call");
@@ -53,6 +74,19 @@ export class InlineAssembly {
       .some(({ mnemonic, selector }) => INSTRUCTIONS[mnemonic].form !== "fb" || selector >= FIRST_BANK_BIT);
     this.changesPointer = instructions.some(writes("FSR"));
     this.changesPage = instructions.some(writes("PCLATH"));
+  }
+
+  /** The compiler counts on control leaving at the end, and on one level of the stack being enough. */
+  private checkFlow(code: readonly (Instruction | undefined)[]): void {
+    const own = reachedFrom(0, code);
+    const called = code.flatMap((instruction) => (instruction?.mnemonic === "call" ? [instruction.operand] : []));
+    const inSubroutines = [...new Set(called)].flatMap((entry) => reachedFrom(entry, code));
+    if (own.some((at) => at > code.length) || inSubroutines.some((at) => at >= code.length))
+      this.refuse("it jumps out of its own text", "keep each jump or skip and where it leads in one asm()");
+    if (own.some((at) => RETURNS.includes(code[at]?.mnemonic ?? "")))
+      this.refuse("it returns without having been called", "go to a label at its end, and return in Python");
+    if (inSubroutines.some((at) => code[at]?.mnemonic === "call"))
+      this.refuse("its calls are nested", "write the outer subroutine as a Python function");
   }
 
   private refuse(message: string, hint?: string): never {

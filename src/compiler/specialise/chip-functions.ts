@@ -8,6 +8,7 @@ import type { Context } from "./context.ts";
 import { type Arguments, type Entry, group, int, isGroup, NONE, typeName } from "./entries.ts";
 import { declareHandler } from "./handler.ts";
 import { emitAssembly } from "./outsiders.ts";
+import { withBanksSelected } from "./pyastra.ts";
 import { allItems, asInteger, asKnownInteger, chooseNumber } from "./sequences.ts";
 
 const CLOCKS_PER_CYCLE = 4;
@@ -119,8 +120,9 @@ const action = (op: "sleep" | "unlock") =>
 
 export const CHIP_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   // Pyastra's further arguments, a count of instructions and a list of variables, are worked out from the text.
-  asm: builtin(1, 3, (cx, [text]) => {
-    emitAssembly(cx, constantText(cx, text, "the argument of asm()"));
+  asm: builtin(1, 3, (cx, [given, count]) => {
+    const text = constantText(cx, given, "the argument of asm()");
+    emitAssembly(cx, cx.dialect === "pyastra" && !count ? withBanksSelected(cx, text) : text);
     return NONE;
   }),
   config: { ...builtin(0, 0, config), keywords: "any" },

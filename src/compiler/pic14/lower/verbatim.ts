@@ -2,7 +2,7 @@
 import { decode, encode } from "../../../chip/encoding.ts";
 import { INSTRUCTIONS } from "../../../chip/instructions.ts";
 import { PicpyError } from "../../../diagnostics/errors.ts";
-import type { AssembledWord, InlineAssembly } from "../../inline-assembly.ts";
+import { type AssembledWord, BANK_BYTES, type InlineAssembly } from "../../inline-assembly.ts";
 import { type InstructionOf, isConstant, type Memory, type Variable } from "../../ir/ir.ts";
 import { comment, hex } from "../link/text.ts";
 import { addressOf, type Byte, CARRY, type File, POINTER, W, ZERO } from "../machine.ts";
@@ -10,8 +10,6 @@ import type { Emitter } from "./emitter.ts";
 import type { Globals } from "./globals.ts";
 import type { Scope } from "./scope.ts";
 import { copy } from "./wide.ts";
-
-const BANK_BYTES = 128;
 
 const statement = (mnemonic: string, operands = "") => `${mnemonic.padEnd(8)}${operands}`.trimEnd();
 const nops = (count: number) => Array<string>(count).fill("nop");

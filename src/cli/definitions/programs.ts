@@ -1,0 +1,44 @@
+// The commands that make and simulate programs.
+import * as options from "../options.ts";
+import { pinEvents } from "../pin-option.ts";
+import type { AddCommand } from "./command.ts";
+
+export function defineProgramCommands(command: AddCommand): void {
+  const build = command(
+    "build <file>",
+    "compile a program to a HEX file",
+    "build main.py --clock 4MHz --emit asm,map",
+    () => import("../commands/build.ts"),
+  )
+    .option("-o, --output <file>", "the HEX file (default: beside the source)")
+    .option("--emit <stages>", "also write these beside the HEX file: asm,lst,map,ir", options.commaList);
+
+  const run = command(
+    "run <file>",
+    "run a program in the simulator, with its UART as standard input and output",
+    "run main.py --timeout 2 --pin RB0=0,1@10ms --read total",
+    () => import("../commands/run.ts"),
+  )
+    .option("--max-cycles <count>", "stop after this many instruction cycles", options.positiveInteger)
+    .option("--timeout <seconds>", "stop after this much simulated time", options.positiveNumber)
+    .option("--read <names>", "give these globals when the program stops", options.commaList)
+    .option("--eeprom <file>", "keep the EEPROM in this file between runs")
+    .option("--vcd <file>", "record the pins, and the variables that are read, for GTKWave or PulseView")
+    .option("--profile", "show the cycles of each function and line")
+    .option("--pin <schedule>", "drive a pin, as in RB0=0,1@10ms,z@1s or AN0=2.5V; may be repeated", pinEvents);
+
+  const asm = command("asm <file>", "assemble an MPASM source", "asm blink.asm -o blink.hex", () => {
+    return import("../commands/asm.ts");
+  }).option("-o, --output <file>", "the HEX file (default: beside the source)");
+
+  const disasm = command("disasm <file>", "print a HEX file as assembly", "disasm blink.hex > blink.asm", () => {
+    return import("../commands/disasm.ts");
+  });
+
+  const boards = command("boards", "list the boards and chips", "boards", () => import("../commands/boards.ts"));
+
+  for (const each of [build, run]) options.addSourceOptions(each);
+  options.addIncludeOption(asm);
+  for (const each of [build, run, asm, disasm]) options.addBoardOptions(each);
+  for (const each of [build, run, asm, disasm, boards]) options.addOutputOptions(each);
+}
