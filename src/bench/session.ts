@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { PicpyError, type Place } from "../diagnostics/errors.ts";
 import { type Ending, FrameDecoder } from "../wire/decoder.ts";
-import { FAULTS } from "../wire/faults.ts";
+import { describeFault } from "../wire/faults.ts";
 import { Input, type InputSource } from "./input.ts";
 import type { Program } from "./program.ts";
 import { type Report, type RunResult, report, type Value } from "./result.ts";
@@ -120,10 +120,9 @@ export class Session {
       this.outcome ??= { status: "ok", error: null };
       return;
     }
-    const fault = Object.values(FAULTS).find(({ code }) => code === ending.fault);
-    const message = ending.message ?? fault?.message ?? `fault ${ending.fault}, which this picpy does not know`;
+    const { type, message } = describeFault(ending.fault, ending.message);
     const place = { file: file ?? this.program.symbols.files[ending.file] ?? this.program.file, line: ending.line };
-    this.outcome ??= { status: "exception", error: report(fault?.type ?? "Exception", message, place) };
+    this.outcome ??= { status: "exception", error: report(type, message, place) };
   }
 
   stopAtLimit(message: string): void {

@@ -38,6 +38,10 @@ export const FAULTS = {
   rangeIndex: fault(23, "IndexError", "range object index out of range"),
   surrogate: fault(24, "UnicodeEncodeError", "surrogates not allowed"),
   inputOverrun: fault(25, "OSError", "input came faster than the program read it"),
+  capacity: fault(26, "MemoryError", "there is no room for more; declare a capacity, as in Annotated[list[u8], 100]"),
+  notAscii: fault(27, "UnicodeError", "only ASCII text can be used here"),
+  /** An exception of the program's own class. Its message is "TypeName: text", or the name alone. */
+  custom: fault(31, "Exception"),
   AssertionError: fault(32, "AssertionError"),
   Exception: fault(33, "Exception"),
   ValueError: fault(34, "ValueError"),
@@ -52,6 +56,27 @@ export const FAULTS = {
   OSError: fault(43, "OSError"),
   MemoryError: fault(44, "MemoryError"),
   EOFError: fault(45, "EOFError"),
+  StopIteration: fault(46, "StopIteration"),
+  LookupError: fault(47, "LookupError"),
+  AttributeError: fault(48, "AttributeError"),
+  NameError: fault(49, "NameError"),
+  UnicodeError: fault(50, "UnicodeError"),
+  TimeoutError: fault(51, "TimeoutError"),
+  BaseException: fault(52, "BaseException"),
+  SystemExit: fault(53, "SystemExit"),
+  KeyboardInterrupt: fault(54, "KeyboardInterrupt"),
+  ImportError: fault(55, "ImportError"),
+  ModuleNotFoundError: fault(56, "ModuleNotFoundError"),
+  GeneratorExit: fault(57, "GeneratorExit"),
 } as const;
 
 export type Fault = keyof typeof FAULTS;
+
+/** An exception's type and text, from its code and the message that came with it, if any. */
+export function describeFault(code: number, sent?: string): Omit<FaultFacts, "code"> {
+  const named = code === FAULTS.custom.code && /^([^:]+)(?:: ?(.*))?$/s.exec(sent ?? "");
+  if (named) return { type: named[1], message: named[2] ?? "" };
+  const known = Object.values(FAULTS).find((facts) => facts.code === code);
+  const message = sent ?? known?.message ?? `fault ${code}, which this picpy does not know`;
+  return { type: known?.type ?? "Exception", message };
+}
