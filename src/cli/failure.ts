@@ -3,7 +3,7 @@ import { report } from "../bench/result.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { EXIT, EXIT_FOR_ERROR } from "./exit.ts";
 import { show } from "./messages.ts";
-import { printJson, ReaderGone } from "./streams.ts";
+import { printJson, ReaderGone, say } from "./streams.ts";
 
 let target: string | null = null;
 
@@ -20,20 +20,28 @@ function asPicpyError(thrown: unknown): PicpyError {
   });
 }
 
+function showError({ code, message, place, hint, notes }: PicpyError): void {
+  show("error", code === "internal" ? `internal error: ${message}` : message, place);
+  for (const note of notes) show("note", note.message, note.place);
+  if (hint) show("hint", hint);
+}
+
+function asJson({ code, message, place, hint }: PicpyError) {
+  return { ...report(code, message, place), column: place?.column ?? null, hint: hint ?? null };
+}
+
 /** Tells the user why a command failed, and gives its exit status. */
 export async function showFailure(thrown: unknown, json: boolean): Promise<number> {
   if (thrown instanceof ReaderGone) return EXIT.done;
-  const { code, message, place, hint, notes } = asPicpyError(thrown);
+  const first = asPicpyError(thrown);
+  const all = [first, ...first.others];
   // Commander has printed its own message.
-  if (!(thrown instanceof CommanderError)) {
-    show("error", code === "internal" ? `internal error: ${message}` : message, place);
-    for (const note of notes) show("note", note.message, note.place);
-    if (hint) show("hint", hint);
-  }
+  if (!(thrown instanceof CommanderError)) all.forEach(showError);
+  if (all.length > 1) say(`${all.length} errors`);
   if (json) {
-    const error = { ...report(code, message, place), column: place?.column ?? null, hint: hint ?? null };
-    const nothingRan = { output: "", variables: {}, error, size: null, cycles: null, warnings: [] };
+    const errors = all.map(asJson);
+    const nothingRan = { output: "", variables: {}, error: errors[0], errors, size: null, cycles: null, warnings: [] };
     await printJson({ target, status: "error", ...nothingRan }).catch(() => undefined);
   }
-  return EXIT_FOR_ERROR[code];
+  return EXIT_FOR_ERROR[first.code];
 }

@@ -37,6 +37,11 @@ export function addOutputOptions(command: Command): void {
     .option("-q, --quiet", "print no progress, notes or warnings");
 }
 
+/** The command itself need do nothing more. */
+export function addWatchOption(command: Command): void {
+  command.option("-w, --watch", "do it again whenever a file that it used is saved");
+}
+
 export function addBoardOptions(command: Command): void {
   command
     .option("--board <name|file>", "a board from 'picpy boards', or a board file")
@@ -53,6 +58,7 @@ export function addSourceOptions(command: Command): void {
   command
     .addOption(new Option("-O, --optimise <goal>", "what to make best (default: size)").choices(["size", "speed"]))
     .addOption(new Option("--dialect <name>", "compile a program written for Pyastra").choices(["pyastra"]))
+    .addOption(new Option("--frontend <parser>", "what parses Python (default: builtin)").choices(["builtin", "cpython"]))
     .option("--no-checks", "leave out the run-time checks");
   addIncludeOption(command);
 }

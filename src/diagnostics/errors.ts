@@ -14,6 +14,8 @@ export interface ErrorDetails {
   readonly hint?: string;
   /** Further places that explain it, such as the calls that led there. */
   readonly notes?: readonly Diagnostic[];
+  /** Further errors that the same run found. */
+  readonly others?: readonly PicpyError[];
 }
 
 export interface Diagnostic {
@@ -28,6 +30,7 @@ export class PicpyError extends Error {
   readonly place?: Place;
   readonly hint?: string;
   readonly notes: readonly Diagnostic[];
+  readonly others: readonly PicpyError[];
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     super(message);
@@ -35,5 +38,13 @@ export class PicpyError extends Error {
     this.place = details.place;
     this.hint = details.hint;
     this.notes = details.notes ?? [];
+    this.others = details.others ?? [];
   }
+}
+
+/** The first of some errors, carrying the rest. */
+export function together([first, ...rest]: readonly PicpyError[]): PicpyError {
+  const { code, message, place, hint, notes } = first;
+  const others = [...first.others, ...rest.flatMap((error) => [error, ...error.others])];
+  return new PicpyError(code, message, { place, hint, notes, others });
 }

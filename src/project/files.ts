@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { type ErrorCode, PicpyError } from "../diagnostics/errors.ts";
+import { dependOn, wrote } from "./watched.ts";
 
 export interface TextFile {
   readonly path: string;
@@ -47,8 +48,15 @@ function statOf(path: string) {
   }
 }
 
-export const isFile = (path: string) => statOf(path)?.isFile() ?? false;
-export const isFolder = (path: string) => statOf(path)?.isDirectory() ?? false;
+export function isFile(path: string): boolean {
+  dependOn(path);
+  return statOf(path)?.isFile() ?? false;
+}
+
+export function isFolder(path: string): boolean {
+  dependOn(path);
+  return statOf(path)?.isDirectory() ?? false;
+}
 
 export function isSameFile(a: string, b: string): boolean {
   const [first, second] = [a, b].map(statOf);
@@ -56,6 +64,7 @@ export function isSameFile(a: string, b: string): boolean {
 }
 
 export function readBytes(path: string, code: ErrorCode = "usage"): Buffer {
+  dependOn(path);
   return withFile("read", path, () => {
     if (statSync(path).size <= LARGEST_FILE) return readFileSync(path);
     throw new PicpyError(code, `${path} is over ${LARGEST_FILE / 1e6} MB, the most that picpy reads`);
@@ -91,6 +100,7 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
     try {
       writeFileSync(draft, content);
       renameSync(draft, target);
+      wrote(path);
     } finally {
       rmSync(draft, { force: true });
     }

@@ -24,11 +24,13 @@ export interface Choices {
   readonly reset?: string;
   /** "size" by default. */
   readonly optimise?: "size" | "speed";
+  /** What parses Python: picpy's own parser by default, or the CPython on this machine. */
+  readonly frontend?: "builtin" | "cpython";
   /** Folders in which imports are found, after the file's own and its lib/. */
   readonly include?: readonly string[];
 }
 
-export interface Settings extends Pick<Choices, "baud" | "port" | "reset"> {
+export interface Settings extends Pick<Choices, "baud" | "port" | "reset" | "frontend"> {
   readonly board: Board;
   /** Which of the choices that make up the board were given. The rest is only assumed. */
   readonly stated: ReadonlySet<"board" | "chip" | "clock">;
@@ -38,7 +40,8 @@ export interface Settings extends Pick<Choices, "baud" | "port" | "reset"> {
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
-const PROJECT_FILE = "picpy.toml";
+export const PROJECT_FILE = "picpy.toml";
+const DEFAULT_FILE = "main.py";
 
 const PROJECT_ENTRIES = {
   board: v.optional(v.string()),
@@ -49,7 +52,9 @@ const PROJECT_ENTRIES = {
   // No shell command: flashing a project that one has only downloaded must not run anything on the host.
   reset: v.optional(v.picklist(["rts", "dtr", "none"])),
   optimise: v.optional(v.picklist(["size", "speed"])),
+  frontend: v.optional(v.picklist(["builtin", "cpython"])),
   include: v.optional(v.array(v.string())),
+  main: v.optional(v.string()),
 };
 
 interface Layer {
@@ -64,7 +69,7 @@ function nearestProjectFile(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : nearestProjectFile(dirname(folder));
 }
 
-function projectLayers(file: string | undefined): Layer[] {
+function projectLayers(file: string | undefined): (Layer & { choices: { main?: string } })[] {
   const path = (file && nearestProjectFile(resolve(dirname(file)))) || nearestProjectFile(resolve("."));
   if (path === undefined) return [];
   const project = readText(path);
@@ -128,6 +133,20 @@ export function resolveSettings(choices: Choices, file?: string, environment: En
     port: first("port"),
     reset: first("reset"),
     optimise,
+    frontend: first("frontend"),
     include: layers.flatMap((layer) => chosen(layer, "include", folders) ?? []),
   };
+}
+
+/** The file that a command was given, or else the project's: `main` in picpy.toml, by default main.py. */
+export function programFile(given: string | undefined): string {
+  if (given !== undefined) return given;
+  const [project] = projectLayers(undefined);
+  const named = project?.choices.main;
+  const file = within(project?.folder ?? ".", named ?? DEFAULT_FILE);
+  if (isFile(file)) return file;
+  if (named !== undefined) throw new PicpyError("usage", `there is no file ${file}`, { place: project.placeOf?.("main") });
+  throw new PicpyError("usage", `no file was given, and there is no ${file}`, {
+    hint: "name a .py, .asm or .hex file, or start a project with 'picpy init'",
+  });
 }

@@ -4,7 +4,7 @@ import { report } from "../../bench/result.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { writeHex } from "../../image/hex.ts";
 import { isSameFile, writeWhole } from "../../project/files.ts";
-import { resolveSettings } from "../../project/settings.ts";
+import { programFile, resolveSettings } from "../../project/settings.ts";
 import { EXIT } from "../exit.ts";
 import { show } from "../messages.ts";
 import type { CommonFlags } from "../options.ts";
@@ -36,7 +36,8 @@ function describeSize({ size, board: { chip } }: Program): string {
   ].join(", ");
 }
 
-export default async function build(file: string, flags: BuildFlags, language?: Language): Promise<number> {
+export default async function build(given: string | undefined, flags: BuildFlags, language?: Language): Promise<number> {
+  const file = programFile(given);
   const program = await loadProgram(file, resolveSettings(flags, file), {
     checks: flags.checks,
     dialect: flags.dialect,

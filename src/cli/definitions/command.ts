@@ -14,8 +14,9 @@ export function commandsOf(program: Command): AddCommand {
   return (usage, summary, example, load) => {
     const created = program.command(usage).description(summary).addHelpText("after", `\nExample:\n  picpy ${example}`);
     return created.action(async () => {
-      const { default: action } = await load();
-      process.exitCode = await action(...([...created.processedArgs, created.opts()] as never[]));
+      const flags = created.opts();
+      const run = async () => (await load()).default(...([...created.processedArgs, flags] as never[]));
+      process.exitCode = await (flags.watch ? (await import("../watch.ts")).watch(run, flags) : run());
     });
   };
 }

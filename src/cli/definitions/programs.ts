@@ -5,7 +5,7 @@ import type { AddCommand } from "./command.ts";
 
 export function defineProgramCommands(command: AddCommand): void {
   const build = command(
-    "build <file>",
+    "build [file]",
     "compile a program to a HEX file",
     "build main.py --clock 4MHz --emit asm,map",
     () => import("../commands/build.ts"),
@@ -38,6 +38,7 @@ export function defineProgramCommands(command: AddCommand): void {
   const boards = command("boards", "list the boards and chips", "boards", () => import("../commands/boards.ts"));
 
   for (const each of [build, run]) options.addSourceOptions(each);
+  for (const each of [build, run]) options.addWatchOption(each);
   options.addIncludeOption(asm);
   for (const each of [build, run, asm, disasm]) options.addBoardOptions(each);
   for (const each of [build, run, asm, disasm, boards]) options.addOutputOptions(each);
