@@ -1,10 +1,12 @@
 // Python's unary and binary operators.
+
 import { isConstant, type Operand } from "../ir/ir.ts";
 import type { Operator } from "../ir/operators.ts";
-import { abs, bitLength, isPowerOfTwo } from "../ir/range.ts";
+import { bitLength, isPowerOfTwo } from "../ir/range.ts";
 import type { BinaryOperator, UnaryOperator } from "../syntax/tree.ts";
 import type { Context } from "./context.ts";
-import { bool, type Entry, type Int, int, isGroup, isText, knownInt, typeName } from "./entries.ts";
+import { bool, type Entry, type Int, int, isFloat, isGroup, isNumber, isText, knownInt, typeName } from "./entries.ts";
+import { floatBinary, floatTruth, floatUnary } from "./floats/numbers.ts";
 import { checkLength } from "./lists.ts";
 import { allItems, asKnownInteger, lengthOf, sequenceLike } from "./sequences.ts";
 import { concatenate, interpolate } from "./text.ts";
@@ -12,14 +14,13 @@ import { concatenate, interpolate } from "./text.ts";
 interface OperatorFacts {
   readonly symbol: string;
   readonly integer?: Operator;
-  readonly float?: (a: number, b: number) => number;
 }
 
 const BINARY: Readonly<Record<BinaryOperator, OperatorFacts>> = {
-  Add: { symbol: "+", integer: "add", float: (a, b) => a + b },
-  Sub: { symbol: "-", integer: "sub", float: (a, b) => a - b },
-  Mult: { symbol: "*", integer: "mul", float: (a, b) => a * b },
-  Div: { symbol: "/", float: (a, b) => a / b },
+  Add: { symbol: "+", integer: "add" },
+  Sub: { symbol: "-", integer: "sub" },
+  Mult: { symbol: "*", integer: "mul" },
+  Div: { symbol: "/" },
   FloorDiv: { symbol: "//", integer: "div" },
   Mod: { symbol: "%", integer: "mod" },
   Pow: { symbol: "**", integer: "pow" },
@@ -35,7 +36,7 @@ const BINARY: Readonly<Record<BinaryOperator, OperatorFacts>> = {
 export function truth(cx: Context, given: Entry): Operand {
   const result = cx.dispatch(given, (entry) => {
     if (entry.kind === "int") return int(entry.value);
-    if (entry.kind === "float") return int(BigInt(entry.value !== 0));
+    if (isFloat(entry)) return int(floatTruth(cx, entry));
     const hasLength =
       isText(entry) || entry.kind === "list" || entry.kind === "row" || isGroup(entry, "tuple", "range");
     return int(hasLength ? lengthOf(cx, entry) : BigInt(entry.kind !== "none"));
@@ -52,37 +53,12 @@ export function integerOperation(cx: Context, operator: Operator, a: Operand, b:
   }
   if (operator === "shl" || operator === "shr") cx.failIf(cx.less(b, 0n), "negativeShift");
   if (operator === "pow") {
-    if (isConstant(b) && b < 0n)
-      cx.refuse(
-        "a negative exponent gives a float, and floats are not supported at run time",
-        "divide by the positive power with //",
-      );
     cx.failIf(cx.less(b, 0n), "negativePower");
     if (a === 2n) return cx.arithmetic("shl", 1n, b);
   }
   return cx.arithmetic(operator, a, b);
 }
 
-/** The number as a double, if it is known and exactly representable. */
-export function knownFloat(entry: Entry): number | undefined {
-  if (entry.kind === "float") return entry.value;
-  const value = knownInt(entry);
-  return value !== undefined && abs(value) <= 1n << 53n ? Number(value) : undefined;
-}
-
-function floatOperation(cx: Context, { symbol, float }: OperatorFacts, left: Entry, right: Entry): Entry {
-  const [a, b] = [knownFloat(left), knownFloat(right)];
-  if (!float || a === undefined || b === undefined) {
-    return cx.refuse(
-      `'${symbol}' gives a float here, and floats are not supported at run time`,
-      "use // and scaled integers, such as millivolts for volts",
-    );
-  }
-  if (symbol === "/" && b === 0) cx.stop("ZeroDivisionError", "division by zero");
-  return { kind: "float", value: float(a, b) };
-}
-
-const isNumber = (entry: Entry) => entry.kind === "int" || entry.kind === "float";
 const isSequence = (entry: Entry) => entry.kind === "list" || entry.kind === "row" || isGroup(entry, "tuple");
 
 function repeat(cx: Context, sequence: Entry, count: Entry): Entry {
@@ -97,13 +73,14 @@ function repeat(cx: Context, sequence: Entry, count: Entry): Entry {
 
 function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, inPlace: boolean): Entry {
   const facts = BINARY[operator];
-  if (a.kind === "int" && b.kind === "int" && facts.integer) {
+  const isReciprocal = operator === "Pow" && (knownInt(b) ?? 0n) < 0n;
+  if (a.kind === "int" && b.kind === "int" && facts.integer && !isReciprocal) {
     const value = integerOperation(cx, facts.integer, a.value, b.value);
     return operator.startsWith("Bit")
       ? { kind: "int", value, isBool: cx.arithmetic("and", a.isBool, b.isBool) }
       : int(value);
   }
-  if (isNumber(a) && isNumber(b) && operator !== "MatMult") return floatOperation(cx, facts, a, b);
+  if (isNumber(a) && isNumber(b) && operator !== "MatMult") return floatBinary(cx, operator, a, b);
   if (inPlace && a.kind === "list" && a.object.type !== "bytes") {
     cx.refuse(
       `'${facts.symbol}=' would change the length of the ${typeName(a)}, which is fixed`,
@@ -127,8 +104,7 @@ export function binary(cx: Context, operator: BinaryOperator, left: Entry, right
 export function unary(cx: Context, operator: UnaryOperator, operand: Entry): Entry {
   if (operator === "Not") return bool(cx.not(truth(cx, operand)));
   return cx.dispatch(operand, (entry) => {
-    if (entry.kind === "float" && operator !== "Invert")
-      return { ...entry, value: operator === "USub" ? -entry.value : entry.value };
+    if (isFloat(entry) && operator !== "Invert") return operator === "USub" ? floatUnary(cx, "negate", entry) : entry;
     if (entry.kind !== "int") return cx.refuseType(`this operator takes a number, not a ${typeName(entry)}`);
     if (operator === "UAdd") return int(entry.value);
     return int(operator === "USub" ? cx.arithmetic("sub", 0n, entry.value) : cx.arithmetic("xor", entry.value, -1n));

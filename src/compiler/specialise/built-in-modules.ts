@@ -1,9 +1,11 @@
 // The modules that are part of the compiler, and not Python source.
+
 import { type Builtin, builtin } from "./builtins.ts";
 import { CHIP_FUNCTIONS, CHIP_INTRINSICS } from "./chip-functions.ts";
 import type { Context } from "./context.ts";
 import { INTEGER_TYPES, wrap } from "./declared.ts";
 import { bool, type Entry, int, type ListObject, NONE } from "./entries.ts";
+import { MATH_CONSTANTS, MATH_FUNCTIONS } from "./floats/math.ts";
 import { memoryOf } from "./lists.ts";
 import { asInteger, itemAt, lengthOf } from "./sequences.ts";
 import { HELD, NUMBER_PATH } from "./shapes.ts";
@@ -24,6 +26,7 @@ const FUNCTIONS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
     ...Object.fromEntries(conversions),
     ...CHIP_FUNCTIONS,
   },
+  math: MATH_FUNCTIONS,
   /** For the runtime library alone. */
   _intrinsics: {
     ...CHIP_INTRINSICS,
@@ -88,6 +91,10 @@ export const BUILT_IN_MODULES: Readonly<Record<string, (cx: Context) => [string,
     ["eeprom", { kind: "eeprom" }],
     ...[...chip.bits].map(([name, bit]): [string, Entry] => [name, int(BigInt(bit))]),
     ...[...chip.registers].map(([name, register]): [string, Entry] => [name, { kind: "register", register }]),
+  ],
+  math: () => [
+    ...functionsOf("math"),
+    ...Object.entries(MATH_CONSTANTS).map(([name, value]): [string, Entry] => [name, { kind: "float", value }]),
   ],
   typing: () => [
     ...TYPING_NAMES.map((name): [string, Entry] => [name, { kind: "builtin", name: `typing.${name}` }]),

@@ -1,10 +1,26 @@
 // Python's built-in functions, picpy's own, and the methods of built-in types.
+
 import { FAULTS, type Fault } from "../../wire/faults.ts";
 import { isConstant } from "../ir/ir.ts";
-import { binary, integerOperation, knownFloat, truth } from "./arithmetic.ts";
+import { binary, truth } from "./arithmetic.ts";
 import { compare } from "./comparisons.ts";
 import type { Context } from "./context.ts";
-import { type Arguments, bool, type Entry, group, int, isGroup, isText, NONE, str, typeName } from "./entries.ts";
+import {
+  type Arguments,
+  bool,
+  type Entry,
+  group,
+  int,
+  isFloat,
+  isGroup,
+  isNumber,
+  isText,
+  NONE,
+  optionsOf,
+  str,
+  typeName,
+} from "./entries.ts";
+import { floatUnary, roundNumber, toFloat, truncate } from "./floats/numbers.ts";
 import { checkLength, createList } from "./lists.ts";
 import { send, useUart } from "./printing.ts";
 import { allItems, asInteger, asKnownInteger, chooseNumber, itemAt, lengthOf, refuseBuiltText } from "./sequences.ts";
@@ -57,7 +73,7 @@ function toInteger(cx: Context, [given = int(0n), base = int(10n)]: readonly Ent
   const radix = Number(asKnownInteger(cx, base, "the base"));
   return cx.dispatch(given, (entry) => {
     if (entry.kind === "int") return int(entry.value);
-    if (entry.kind === "float" && Number.isFinite(entry.value)) return int(BigInt(Math.trunc(entry.value)));
+    if (isFloat(entry)) return truncate(cx, entry);
     if (entry.kind === "str" && radix >= 2) return parseInteger(cx, entry.value, radix);
     if (radix !== 10) cx.refuse(`text cannot be read in base ${radix} at run time`, "use decimal");
     if (entry.kind === "line") return int(cx.compute({ op: "input" }, []));
@@ -107,16 +123,8 @@ function power(cx: Context, [base, exponent, modulus = NONE]: readonly Entry[]):
   return int(isConstant(result) ? result : cx.exact("atLeast", cx.exact("atMost", result, bounds), bounds));
 }
 
-function round(cx: Context, entry: Entry): Entry {
-  if (entry.kind === "int") return int(entry.value);
-  if (entry.kind !== "float" || !Number.isFinite(entry.value))
-    return cx.refuseType(`round() cannot take this ${typeName(entry)}`);
-  const isTie = Math.abs(entry.value % 1) === 0.5;
-  return int(BigInt(isTie ? 2 * Math.round(entry.value / 2) : Math.round(entry.value)));
-}
-
 function absolute(cx: Context, entry: Entry): Entry {
-  if (entry.kind === "float") return { ...entry, value: Math.abs(entry.value) };
+  if (isFloat(entry)) return floatUnary(cx, "absolute", entry);
   const value = asInteger(cx, entry, "the argument of abs()");
   return int(
     chooseNumber(
@@ -175,8 +183,8 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   bytes: bytesOf("bytes"),
   chr: ofOne(character),
   divmod: builtin(2, 2, (cx, args) => {
-    const [a, b] = args.map((arg) => asInteger(cx, arg, "an argument of divmod()"));
-    return group("tuple", [int(integerOperation(cx, "div", a, b)), int(integerOperation(cx, "mod", a, b))]);
+    if (args.some((arg) => optionsOf(arg).some(isText))) cx.refuseType("divmod() takes numbers");
+    return group("tuple", [binary(cx, "FloorDiv", args[0], args[1]), binary(cx, "Mod", args[0], args[1])]);
   }),
   enumerate: builtin(
     1,
@@ -184,10 +192,7 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
     (_, [sequence, start], keywords) => group("enumerate", [sequence, start ?? keywords.get("start") ?? int(0n)]),
     "start",
   ),
-  float: ofOne((cx, entry) => ({
-    kind: "float",
-    value: knownFloat(entry) ?? cx.refuse("floats are not supported at run time", "use scaled integers"),
-  })),
+  float: builtin(0, 1, (cx, [entry = int(0n)]) => cx.dispatch(entry, (option) => toFloat(cx, option))),
   format: builtin(1, 2, (cx, [value, spec = str("")]) =>
     format(cx, value, spec.kind === "str" ? spec.value : cx.refuse("a format must be known at compile time")),
   ),
@@ -212,7 +217,13 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   range: builtin(1, 3, range),
   repr: builtin(1, 1, (cx, [entry]) => represent(cx, entry)),
   reversed: ofOne(reversed),
-  round: ofOne(round),
+  round: builtin(1, 2, (cx, [given, digits = NONE]) =>
+    cx.dispatch(given, (entry) =>
+      isNumber(entry)
+        ? roundNumber(cx, entry, digits)
+        : cx.refuseType(`round() takes a number, not a ${typeName(entry)}`),
+    ),
+  ),
   str: builtin(0, 1, (cx, [entry = str("")]) => format(cx, entry, "")),
   sum: builtin(
     1,

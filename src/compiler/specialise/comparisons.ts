@@ -1,8 +1,9 @@
 import { isConstant, type Operand } from "../ir/ir.ts";
 import type { ComparisonOperator } from "../syntax/tree.ts";
-import { knownFloat, truth } from "./arithmetic.ts";
+import { truth } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
-import { bool, type Entry, int, isGroup, isText, knownInt, typeName } from "./entries.ts";
+import { bool, type Entry, int, isFloat, isGroup, isNumber, isText, knownInt, typeName } from "./entries.ts";
+import { floatCompare } from "./floats/numbers.ts";
 import { allItems, chooseNumber, itemAt, lengthOf, numbersOf, refuseBuiltText } from "./sequences.ts";
 import { shapeKey } from "./shapes.ts";
 import { isPoolable } from "./text-pool.ts";
@@ -10,7 +11,6 @@ import { isPoolable } from "./text-pool.ts";
 /** A search through more items than this is a loop. */
 const LONGEST_UNROLLED_SEARCH = 6;
 
-const isNumber = (entry: Entry) => entry.kind === "int" || entry.kind === "float";
 /** Sequences compare only within a family. */
 function family(entry: Entry): string | undefined {
   const type = typeName(entry);
@@ -32,10 +32,7 @@ function codeOf(entry: Entry): Operand | undefined {
 
 function compareNumbers(cx: Context, test: "lt" | "eq", a: Entry, b: Entry): Operand {
   if (a.kind === "int" && b.kind === "int") return cx.arithmetic(test, a.value, b.value);
-  const [x, y] = [knownFloat(a), knownFloat(b)];
-  if (x === undefined || y === undefined || Number.isNaN(x + y))
-    cx.refuse("floats are not supported at run time", "compare scaled integers");
-  return BigInt(test === "lt" ? x < y : x === y);
+  return floatCompare(cx, test, a, b);
 }
 
 function equalText(cx: Context, a: Entry, b: Entry): Operand {
@@ -138,6 +135,11 @@ const equal = onOptions(equalOfOne);
 const TESTS = {
   equal,
   less: onOptions(lessOfOne),
+  atMost: onOptions((cx, a, b) =>
+    isNumber(a) && isNumber(b) && (isFloat(a) || isFloat(b))
+      ? floatCompare(cx, "le", a, b)
+      : cx.not(lessOfOne(cx, b, a)),
+  ),
   identical: onOptions(identicalOfOne),
   contained: onOptions(containedOfOne),
 };
@@ -147,8 +149,8 @@ const COMPARISONS: Readonly<Record<ComparisonOperator, { test: keyof typeof TEST
   NotEq: { test: "equal", negate: true },
   Lt: { test: "less" },
   Gt: { test: "less", swap: true },
-  LtE: { test: "less", swap: true, negate: true },
-  GtE: { test: "less", negate: true },
+  LtE: { test: "atMost" },
+  GtE: { test: "atMost", swap: true },
   Is: { test: "identical" },
   IsNot: { test: "identical", negate: true },
   In: { test: "contained" },

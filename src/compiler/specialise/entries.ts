@@ -127,6 +127,8 @@ export type Entry =
   | FunctionEntry
   | Choice
   | { readonly kind: "float"; readonly value: number }
+  /** A float that is known only at run time, as the bits of a single-precision number. */
+  | { readonly kind: "real"; readonly bits: Operand }
   | { readonly kind: "str"; readonly value: string }
   /** An ASCII string in the text pool, chosen at run time. */
   | { readonly kind: "text"; readonly offset: Operand }
@@ -185,7 +187,7 @@ export function isKnown(entry: Entry): boolean {
     case "row":
       return isConstant(entry.offset) && isConstant(entry.length);
     default:
-      return entry.kind !== "choice" && entry.kind !== "text" && entry.kind !== "char";
+      return entry.kind !== "choice" && entry.kind !== "real" && entry.kind !== "text" && entry.kind !== "char";
   }
 }
 
@@ -214,6 +216,10 @@ export function computed(entry: Entry): Entry {
   return hasLiterals ? group("tuple", entry.items.map(computed)) : entry;
 }
 
+export const isFloat = (entry: Entry) => entry.kind === "float" || entry.kind === "real";
+export const isNumber = (entry: Entry) => entry.kind === "int" || isFloat(entry);
+export const singleBits = (value: number) => BigInt(new Uint32Array(Float32Array.of(value).buffer)[0]);
+
 export const isText = (entry: Entry) => ["str", "text", "char", "line"].includes(entry.kind) || isGroup(entry, "rope");
 
 /** The name that Python gives its type. */
@@ -230,6 +236,8 @@ export function typeName(entry: Entry): string {
       return entry.object.type;
     case "eeprom":
       return "bytearray";
+    case "real":
+      return "float";
     case "none":
       return "NoneType";
     case "builtin":

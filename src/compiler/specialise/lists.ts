@@ -65,7 +65,7 @@ function learnItems(cx: Context, list: ListObject, items: readonly Entry[]): Ent
   const shapes = [...new Set(items)].map((item) => generalise(cx.leaves.shapeOf(item), FORGET.numbers));
   const shape = (earlier ? [earlier, ...shapes] : shapes).reduce(join);
   if (shape === earlier) return shape;
-  if (holds(shape, (part) => ["list", "row", "module", "function", "float"].includes(part.kind))) {
+  if (holds(shape, (part) => ["list", "row", "module", "function"].includes(part.kind))) {
     cx.refuse(
       `a list that changes at run time cannot hold a ${typeName(shape)}`,
       "keep integers or strings in it, or change the inner lists item by item",

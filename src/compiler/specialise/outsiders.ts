@@ -24,7 +24,7 @@ export function keepInRam(cx: Context, cell: Cell, shape: Entry, user: string): 
   const earlier = lessons.keptInRam.get(cell.key);
   const general = generalise(shape, FORGET.strings);
   const kept = earlier ? join(earlier.shape, general) : general;
-  if (kept.kind !== "int" && kept.kind !== "text") {
+  if (kept.kind !== "int" && kept.kind !== "text" && kept.kind !== "real") {
     cx.refuse(
       `'${cell.name}' is shared with ${user}, so it cannot change to or from a ${typeName(shape)}`,
       "keep a number in it, such as -1 in place of None, or assign it only once",

@@ -1,9 +1,11 @@
 // Sends text over the UART.
+
 import type { Fault } from "../../wire/faults.ts";
 import { FRAME } from "../../wire/protocol.ts";
 import type { Operand } from "../ir/ir.ts";
 import type { Context } from "./context.ts";
-import { bool, type Entry, type Group, int, isGroup, NONE, str, typeName } from "./entries.ts";
+import { bool, type Entry, type Group, int, isFloat, isGroup, NONE, str, typeName } from "./entries.ts";
+import { sendFloat } from "./floats/formats.ts";
 import { BASES, groupSize, prefixOf, type Spec } from "./format-spec.ts";
 import { lengthOf } from "./sequences.ts";
 import { FIELD, specFor } from "./text.ts";
@@ -72,6 +74,8 @@ function sendField(cx: Context, { detail = "", items }: Group, changes: number):
       cx.refuse("this list may change between being formatted and being printed", "print it at once");
     }
     cx.callRuntime(`output.put_${typeName(value)}`, [value]);
+  } else if (isFloat(value)) {
+    sendFloat(cx, value, detail);
   } else if (value.kind !== "int") {
     sendPadded(cx, value, specFor(cx, detail, "text"));
   } else {

@@ -1,7 +1,8 @@
 // A shape is what is known of an entry: the entry with HELD for each leaf that is known only at run time.
 // Each such leaf has a path, which names its variable, its parameter or its column.
+
 import { isConstant, type Operand, Value } from "../ir/ir.ts";
-import { type Entry, isGroup, isKnown, itemsOf, optionsOf, withItems } from "./entries.ts";
+import { type Entry, isFloat, isGroup, isKnown, itemsOf, optionsOf, singleBits, withItems } from "./entries.ts";
 import { isPoolable, type TextPool } from "./text-pool.ts";
 
 export const HELD = new Value();
@@ -30,7 +31,7 @@ function category(entry: Entry): string {
     case "str":
       return isPoolable(entry.value) ? "text" : JSON.stringify(entry.value);
     case "float":
-      return `float ${Object.is(entry.value, -0) ? "-0" : entry.value}`;
+      return "real";
     case "group":
       return isTable(entry) ? `table ${identity(entry)}` : `${entry.type} ${entry.items.length} ${entry.detail ?? ""}`;
     case "function":
@@ -50,12 +51,14 @@ function category(entry: Entry): string {
 
 function ownLeaves(entry: Entry): Operand[] {
   if (entry.kind === "int") return [entry.value, entry.isBool];
+  if (entry.kind === "real") return [entry.bits];
   if (entry.kind === "row") return [entry.offset, entry.length];
   return entry.kind === "text" ? [entry.offset] : entry.kind === "char" ? [entry.code] : [];
 }
 
 function withLeaves(entry: Entry, [first, second]: Operand[]): Entry {
   if (entry.kind === "int") return { kind: "int", value: first, isBool: second };
+  if (entry.kind === "real") return { ...entry, bits: first };
   if (entry.kind === "row") return { ...entry, offset: first, length: second };
   return entry.kind === "text"
     ? { ...entry, offset: first }
@@ -65,9 +68,11 @@ function withLeaves(entry: Entry, [first, second]: Operand[]): Entry {
 }
 
 const ANY_TEXT: Entry = { kind: "text", offset: HELD };
+const ANY_FLOAT: Entry = { kind: "real", bits: HELD };
 
 export function shapeKey(entry: Entry): string {
   if (entry.kind === "str") return JSON.stringify(entry.value);
+  if (entry.kind === "float") return `float ${Object.is(entry.value, -0) ? "-0" : entry.value}`;
   if (entry.kind === "choice") return `<${entry.options.map(shapeKey).sort().join("|")}>`;
   if (isTable(entry)) return category(entry);
   const leaves = ownLeaves(entry).map((leaf) => (isConstant(leaf) ? leaf : "?"));
@@ -79,6 +84,8 @@ function joinAlike(a: Entry, b: Entry): Entry {
   if (a.kind === "str" || b.kind === "str") {
     return a.kind === "text" || (a.kind === "str" && b.kind === "str" && a.value === b.value) ? a : ANY_TEXT;
   }
+  if (a.kind === "float" || b.kind === "float")
+    return shapeKey(a) === shapeKey(b) || (a.kind === "real" && a.bits === HELD) ? a : ANY_FLOAT;
   const [mine, theirs] = [ownLeaves(a), ownLeaves(b)];
   if (mine.some((leaf, i) => leaf !== HELD && leaf !== theirs[i])) {
     return withLeaves(
@@ -110,6 +117,7 @@ export function generalise(shape: Entry, level: number): Entry {
   const deeper = (entry: Entry) => generalise(entry, level);
   if (shape.kind === "int") return { kind: "int", value: HELD, isBool: level >= FORGET.types ? HELD : shape.isBool };
   if (shape.kind === "str") return level >= FORGET.strings && isPoolable(shape.value) ? ANY_TEXT : shape;
+  if (isFloat(shape)) return shape.kind === "real" || level >= FORGET.strings ? ANY_FLOAT : shape;
   if (shape.kind === "choice") return { ...shape, options: shape.options.map(deeper) };
   if (isGroup(shape, "cursor")) return withItems(shape, shape.items.with(0, deeper(shape.items[0])));
   return isGroup(shape, "tuple", "range", "rope", "field") && !isTable(shape)
@@ -175,7 +183,12 @@ export class Leaves {
     }
     const base = `${path}/${this.tagOf(shape)}.`;
     for (const [i, item] of itemsOf(shape).entries()) this.of(itemsOf(entry)[i], item, base + i, found);
-    const leaves = entry.kind === "str" ? [this.pool.offsetOf(entry.value)] : ownLeaves(entry);
+    const leaves =
+      entry.kind === "str"
+        ? [this.pool.offsetOf(entry.value)]
+        : entry.kind === "float"
+          ? [singleBits(entry.value)]
+          : ownLeaves(entry);
     for (const [i, leaf] of ownLeaves(shape).entries()) if (!isConstant(leaf)) found.set(base + i, leaves[i]);
     return found;
   }

@@ -1,4 +1,5 @@
 // Builds text. What is known becomes a string; the rest becomes a rope, which costs nothing until it is printed.
+
 import { isConstant } from "../ir/ir.ts";
 import type { Context } from "./context.ts";
 import {
@@ -7,14 +8,18 @@ import {
   holds,
   type Int,
   int,
+  isFloat,
   isGroup,
   isKnown,
+  isNumber,
   isText,
   knownInt,
   optionsOf,
   str,
   typeName,
 } from "./entries.ts";
+import { formatFloat, isFloatFormat } from "./floats/formats.ts";
+import { truncate } from "./floats/numbers.ts";
 import { formatInteger, pad, parseSpec, quote, type Spec } from "./format-spec.ts";
 import { checkLength, knownItems } from "./lists.ts";
 import { allItems, asInteger, refuseBuiltText } from "./sequences.ts";
@@ -68,7 +73,7 @@ export function represent(cx: Context, entry: Entry, onlyAscii = false): Entry {
   if (entry.kind === "choice") return cx.dispatch(entry, (option) => represent(cx, option, onlyAscii));
   refuseBuiltText(cx, entry, "quoted");
   if (isText(entry)) return field(FIELD.quoted, entry);
-  if (entry.kind === "int") return format(cx, entry, "");
+  if (isNumber(entry)) return format(cx, entry, "");
   if (entry.kind === "none") return str("None");
   if (isGroup(entry, "tuple")) return listOf(cx, "(", entry.items, entry.items.length === 1 ? ",)" : ")", onlyAscii);
   if (isGroup(entry, "range") && knownInt(entry.items[2]) !== undefined) {
@@ -77,11 +82,7 @@ export function represent(cx: Context, entry: Entry, onlyAscii = false): Entry {
   if (entry.kind === "row" || (entry.kind === "list" && entry.object.ram))
     return field(`${FIELD.list} ${cx.changes}`, entry);
   if (entry.kind !== "list") {
-    const hint =
-      entry.kind === "float"
-        ? "floats work only in constants: print int(x) or round(x)"
-        : "print numbers, strings, tuples or lists";
-    return cx.refuse(`a ${typeName(entry)} cannot be printed`, hint);
+    return cx.refuse(`a ${typeName(entry)} cannot be printed`, "print numbers, strings, tuples or lists");
   }
   const { object } = entry;
   const items = knownItems(cx, object);
@@ -128,8 +129,9 @@ export function format(cx: Context, entry: Entry, specText: string, conversion =
       cx.refuse("only a string that is known at compile time can be cut short by a format", "leave out the precision");
     return field(specText, entry);
   }
+  if (isFloat(entry) || (entry.kind === "int" && isFloatFormat(specText))) return formatFloat(cx, entry, specText);
   if (entry.kind !== "int") {
-    return specText === "" || entry.kind === "float"
+    return specText === ""
       ? represent(cx, entry)
       : cx.refuseType(`a ${typeName(entry)} takes no format specification`, "add !s before the colon");
   }
@@ -147,22 +149,28 @@ export function interpolate(cx: Context, template: string, values: Entry): Entry
   const args = typeName(values) === "tuple" ? [...allItems(cx, values)] : [values];
   const pieces = template.split(/(%[^a-zA-Z%]*[a-zA-Z%]?)/).map((piece, index) => {
     if (index % 2 === 0 || piece === "%%") return str(piece.replace("%%", "%"));
-    const [, flags, width, type] =
-      /^%([-+ #0]*)(\d*)([diuxXocsra])$/.exec(piece) ??
+    const [, flags, width, precision = "", type] =
+      /^%([-+ #0]*)(\d*)(\.\d+)?([diuxXocsraeEfFgG])$/.exec(piece) ??
       cx.refuse(`the format '${piece}' is not supported`, "use %d, %x, %c or %s, with flags and a width");
     const value = args.shift() ?? cx.refuseType("the format has more fields than values");
     const align = flags.includes("-") ? "<" : ">";
-    if ("sra".includes(type)) return format(cx, value, width && align + width, type);
+    if ("sra".includes(type)) return format(cx, value, (width && align + width) + precision, type);
     if (type === "c")
       return format(
         cx,
         value.kind === "int" ? character(cx, value) : cx.refuse("%c takes an integer here", "use %s"),
         width && align + width,
       );
-    const number = int(asInteger(cx, value, `the value of ${piece}`));
+    const asWhole = (entry: Entry) =>
+      isFloat(entry) && "diu".includes(type) ? truncate(cx, entry) : int(asInteger(cx, entry, `the value of ${piece}`));
+    const number = isFloatFormat(type) ? value : cx.dispatch(value, asWhole);
     const padding = align === ">" && flags.includes("0") ? "0=" : align;
     const sign = flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
-    return format(cx, number, `${padding}${sign}${flags.includes("#") ? "#" : ""}${width}${type.replace(/[iu]/, "d")}`);
+    return format(
+      cx,
+      number,
+      `${padding}${sign}${flags.includes("#") ? "#" : ""}${width}${precision}${type.replace(/[iu]/, "d")}`,
+    );
   });
   if (args.length > 0) cx.refuseType("the format has fewer fields than values");
   return concatenate(cx, pieces);
