@@ -58,7 +58,9 @@ export function addSourceOptions(command: Command): void {
   command
     .addOption(new Option("-O, --optimise <goal>", "what to make best (default: size)").choices(["size", "speed"]))
     .addOption(new Option("--dialect <name>", "compile a program written for Pyastra").choices(["pyastra"]))
-    .addOption(new Option("--frontend <parser>", "what parses Python (default: builtin)").choices(["builtin", "cpython"]))
+    .addOption(
+      new Option("--frontend <parser>", "what parses Python (default: builtin)").choices(["builtin", "cpython"]),
+    )
     .option("--no-checks", "leave out the run-time checks");
   addIncludeOption(command);
 }

@@ -20,6 +20,10 @@ export interface Choices {
   readonly baud?: number;
   /** A serial device, "tcp://host:port" or "sim". */
   readonly port?: string;
+  /** What is at the other end of the port. The two bootloaders are told apart without it. */
+  readonly programmer?: "picpy" | "tiny" | "k150" | "zeppp";
+  /** With an ICSP programmer, the port that carries the program's UART. */
+  readonly console?: string;
   /** "rts", "dtr", "none" or a shell command. By default both lines are pulsed. */
   readonly reset?: string;
   /** "size" by default. */
@@ -30,7 +34,7 @@ export interface Choices {
   readonly include?: readonly string[];
 }
 
-export interface Settings extends Pick<Choices, "baud" | "port" | "reset" | "frontend"> {
+export interface Settings extends Pick<Choices, "baud" | "port" | "programmer" | "console" | "reset" | "frontend"> {
   readonly board: Board;
   /** Which of the choices that make up the board were given. The rest is only assumed. */
   readonly stated: ReadonlySet<"board" | "chip" | "clock">;
@@ -49,6 +53,8 @@ const PROJECT_ENTRIES = {
   clock: v.optional(v.union([v.string(), v.number()])),
   baud: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
   port: v.optional(v.string()),
+  programmer: v.optional(v.picklist(["picpy", "tiny", "k150", "zeppp"])),
+  console: v.optional(v.string()),
   // No shell command: flashing a project that one has only downloaded must not run anything on the host.
   reset: v.optional(v.picklist(["rts", "dtr", "none"])),
   optimise: v.optional(v.picklist(["size", "speed"])),
@@ -131,6 +137,8 @@ export function resolveSettings(choices: Choices, file?: string, environment: En
     stated: new Set((["board", "chip", "clock"] as const).filter((key) => given[key] !== undefined)),
     baud: first("baud"),
     port: first("port"),
+    programmer: first("programmer"),
+    console: first("console"),
     reset: first("reset"),
     optimise,
     frontend: first("frontend"),
@@ -145,7 +153,8 @@ export function programFile(given: string | undefined): string {
   const named = project?.choices.main;
   const file = within(project?.folder ?? ".", named ?? DEFAULT_FILE);
   if (isFile(file)) return file;
-  if (named !== undefined) throw new PicpyError("usage", `there is no file ${file}`, { place: project.placeOf?.("main") });
+  if (named !== undefined)
+    throw new PicpyError("usage", `there is no file ${file}`, { place: project.placeOf?.("main") });
   throw new PicpyError("usage", `no file was given, and there is no ${file}`, {
     hint: "name a .py, .asm or .hex file, or start a project with 'picpy init'",
   });

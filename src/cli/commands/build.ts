@@ -36,7 +36,11 @@ function describeSize({ size, board: { chip } }: Program): string {
   ].join(", ");
 }
 
-export default async function build(given: string | undefined, flags: BuildFlags, language?: Language): Promise<number> {
+export default async function build(
+  given: string | undefined,
+  flags: BuildFlags,
+  language?: Language,
+): Promise<number> {
   const file = programFile(given);
   const program = await loadProgram(file, resolveSettings(flags, file), {
     checks: flags.checks,
