@@ -38,6 +38,8 @@ export interface LoadOptions {
   /** False drops the run-time checks. */
   readonly checks?: boolean;
   readonly dialect?: "pyastra";
+  /** Who parses the source: the built-in parser, or the CPython of the user. */
+  readonly frontend?: "py-ast" | "cpython";
   readonly read?: readonly string[];
   readonly sendValues?: boolean;
   readonly flashLimit?: number;
