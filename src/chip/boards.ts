@@ -6,12 +6,16 @@ import type { Board } from "./chip.ts";
 import { findChip } from "./chips.ts";
 import { parseClock } from "./clock.ts";
 import { type DataFile, namesIn, placeOfKey, readDataFile } from "./data-file.ts";
+import { withParts } from "./parts.ts";
+import { findPin, pinNamed } from "./pin-names.ts";
 
 const BOARD_FILE = {
   inherits: v.optional(v.string()),
   description: v.optional(v.string()),
   chip: v.optional(v.string()),
   clock: v.optional(v.union([v.string(), v.number()])),
+  pins: v.optional(v.record(v.string(), v.string())),
+  parts: v.optional(v.unknown()),
 };
 
 export const BOARD_NAMES: readonly string[] = namesIn(files, "");
@@ -37,7 +41,15 @@ export function parseBoard(file: DataFile): Board {
     });
   }
   const name = file.path.replace(/^.*[\\/]/, "").replace(/\.toml$/i, "");
-  return { name, chip, clockHz, description: data.description };
+  const pinNames = new Map(parent?.pinNames);
+  for (const [own, given] of Object.entries(data.pins ?? {})) {
+    setting(`pins.${own}`, given, () => {
+      if (pinNamed({ chip }, own)) throw new PicpyError("usage", `'${own}' is already the chip's name for a pin`);
+      pinNames.set(own.toUpperCase(), findPin({ chip, pinNames }, given).name);
+    });
+  }
+  const board = { name, chip, clockHz, description: data.description, pinNames, parts: parent?.parts };
+  return withParts(board, data.parts, (part, key) => placeOfKey(file, `parts.${part}.${key}`));
 }
 
 /** One of the boards that come with picpy. */

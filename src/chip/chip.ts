@@ -1,3 +1,5 @@
+import type { Part } from "./part-types.ts";
+
 /** An inclusive range of addresses. */
 export interface Span {
   readonly first: number;
@@ -81,4 +83,8 @@ export interface Board {
   readonly chip: Chip;
   readonly clockHz: number;
   readonly description?: string;
+  /** The board's own names for pins, in capitals, as "LED" for "RB0". `findPin` reads them. */
+  readonly pinNames?: ReadonlyMap<string, string>;
+  /** What the simulator wires to the chip, by name. */
+  readonly parts?: ReadonlyMap<string, Part>;
 }

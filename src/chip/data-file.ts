@@ -8,10 +8,18 @@ export interface DataFile {
   readonly text: string;
 }
 
-/** The line that sets a key, or else the first line. */
+/** The line that sets a key such as "parts.lcd.rs", or else the nearest table around it, or else the first line. */
 export function placeOfKey(file: DataFile, key: string): Place {
-  const index = file.text.split("\n").findIndex((line) => line.split("=")[0].trim() === key);
-  return { file: file.path, line: Math.max(index, 0) + 1 };
+  const bare = (text: string) => text.replace(/[\s"'[\]]/g, "");
+  let table = "";
+  let best = { line: 1, length: 0 };
+  for (const [index, line] of file.text.split("\n").entries()) {
+    const isHeader = /^\s*\[+[^,\]]+\]/.test(line);
+    if (isHeader) table = `${bare(line.split("]")[0])}.`;
+    const path = isHeader ? table : `${table}${bare(line.split("=")[0])}.`;
+    if (path.length > best.length && `${bare(key)}.`.startsWith(path)) best = { line: index + 1, length: path.length };
+  }
+  return { file: file.path, line: best.line };
 }
 
 function parseToml(file: DataFile): unknown {

@@ -1,0 +1,117 @@
+import * as v from "valibot";
+import { PicpyError, type Place } from "../diagnostics/errors.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
+import type { Board } from "./chip.ts";
+import { PART_TYPES, type Part, type PartType, PIN_SETTINGS } from "./part-types.ts";
+import { findPin } from "./pin-names.ts";
+
+export type PartValue = number | boolean | string | readonly number[] | readonly string[];
+
+/** What the world does to a part, as in `{ pressed: true }`. */
+export type PartInputs = Readonly<Record<string, PartValue>>;
+
+/** What can be seen of a part, as in `{ text: "Hello" }`. */
+export type PartState = Readonly<Record<string, PartValue | null | readonly (readonly number[])[]>>;
+
+/** A part's `type`, pins and inputs. Without a `type` it changes the board's part of that name. */
+export type PartOptions = Readonly<Record<string, PartValue | readonly PartInputs[] | undefined>>;
+
+/** Parts by the names that results give them. `false` takes one of the board's away. */
+export type PartsOption = Readonly<Record<string, PartOptions | false>>;
+
+const isTable = (given: unknown): given is Readonly<Record<string, unknown>> =>
+  typeof given === "object" && given !== null && !Array.isArray(given);
+
+/** Refuses one setting of a part. */
+type Refuse = (key: string, problem: string, hint?: string) => never;
+
+function refuser(name: string, placeOf?: (key: string) => Place): Refuse {
+  return (key, problem, hint) => {
+    throw new PicpyError("usage", `the part '${name}' ${problem}`, { place: placeOf?.(key), hint });
+  };
+}
+
+function checked(entries: v.ObjectEntries, given: unknown, refuse: Refuse): Record<string, unknown> {
+  if (!isTable(given)) refuse("", "takes a table of settings");
+  const known = Object.keys(entries);
+  const stray = Object.keys(given).find((key) => !known.includes(key));
+  if (stray !== undefined) {
+    const all = known.length > 0 ? `it takes ${known.join(", ")}` : "it has no inputs";
+    refuse(stray, `cannot take '${stray}'`, didYouMean(stray, known) ?? all);
+  }
+  const result = v.safeParse(v.object(entries), given, { abortEarly: true });
+  if (result.success) return result.output;
+  const [{ path, message }] = result.issues;
+  const key = String(path?.[0].key);
+  return refuse(key, given[key] === undefined ? `needs '${key}'` : `has a bad '${key}': ${message}`);
+}
+
+/** Only what was given, so that the other inputs keep their values. */
+function checkedChange(type: PartType, given: unknown, refuse: Refuse, more: v.ObjectEntries = {}): PartInputs {
+  const values = checked({ ...more, ...PART_TYPES[type].inputs }, given, refuse);
+  const stated = Object.entries(values).filter(([key]) => isTable(given) && given[key] !== undefined);
+  return Object.fromEntries(stated) as PartInputs;
+}
+
+/** Checks inputs that are given to a part while it runs. */
+export const checkInputs = (name: string, type: PartType, given: unknown) => checkedChange(type, given, refuser(name));
+
+function checkedPart(board: Board, given: Readonly<Record<string, unknown>>, refuse: Refuse): Part {
+  const types = Object.keys(PART_TYPES);
+  const spelt = String(given.type).toLowerCase();
+  if (!types.includes(spelt)) {
+    const problem = given.type === undefined ? "needs a 'type'" : `has the unknown type '${given.type}'`;
+    refuse("type", problem, didYouMean(spelt, types) ?? `the types are ${types.join(", ")}`);
+  }
+  const type = spelt as PartType;
+  const { fixed, inputs } = PART_TYPES[type];
+  const part = checked(
+    { type: v.string(), ...fixed, ...inputs, changes: v.optional(v.array(v.unknown())) },
+    given,
+    refuse,
+  );
+  const used = new Set<string>();
+  function chipPin(key: string, name: string): string {
+    let found: string;
+    try {
+      found = findPin(board, name).name;
+    } catch (error) {
+      if (!(error instanceof PicpyError)) throw error;
+      refuse(key, `cannot be wired: ${error.message}`, error.hint);
+    }
+    if (used.has(found)) refuse(key, `is wired to ${found} twice`);
+    used.add(found);
+    return found;
+  }
+  for (const [key, value] of Object.entries(part)) {
+    if (!PIN_SETTINGS.has(key) || value === undefined) continue;
+    part[key] = Array.isArray(value) ? value.map((name) => chipPin(key, name)) : chipPin(key, String(value));
+  }
+  const time = { at: v.pipe(v.number(), v.minValue(0)) };
+  const refuseChange: Refuse = (_, problem, hint) => refuse("changes", `has a change that ${problem}`, hint);
+  const changes = ((part.changes ?? []) as unknown[]).map((change) => checkedChange(type, change, refuseChange, time));
+  return { ...part, type, changes } as unknown as Part;
+}
+
+/** The board with these parts fitted, changed or taken away. */
+export function withParts(board: Board, given: unknown, placeOf?: (name: string, key: string) => Place): Board {
+  if (given === undefined) return board;
+  if (!isTable(given)) {
+    throw new PicpyError("usage", "'parts' must give each part under a name", {
+      place: placeOf?.("", ""),
+      hint: 'as in { lamp: { type: "led", pin: "RB0" } }, or under [parts.lamp] in a board file',
+    });
+  }
+  const parts = new Map(board.parts);
+  for (const [name, settings] of Object.entries(given)) {
+    const refuse: Refuse = refuser(name, placeOf && ((key) => placeOf(name, key)));
+    if (settings === false) {
+      if (!parts.delete(name)) refuse("", "is not on the board", didYouMean(name, [...parts.keys()]));
+      continue;
+    }
+    if (!isTable(settings)) refuse("", "takes a table of settings");
+    const inherited = settings.type === undefined ? parts.get(name) : undefined;
+    parts.set(name, checkedPart(board, { ...inherited, ...settings }, refuse));
+  }
+  return { ...board, parts };
+}
