@@ -11,7 +11,11 @@ import { generate } from "./pic14/generate.ts";
 import { deepest } from "./pic14/link/lines.ts";
 import { labelInlinedFunctions, Names, writeAssembly } from "./pic14/link/text.ts";
 import { STACK_LEVELS } from "./pic14/machine.ts";
-import { ramUsed, refuseFlash, refuseRam, refuseStack, symbolsOf, writeMap } from "./reports.ts";
+import { refuseFlash, refuseRam, refuseStack } from "./reports/does-not-fit.ts";
+import { writeMap } from "./reports/map.ts";
+import { writePage } from "./reports/page.ts";
+import { symbolsOf } from "./reports/symbols.ts";
+import { ramUsed } from "./reports/usage.ts";
 import { Sources } from "./specialise/sources.ts";
 import { specialise } from "./specialise/specialise.ts";
 
@@ -67,7 +71,7 @@ export function compile(entry: SourceFile, options: CompileOptions): Compiled {
   if (lines.length > flashLimit) refuseFlash(program, lines, flashLimit);
 
   const stack = deepest(lines);
-  if (stack > STACK_LEVELS) refuseStack(program, stack);
+  if (stack > STACK_LEVELS) refuseStack(program, lines, stack);
 
   const files = sources.userFiles;
   const texts = new Map([...sources.texts].map(([path, text]) => [path, text.split(/\r\n|\r|\n/)]));
@@ -81,13 +85,15 @@ export function compile(entry: SourceFile, options: CompileOptions): Compiled {
     idDigits: (IMAGE_MARK << 8) | (WIRE_VERSION << 4) | Number(lowering.usesUart),
     sourceLine: (file, line) => texts.get(file)?.[line - 1],
   });
-  const { image, listing } = assemble({ path: entry.path.replace(/(\.py)?$/i, ".asm"), text: assembly }, { chip });
+  const assembled = assemble({ path: entry.path.replace(/(\.py)?$/i, ".asm"), text: assembly }, { chip });
   const size = { words: lines.length, ram: ramUsed(unit), stack };
+  const build = { program, unit, lines, names, size, texts, assembly, assembled };
   const emit = {
     asm: () => assembly,
-    lst: listing,
-    map: () => writeMap(program, lines, names, size),
+    lst: assembled.listing,
+    map: () => writeMap(build),
+    html: () => writePage(build),
     ir: () => printProgram(program),
   };
-  return { image, symbols, size, notes, emit };
+  return { image: assembled.image, symbols, size, notes, emit };
 }

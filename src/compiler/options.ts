@@ -38,5 +38,5 @@ export interface Compiled {
   /** Such as the variables that fell back to 32 bits. */
   readonly notes: readonly Diagnostic[];
   /** The text of each stage that `--emit` can write. */
-  readonly emit: Readonly<Record<"asm" | "lst" | "map" | "ir", () => string>>;
+  readonly emit: Readonly<Record<"asm" | "lst" | "map" | "html" | "ir", () => string>>;
 }

@@ -11,7 +11,7 @@ export function defineProgramCommands(command: AddCommand): void {
     () => import("../commands/build.ts"),
   )
     .option("-o, --output <file>", "the HEX file (default: beside the source)")
-    .option("--emit <stages>", "also write these beside the HEX file: asm,lst,map,ir", options.commaList);
+    .option("--emit <stages>", "also write these beside the HEX file: asm,lst,map,html,ir", options.commaList);
 
   const run = command(
     "run <file>",
