@@ -1,30 +1,17 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { DEFAULT_BOARD } from "../../src/chip/boards.ts";
 import { instructionsOf } from "../../src/compiler/ir/graph.ts";
 import { interpret } from "../../src/compiler/ir/interpret.ts";
 import { showRange } from "../../src/compiler/ir/range.ts";
 import { optimise } from "../../src/compiler/optimise/passes.ts";
-import { Sources } from "../../src/compiler/specialise/sources.ts";
-import { specialise } from "../../src/compiler/specialise/specialise.ts";
 import { FrameDecoder } from "../../src/wire/decoder.ts";
 import { FAULTS } from "../../src/wire/faults.ts";
 import { programsIn } from "../support/programs.js";
+import { irOf, irOfText, onDisk } from "./ir-support.js";
 
 /** Low enough that loops are unrolled and calls inlined. */
 const WORTH = 0.15;
 const SAMPLES =
   /bool_values|deep_calls|evaluation_order|floor_division|list_aliasing|median_filter|range_corners|signed_shifts|declared_wrapping|port_patterns/;
-
-const onDisk = (path) => (existsSync(path) ? { path, text: readFileSync(path, "utf8") } : undefined);
-
-function irOf(entry) {
-  const findSource = (path) => onDisk(join(dirname(entry.path), path));
-  const sources = new Sources(DEFAULT_BOARD.chip, findSource);
-  return specialise(sources.codeOf(entry), sources, { board: DEFAULT_BOARD, checks: true });
-}
-const irOfText = (text) => irOf({ path: "main.py", text });
 
 function assertInRange({ name = "a value", range }, number, { file, line }) {
   if (number >= range.lo && number <= range.hi && (number & ~range.bits) === 0n) return;

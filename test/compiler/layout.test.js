@@ -131,7 +131,7 @@ describeWith("python3", "gpasm")("layout", () => {
   /** How far past its padding each function last lay. */
   const offsets = new Map();
 
-  const addressOf = ({ symbols }, name) => [...symbols.functions].find(([, other]) => other === name)[0];
+  const addressOf = ({ emit }, label) => Number(new RegExp(`(0x\\w+) +${label}$`, "m").exec(emit.map())[1]);
 
   /** Builds `program(padding)` so that `boundary` falls `depth` words into the function or table called `name`. */
   function slid(program, name, boundary, depth, slack = 0) {
@@ -164,7 +164,7 @@ describeWith("python3", "gpasm")("layout", () => {
   });
 
   test.for([
-    ["read_all", 70],
+    ["func_read_all", 70],
     ["table_WHOLE", 4],
     ["table_LONG", 150],
   ])("%s with a page boundary about %i words into it", async ([name, depth]) => {

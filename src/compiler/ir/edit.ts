@@ -16,10 +16,18 @@ import { OPERATORS } from "./operators.ts";
 
 export const isArithmetic = (item: Instruction): item is Instruction & Arithmetic => item.op in OPERATORS;
 
+/** The result that tells of an overflow, if the program catches this instruction's. */
+export const overflowFlag = (item: Instruction): Value | undefined =>
+  item.results.length > 1 && isArithmetic(item) ? item.results[1] : undefined;
+
+/** Whether `widths` may give it a limit. */
+export const canGrow = (item: Instruction) =>
+  item.op === "input" || (isArithmetic(item) && OPERATORS[item.op].grows === true && !item.isExact);
+
 /** The operation that gives an operand, if it is one that cannot raise. */
 export function plainDefinition(operand: Operand): Arithmetic | undefined {
   const item = isConstant(operand) ? undefined : operand.definition;
-  return item && isArithmetic(item) && item.limit === undefined ? item : undefined;
+  return item && isArithmetic(item) && item.limit === undefined && item.results.length === 1 ? item : undefined;
 }
 
 /** Whether it may be dropped or moved, given only that its arguments are ready. */

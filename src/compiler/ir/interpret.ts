@@ -82,6 +82,16 @@ function compute(operator: Operator, [a, b]: Content[], item: Instruction): Cont
   return limit === undefined ? OPERATORS[operator].apply(left, right) : overflow(item, limit);
 }
 
+/** The result, and whether it overflowed. */
+function caught(operator: Operator, args: Content[], item: Instruction): Content[] {
+  try {
+    return [compute(operator, args, item), 0n];
+  } catch (signal) {
+    if (signal instanceof Ended) return [undefined, 1n];
+    throw signal;
+  }
+}
+
 class Interpreter {
   readonly sent: number[] = [];
   /** No routine is active twice, so one set of values serves them all. */
@@ -201,8 +211,10 @@ class Interpreter {
       case "unlock":
       case "wait":
         return [];
+      case "overflowed":
+        return [0n];
       default:
-        return [compute(item.op, args, item)];
+        return item.results.length > 1 ? caught(item.op, args, item) : [compute(item.op, args, item)];
     }
   }
 }

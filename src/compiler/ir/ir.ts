@@ -87,7 +87,10 @@ interface Common {
 
 export interface Arithmetic extends Common {
   op: Operator;
-  /** If set, a result that does not fit this many signed bytes raises OverflowError. */
+  /**
+   * If set, a result that does not fit this many signed bytes raises OverflowError.
+   * Where the program catches that, a second result becomes 1 instead, and the first is junk.
+   */
   limit?: number;
   /** Never given a limit: the compiler's own arithmetic, whose operands bound it. */
   readonly isExact?: boolean;
@@ -97,6 +100,8 @@ export type Details =
   | { op: Operator; limit?: number; readonly isExact?: boolean }
   /** Gives the quotient and the remainder. */
   | { op: "divmod"; limit?: number }
+  /** Whether the arithmetic just before, whose result it is given, overflowed. The first pass makes it a second result. */
+  | { op: "overflowed" }
   | { op: "load" | "store"; readonly variable: Variable }
   /** The index is the first argument plus `offset`, and is known to be in range. */
   | { op: "loadItem" | "storeItem"; readonly memory: Memory; offset: number }

@@ -10,6 +10,9 @@ export const INFINITE = 1n << 200n;
 /** Far beyond any width in use, and far enough below INFINITE that no sum of finite bounds cancels an infinite one. */
 const LARGEST = 1n << 160n;
 
+/** The most bytes that a value may have without a check. */
+export const WIDEST_BYTES = 8;
+
 export const ANY: Range = { lo: -INFINITE, hi: INFINITE, bits: -1n };
 export const EMPTY: Range = { lo: INFINITE, hi: -INFINITE, bits: 0n };
 

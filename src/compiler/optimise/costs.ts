@@ -1,4 +1,5 @@
 // Rough sizes and frequencies, for the passes that trade one against the other.
+import { overflowFlag } from "../ir/edit.ts";
 import { findLoops, instructionsOf, orderBlocks, routinesOf } from "../ir/graph.ts";
 import {
   type Block,
@@ -92,7 +93,11 @@ function localFrequencies(routine: Routine, into: Map<Block, number>): void {
     if (exit.op === "jump" && exit.target.index > block.index) weights[exit.target.index] += weight;
     if (exit.op !== "branch") continue;
     const sides = [exit.yes, exit.no];
-    const faults = sides.map((side) => side.exit.op === "stop" && side.exit.fault !== undefined);
+    const [tested] = exit.args;
+    const isOverflow = !isConstant(tested) && tested.definition && overflowFlag(tested.definition) === tested;
+    const faults = sides.map(({ exit: end }, i) =>
+      isOverflow ? i === 1 : end.op === "stop" && end.fault !== undefined,
+    );
     // Both sides of a loop's test are counted in full: one for each pass, the other once the passes are multiplied in.
     const isLoopTest = loops.some(({ blocks }) => blocks.has(block) && sides.some((side) => !blocks.has(side)));
     for (const [i, side] of sides.entries())

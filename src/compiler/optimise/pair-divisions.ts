@@ -1,4 +1,5 @@
 // `//` and `%` of the same operands become one division.
+import { overflowFlag } from "../ir/edit.ts";
 import { orderBlocks, walkDominators } from "../ir/graph.ts";
 import { type Block, type Instruction, instruction, limitOf, type Routine } from "../ir/ir.ts";
 import { resultRange } from "../ir/operators.ts";
@@ -9,7 +10,7 @@ export function pairDivisions(routine: Routine): void {
   const unpaired: { item: Instruction; block: Block }[] = [];
   walkDominators(routine.blocks[0], (block) => {
     for (const item of [...block.instructions]) {
-      if (item.op !== "div" && item.op !== "mod") continue;
+      if ((item.op !== "div" && item.op !== "mod") || overflowFlag(item)) continue;
       // A check cannot move up past what lies between.
       const at =
         limitOf(item) !== undefined

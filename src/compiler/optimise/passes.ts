@@ -1,27 +1,26 @@
 // The optimiser's passes, in order.
 import type { Diagnostic } from "../../diagnostics/errors.ts";
 import { routinesOf } from "../ir/graph.ts";
-import type { Program, Routine } from "../ir/ir.ts";
+import type { Memory, Program, Routine } from "../ir/ir.ts";
 import { verifyProgram } from "../ir/verify.ts";
 import type { CompileOptions } from "../options.ts";
 import { analyseDemand } from "./analysis/demand.ts";
 import { analyseRanges } from "./analysis/ranges.ts";
+import { cleanUp } from "./clean.ts";
 import { expandConstantProducts } from "./constant-products.ts";
 import { countDown } from "./count-down.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { dropDeadFills } from "./dead-fills.ts";
 import { hoistInvariants } from "./hoist.ts";
 import { inlineByCost, inlineSingleCalls } from "./inline.ts";
-import { foldOffsets, splitMemories, trimMemories } from "./memories.ts";
+import { foldOffsets, splitMemories, trimMemories, watchStores } from "./memories.ts";
 import { pairDivisions } from "./pair-divisions.ts";
 import { promote } from "./promote.ts";
 import { shareParameters } from "./share-parameters.ts";
 import { shareValues } from "./share-values.ts";
-import { simplify } from "./simplify.ts";
 import { threadJumps } from "./thread-jumps.ts";
-import { tidy } from "./tidy.ts";
 import { unrollLoops } from "./unroll.ts";
-import { fixWidths, refuseWideValues } from "./widths.ts";
+import { fixWidths, refuseWideValues, tieOverflows } from "./widths.ts";
 
 export interface Settings extends Pick<CompileOptions, "checks" | "skipPasses" | "verify"> {
   /** The share of the running time that a change must save for each share that it adds to the size. */
@@ -40,22 +39,14 @@ const eachRoutine = (run: (routine: Routine) => void) => (program: Program) => {
   for (const routine of routinesOf(program)) run(routine);
 };
 
-function cleanUp(program: Program): void {
-  for (const routine of routinesOf(program)) {
-    tidy(routine);
-    simplify(routine);
-  }
-  removeDeadCode(program);
-  eachRoutine(tidy)(program);
-}
-
 const CLEAN: Pass = { name: "clean", run: cleanUp, required: true };
 const RANGES: Pass = { name: "ranges", run: (program) => analyseRanges(program), required: true };
 const DEMAND: Pass = { name: "demand", run: analyseDemand, required: true };
 const PROMOTE: Pass = { name: "promote", run: promote, required: true };
 
-const PASSES: readonly Pass[] = [
-  // What comes before `widths` decides what can be proved, and so must be the same at every level.
+/** These decide what can be proved, and so must be the same at every level. */
+const PROVING: readonly Pass[] = [
+  { name: "tie-overflows", run: (program, { checks }) => tieOverflows(program, checks), required: true },
   PROMOTE,
   CLEAN,
   { name: "inline-once", run: inlineSingleCalls, required: true },
@@ -69,6 +60,10 @@ const PASSES: readonly Pass[] = [
     run: (program, { checks }, notes) => void notes.push(...fixWidths(program, checks)),
     required: true,
   },
+];
+
+const PASSES: readonly Pass[] = [
+  ...PROVING,
   CLEAN,
   DEMAND,
   { name: "inline", run: (program, { worth }) => inlineByCost(program, worth) },
@@ -107,4 +102,11 @@ export function optimise(program: Program, settings: Settings): Diagnostic[] {
     settings.watch?.(name, program);
   }
   return notes;
+}
+
+/** For each memory that a store can reach, one more than the highest index stored to. It uses up the program. */
+export function memoryBounds(program: Program): Map<Memory, number> {
+  const bounds = watchStores(program);
+  for (const { run } of PROVING) run(program, { checks: true, worth: 1 }, []);
+  return bounds();
 }

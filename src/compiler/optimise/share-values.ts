@@ -1,5 +1,5 @@
 // Computes each value once, and does not load an item that is already at hand.
-import { isArithmetic, isPure, type Replacements, replaceArguments, replaceUses } from "../ir/edit.ts";
+import { isArithmetic, isPure, overflowFlag, type Replacements, replaceArguments, replaceUses } from "../ir/edit.ts";
 import { orderBlocks, walkDominators } from "../ir/graph.ts";
 import {
   type Block,
@@ -55,6 +55,7 @@ export function shareValues(routine: Routine): void {
     const hidden: [string, Computed | undefined][] = [];
     block.instructions = block.instructions.filter((item) => {
       replaceArguments(item, replacements);
+      if (overflowFlag(item)) return true;
       const [result] = item.results;
       let earlier: Operand | undefined;
       if (isArithmetic(item) || (isPure(item) && item.op === "loadItem")) {

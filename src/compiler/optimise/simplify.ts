@@ -1,8 +1,10 @@
 // Rewrites single instructions and branches into cheaper ones with exactly the same value.
 import {
+  canGrow,
   countUses,
   isArithmetic,
   isPure,
+  overflowFlag,
   plainDefinition,
   type Replacements,
   replaceArguments,
@@ -16,6 +18,7 @@ import {
   instruction,
   isConstant,
   jump,
+  limitOf,
   type Operand,
   type Routine,
   rangeOf,
@@ -187,6 +190,11 @@ export function simplify(routine: Routine): void {
       foldKnown(item.results);
       if (isPure(item) && item.results.every((result) => replacements.has(result))) return false;
       const same = isArithmetic(item) ? rewrite(item, uses) : undefined;
+      const flag = overflowFlag(item);
+      if (flag && (same !== undefined || !canGrow(item) || (flag.range.hi < 1n && limitOf(item) === undefined))) {
+        replacements.set(flag, 0n);
+        item.results = item.results.slice(0, 1);
+      }
       if (same === undefined) return true;
       if (!isConstant(same)) same.name ??= item.results[0].name;
       replacements.set(item.results[0], same);

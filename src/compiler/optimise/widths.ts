@@ -1,6 +1,6 @@
 // Decides what can overflow. It runs once, before any optional pass, so that optimising never changes what raises.
 import { type Diagnostic, PicpyError } from "../../diagnostics/errors.ts";
-import { isArithmetic } from "../ir/edit.ts";
+import { canGrow, overflowFlag, type Replacements, replaceUses } from "../ir/edit.ts";
 import { instructionsOf, routinesOf } from "../ir/graph.ts";
 import {
   hasMemory,
@@ -14,13 +14,12 @@ import {
   RUNTIME_FOLDER,
   Value,
 } from "../ir/ir.ts";
-import { OPERATORS } from "../ir/operators.ts";
-import { bitLength, isBounded, isEmpty, signedBytes } from "../ir/range.ts";
+import { bitLength, exactly, isBounded, isEmpty, signedBytes, span, WIDEST_BYTES } from "../ir/range.ts";
 import { analyseDemand } from "./analysis/demand.ts";
 import { analyseRanges, RangeAnalysis } from "./analysis/ranges.ts";
+import { cleanUp } from "./clean.ts";
 
 const USUAL_BYTES = 4;
-const WIDEST_BYTES = 8;
 /** Room for a signed result of unsigned 64-bit operands. */
 const WIDEST_LIMIT = WIDEST_BYTES + 1;
 /** The compiler's own arithmetic may multiply two such values. */
@@ -28,9 +27,43 @@ const WIDEST_EXACT = 2 * WIDEST_LIMIT;
 
 type Limited = Instruction & { limit?: number };
 
-function needsLimit(item: Instruction): item is Limited {
-  const canGrow = item.op === "input" || (isArithmetic(item) && OPERATORS[item.op].grows && !item.isExact);
-  return canGrow === true && item.results[0].bytes > WIDEST_BYTES;
+const needsLimit = (item: Instruction): item is Limited => canGrow(item) && item.results[0].bytes > WIDEST_BYTES;
+
+/** Makes each `overflowed` a second result of its arithmetic, so that no pass can part the two. */
+export function tieOverflows(program: Program, hasChecks: boolean): void {
+  for (const routine of routinesOf(program)) {
+    const replacements: Replacements = new Map();
+    for (const block of routine.blocks) {
+      block.instructions = block.instructions.filter(({ op, args: [result], results: [flag] }) => {
+        if (op !== "overflowed") return true;
+        const item = isConstant(result) ? undefined : result.definition;
+        if (hasChecks && item && item.op !== "input" && canGrow(item)) {
+          Object.assign(flag, { definition: item, range: span(0n, 1n) });
+          item.results = [item.results[0], flag];
+        } else {
+          replacements.set(flag, 0n);
+        }
+        return false;
+      });
+    }
+    replaceUses(routine, replacements);
+  }
+}
+
+/** The instructions that need a limit. A handler that cannot run is removed first, lest it widen anything. */
+function findLimited(program: Program): Limited[] {
+  for (;;) {
+    analyseRanges(program, 2);
+    analyseDemand(program);
+    const instructions = routinesOf(program).flatMap(instructionsOf);
+    const idle = instructions
+      .filter((item) => !needsLimit(item))
+      .flatMap((item: Instruction) => overflowFlag(item) ?? [])
+      .filter(({ range }) => range.hi > 0n);
+    if (idle.length === 0) return instructions.filter(needsLimit);
+    for (const flag of idle) flag.range = exactly(0n);
+    cleanUp(program);
+  }
 }
 
 /** A limit is never narrower than an operand. A shift's count and an exponent do not add to the result's digits. */
@@ -61,9 +94,7 @@ function wrapInstead(program: Program, limited: ReadonlySet<Instruction>): void 
 
 /** Gives a limit to each result that has no proved bound and is used whole. */
 export function fixWidths(program: Program, hasChecks: boolean): Diagnostic[] {
-  analyseRanges(program, 2);
-  analyseDemand(program);
-  const limited = routinesOf(program).flatMap(instructionsOf).filter(needsLimit);
+  const limited = findLimited(program);
   if (limited.length === 0) return [];
   const unbounded = namesWiderThan(program, WIDEST_BYTES);
   for (const item of limited) item.limit = USUAL_BYTES;

@@ -1,5 +1,5 @@
 // Whole-program analysis of the bits that are used. A negative mask demands every bit from some position up.
-import { isArithmetic } from "../../ir/edit.ts";
+import { isArithmetic, overflowFlag } from "../../ir/edit.ts";
 import { orderBlocks, routinesOf } from "../../ir/graph.ts";
 import {
   type Arithmetic,
@@ -118,6 +118,7 @@ export function analyseDemand(program: Program): void {
     }
     const summary = summaryOf(value);
     if (summary) raise(summary, value.demand);
-    if (value.definition && value.definition.op !== "call") useAll(value.definition);
+    const item = value.definition;
+    if (item && item.op !== "call" && value !== overflowFlag(item)) useAll(item);
   }
 }

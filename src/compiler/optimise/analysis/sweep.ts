@@ -1,5 +1,5 @@
 // One routine's share of the range analysis: a walk over its blocks that computes each value from those before.
-import { isArithmetic } from "../../ir/edit.ts";
+import { canGrow, isArithmetic } from "../../ir/edit.ts";
 import { findLoops, type Loop, walkDominators } from "../../ir/graph.ts";
 import {
   type Block,
@@ -13,17 +13,20 @@ import {
 import { resultRange } from "../../ir/operators.ts";
 import {
   ANY,
+  bytesFor,
   covers,
   EMPTY,
   exactly,
   intersect,
   isBounded,
   isEmpty,
+  liesIn,
   type Range,
   same,
   signedRange,
   span,
   union,
+  WIDEST_BYTES,
 } from "../../ir/range.ts";
 import { Conditions } from "./conditions.ts";
 import type { Landmarks } from "./widening.ts";
@@ -74,6 +77,16 @@ export function unlimitedRange(item: Instruction, index: number): Range {
       return isSquare ? span(range.lo < 0n ? 0n : range.lo, range.hi, range.bits) : range;
     }
   }
+}
+
+/** Until limits are given, any result that is too wide to go without one may overflow. */
+function overflowRange(item: Instruction): Range {
+  const limit = limitOf(item);
+  const isSafe =
+    limit === undefined
+      ? !canGrow(item) || bytesFor(item.results[0].found) <= WIDEST_BYTES
+      : liesIn(unlimitedRange(item, 0), signedRange(limit));
+  return span(0n, isSafe ? 0n : 1n);
 }
 
 export class Sweep {
@@ -220,8 +233,8 @@ export class Sweep {
         result.visible = result.found;
         continue;
       }
-      let range = intersect(unlimitedRange(item, index), result.range);
-      if (item.op === "sub" && !isEmpty(range))
+      let range = intersect(isPlain && index > 0 ? overflowRange(item) : unlimitedRange(item, index), result.range);
+      if (item.op === "sub" && index === 0 && !isEmpty(range))
         range = intersect(range, this.conditions.difference(item.args[0], item.args[1]));
       const limit = limitOf(item);
       this.define(result, limit === undefined ? range : intersect(range, signedRange(limit)));

@@ -89,7 +89,7 @@ export class Trips {
         return inner ? add(along(inner.entries, at), this.drifts.get(value) ?? ANY) : along(home.predecessors, at);
       }
       const item = value.definition;
-      if (!item || !isArithmetic(item) || item.seen.length < 2) return ANY;
+      if (!item || !isArithmetic(item) || item.results[0] !== value || item.seen.length < 2) return ANY;
       const [[a, b], [left, right]] = [item.args, item.seen];
       if (item.op === "add") return isBounded(offset(a)) ? add(offset(a), right) : add(offset(b), left);
       if (item.op === "sub") return add(offset(a), span(-right.hi, -right.lo));

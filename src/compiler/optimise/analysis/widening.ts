@@ -21,7 +21,8 @@ export class Landmarks {
     for (const { instructions } of blocks) {
       for (const { op, args, results } of instructions) {
         const isStep = (op === "add" || op === "sub" || op === "and" || op === "signed") && isConstant(args[1]);
-        for (const result of results) this.unite(result, isStep ? args[0] : (summaryOf(result) ?? 0n));
+        if (isStep) this.unite(results[0], args[0]);
+        else for (const result of results) this.unite(result, summaryOf(result) ?? 0n);
       }
     }
     for (const { exit } of blocks) {

@@ -1,6 +1,8 @@
 // Gives the two sides of a copy one byte wherever their lives allow, so that `x += y` happens in place.
+import { postorder } from "../../ir/graph.ts";
+import { slotsUsedBy } from "../effects.ts";
 import { findConflicts, Liveness } from "../liveness.ts";
-import { type Byte, type Draft, type File, makeOp, type Op, type Unit } from "../machine.ts";
+import { type Byte, calleesOf, type Draft, type File, makeOp, type Op, type Unit } from "../machine.ts";
 
 function everyOp(unit: Unit): Op[] {
   const all: Op[] = [];
@@ -53,6 +55,7 @@ function coalesceOnce(unit: Unit): boolean {
   const moves = liveness.procedures.flatMap(({ nodes }) =>
     nodes.flatMap(({ code, weight }) => code.filter(({ op }) => op === "move").map((op) => ({ op, weight }))),
   );
+  const ofMain = slotsUsedBy(unit.handler ? postorder([unit.main], calleesOf) : []);
   const groups = new Map<File | undefined, Byte[]>();
   const clash = (a: Byte[], b: Byte[]) => b.some(({ slot }) => conflicts[a[0].slot].has(slot));
   for (const { op } of moves.sort((a, b) => b.weight - a.weight)) {
@@ -61,6 +64,8 @@ function coalesceOnce(unit: Unit): boolean {
       .map((byte) => groups.get(byte) ?? [byte])
       .sort((x, y) => Number(y[0].isPinned === true) - Number(x[0].isPinned === true) || y.length - x.length);
     if (a[0] === b[0] || b[0].isPinned || clash(a, b) || clash(b, a)) continue;
+    // What the handler keeps between interrupts cannot live in a routine that the main program runs too.
+    if (a[0].isAnchor && b.some(({ slot }) => ofMain.has(slot))) continue;
     conflicts[a[0].slot].addAll(conflicts[b[0].slot]);
     b[0].became = a[0];
     for (const byte of b) a.push(byte);

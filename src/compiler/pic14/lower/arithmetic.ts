@@ -1,5 +1,5 @@
 // Lowers operations on integers.
-import { plainDefinition } from "../../ir/edit.ts";
+import { overflowFlag, plainDefinition } from "../../ir/edit.ts";
 import { type Arithmetic, type Branch, type Instruction, isConstant, limitOf, seenRange } from "../../ir/ir.ts";
 import { bytesFor, exactly, type Range, union } from "../../ir/range.ts";
 import { isBitMask } from "../../optimise/analysis/demand.ts";
@@ -11,7 +11,8 @@ import type { Scope } from "./scope.ts";
 import { bitMask, extract, SIGN, shiftBy } from "./shifts.ts";
 import { accumulate, bitwise, constantBytes, negate, scratch, signByte } from "./wide.ts";
 
-const overflow = (scope: Scope, limit: number) => scope.raising(limit > 4 ? "overflowWide" : "overflow");
+const overflow = (scope: Scope, limit: number) =>
+  scope.onOverflow ?? scope.raising(limit > 4 ? "overflowWide" : "overflow");
 
 /** Ends the current block in a fork on a comparison. */
 export function lowerTest(
@@ -178,6 +179,7 @@ export function lowerByRoutine(scope: Scope, item: Instruction, { routine, isSwa
     out.jumpIf(out.carry, overflow(scope, limit));
   }
   item.results.forEach((result, index) => {
+    if (result === overflowFlag(item)) return;
     values.define(result, widened(scope, outputs[item.op === "mod" ? 1 : index], result.bytes, result.range));
   });
 }

@@ -2,7 +2,7 @@
 import type { BaudSetting } from "../../../chip/baud.ts";
 import type { Chip } from "../../../chip/chip.ts";
 import type { Fault } from "../../../wire/faults.ts";
-import { isArithmetic } from "../../ir/edit.ts";
+import { countUses, isArithmetic, overflowFlag } from "../../ir/edit.ts";
 import { handlerRoutines, routinesOf } from "../../ir/graph.ts";
 import {
   type Block,
@@ -139,6 +139,7 @@ export class Lowering {
       return stops.get(key) ?? (stops.set(key, this.endings.stopping(out.origin, fault, message)).get(key) as Node);
     };
     const diesAt = findLastUses(routine);
+    const uses = countUses(routine);
     const scope: Scope = { out, values: new Values(out), library, choices, raising: stopping, diesAt };
 
     if (isMain) {
@@ -163,7 +164,13 @@ export class Lowering {
         mayBeInterrupted ||=
           item.op === "call" || item.op === "assembly" || (hasRegister(item) && item.register.name === "INTCON");
         const lower = () => this.lowerInstruction(scope, item, this.inHandler.has(routine));
-        if (mayBeInterrupted && !this.inHandler.has(routine) && couldBeTorn(item)) uninterrupted(out, lower);
+        const flag = overflowFlag(item);
+        if (flag) {
+          const { exit } = block;
+          const isTested = exit.op === "branch" && exit.test === "eq" && exit.args[0] === flag && exit.args[1] === 0n;
+          const isDirect = isTested && uses.get(flag) === 1 && item === block.instructions.at(-1);
+          this.lowerCaught(scope, item, flag, isDirect ? nodes[exit.no.index] : undefined);
+        } else if (mayBeInterrupted && !this.inHandler.has(routine) && couldBeTorn(item)) uninterrupted(out, lower);
         else lower();
       }
       const { exit } = block;
@@ -222,6 +229,18 @@ export class Lowering {
         bytes.map((byte) => (byte === inW ? received : scratch(out, [byte])[0])),
       );
     });
+  }
+
+  /** An overflow goes straight to `handler` if there is one, and otherwise sets the flag. */
+  private lowerCaught(scope: Scope, item: Instruction, flag: Value, handler: Node | undefined): void {
+    const { out, values } = scope;
+    const onOverflow = handler ?? out.newNode();
+    const bytes = handler ? [] : scratch(out, [1]);
+    this.lowerInstruction({ ...scope, onOverflow }, item, false);
+    values.define(flag, bytes);
+    if (handler) return;
+    out.move(bytes[0], 0);
+    out.enter(onOverflow);
   }
 
   private lowerInput(scope: Scope, item: Instruction): void {

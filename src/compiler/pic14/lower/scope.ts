@@ -14,6 +14,8 @@ export interface Scope {
   readonly choices: Choices;
   /** A block that raises the fault, or the fault whose code is in the byte, at the current line. */
   raising(fault: Fault | Byte): Node;
+  /** Where an overflow of this instruction leads, if the program catches it. */
+  readonly onOverflow?: Node;
   /** Whether the operand's bytes can be changed in place, because nothing needs it after this instruction. */
   diesAt(operand: Operand, item: Instruction): boolean;
 }

@@ -162,10 +162,10 @@ export function lowerAssembly(
   function write(address: number, nameOf: (file: File) => string): string[] {
     for (const { name, files } of places) {
       nameOf(files[0]);
-      if (addressOf(files[0]) >= BANK_BYTES && !code.changesBank && !code.changesPointer)
-        refuse(`bank 0 has no room for ${name}, and this asm() selects no other`, `put 'banksel ${name}' before it`);
       if (files.some((file, part) => addressOf(file) !== addressOf(files[0]) + part))
         refuse(`${name} does not fit in one bank, so asm() cannot reach it`, "make it shorter");
+      if (addressOf(files[0]) >= BANK_BYTES && !code.changesBank && !code.changesPointer)
+        refuse(`bank 0 has no room for ${name}, and this asm() selects no other`, `put 'banksel ${name}' before it`);
     }
     const defines = Object.fromEntries(places.map(({ name, files }) => [name, addressOf(files[0])]));
     const words = code.assembleAt(address, defines);
