@@ -1,4 +1,5 @@
 // The object that `run --json` and `flash --json` print. Its fields may be added to, but never changed.
+import type { PartState } from "../chip/parts.ts";
 import type { Profile } from "../simulator/profile.ts";
 
 /** An integer is a bigint only where a number could not hold it exactly. */
@@ -31,6 +32,8 @@ export interface RunResult {
   /** Null on hardware. */
   readonly cycles: number | null;
   readonly warnings: readonly Report[];
+  /** What could be seen of each simulated part at the end. Present if there are any. */
+  readonly parts?: Readonly<Record<string, PartState>>;
   /** Present if it was asked for. */
   readonly profile?: Profile;
 }

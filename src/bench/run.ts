@@ -1,3 +1,4 @@
+import { type PartsOption, withParts } from "../chip/parts.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { isSameFile, openForWriting } from "../project/files.ts";
 import type { Settings } from "../project/settings.ts";
@@ -25,6 +26,8 @@ export interface SimulationOptions extends SessionOptions, Pick<LoadOptions, "ch
   /** A file that keeps the EEPROM between runs. */
   readonly eeprom?: string;
   readonly pins?: readonly PinEvent[];
+  /** Parts to wire to the chip, beside or in place of the board's. */
+  readonly parts?: PartsOption;
   /** A file that takes every pin, and the variables that are read, as a value change dump. */
   readonly vcd?: string;
   /** Whether to count the cycles of each function and line. */
@@ -135,7 +138,7 @@ export async function simulate(file: string, settings: Settings, options: Simula
   checkRunnable(program);
   const { symbols, mark } = program;
   const session = new Session(program, options);
-  const machine = new Machine(program.board, program.image, {
+  const machine = new Machine(withParts(program.board, options.parts), program.image, {
     warnUnwritten: !mark,
     profile: options.profile,
     onWarning: ({ kind, message, address }) => session.warn(report(kind, message, symbols.lines.get(address))),
@@ -151,8 +154,9 @@ export async function simulate(file: string, settings: Settings, options: Simula
     session.variables = readValues(symbols.variables, (address) => machine.peek(address));
     const result = await session.result("sim", machine.cycles, symbols.lines.get(machine.pc));
     const profile = machine.profile && summariseProfile(machine.profile, symbols);
+    const parts = machine.parts.names.length > 0 && machine.parts.readAll();
     if (finishVcd) await runOn(machine, session, options);
-    return profile ? { ...result, profile } : result;
+    return { ...result, ...(parts && { parts }), ...(profile && { profile }) };
   } finally {
     saveEeprom?.();
     finishVcd?.();

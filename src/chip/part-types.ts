@@ -36,7 +36,10 @@ export const PART_TYPES = {
     inputs: {},
   },
   "hd44780-i2c": { fixed: { ...bus(0x20, 0x3f, 0x27), ...screen }, inputs: {} },
-  tm1637: { fixed: { clk: pin, dio: pin, digits: v.optional(whole(1, 6), 4) }, inputs: {} },
+  tm1637: {
+    fixed: { clk: pin, dio: pin, digits: v.optional(whole(1, 6), 4), colon: v.optional(v.boolean(), true) },
+    inputs: {},
+  },
   "24cxx": {
     fixed: { ...bus(0x50, 0x57, 0x50), kilobits: v.picklist([1, 2, 4, 8, 16, 32, 64, 128, 256, 512]) },
     inputs: { bytes: v.optional(v.array(whole(0, 0xff)), []) },
@@ -56,6 +59,8 @@ export const PART_TYPES = {
 export const PIN_SETTINGS: ReadonlySet<string> = new Set(
   "pin rs e rw data backlight scl sda clk dio trigger echo".split(" "),
 );
+
+export const BYTES_PER_KILOBIT = 128;
 
 export type PartType = keyof typeof PART_TYPES;
 

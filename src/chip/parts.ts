@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { PicpyError, type Place } from "../diagnostics/errors.ts";
 import { didYouMean } from "../diagnostics/suggest.ts";
 import type { Board } from "./chip.ts";
-import { PART_TYPES, type Part, type PartType, PIN_SETTINGS } from "./part-types.ts";
+import { BYTES_PER_KILOBIT, PART_TYPES, type Part, type PartType, PIN_SETTINGS } from "./part-types.ts";
 import { findPin } from "./pin-names.ts";
 
 export type PartValue = number | boolean | string | readonly number[] | readonly string[];
@@ -53,8 +53,19 @@ function checkedChange(type: PartType, given: unknown, refuse: Refuse, more: v.O
   return Object.fromEntries(stated) as PartInputs;
 }
 
+function checkCapacity(part: Part, refuse: Refuse): void {
+  if (part.type !== "24cxx") return;
+  const most = Math.max(...[part, ...part.changes].map(({ bytes }) => bytes?.length ?? 0));
+  const capacity = part.kilobits * BYTES_PER_KILOBIT;
+  if (most > capacity) refuse("bytes", `holds ${capacity} bytes, and cannot take ${most}`);
+}
+
 /** Checks inputs that are given to a part while it runs. */
-export const checkInputs = (name: string, type: PartType, given: unknown) => checkedChange(type, given, refuser(name));
+export function checkInputs(name: string, part: Part, given: unknown): PartInputs {
+  const inputs = checkedChange(part.type, given, refuser(name));
+  checkCapacity({ ...part, ...inputs }, refuser(name));
+  return inputs;
+}
 
 function checkedPart(board: Board, given: Readonly<Record<string, unknown>>, refuse: Refuse): Part {
   const types = Object.keys(PART_TYPES);
@@ -90,7 +101,9 @@ function checkedPart(board: Board, given: Readonly<Record<string, unknown>>, ref
   const time = { at: v.pipe(v.number(), v.minValue(0)) };
   const refuseChange: Refuse = (_, problem, hint) => refuse("changes", `has a change that ${problem}`, hint);
   const changes = ((part.changes ?? []) as unknown[]).map((change) => checkedChange(type, change, refuseChange, time));
-  return { ...part, type, changes } as unknown as Part;
+  const whole = { ...part, type, changes } as unknown as Part;
+  checkCapacity(whole, refuse);
+  return whole;
 }
 
 /** The board with these parts fitted, changed or taken away. */

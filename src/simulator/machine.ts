@@ -5,6 +5,7 @@ import { PicpyError } from "../diagnostics/errors.ts";
 import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, type Image } from "../image/image.ts";
 import { Core, type ResetKind } from "./core/core.ts";
 import { ADDRESSES, PCL, PCLATH, STATUS } from "./core/layout.ts";
+import { Parts } from "./parts/parts.ts";
 import { fitPeripherals } from "./peripherals/peripherals.ts";
 import type { SerialLine } from "./peripherals/uart.ts";
 import { Pins } from "./pins.ts";
@@ -40,6 +41,7 @@ const END_OF_TIME = 2 ** 52;
 export class Machine {
   readonly uart: SerialLine;
   readonly pins: Pins;
+  readonly parts: Parts;
   /** The live cells: writing to them changes the chip's. */
   readonly eeprom: Uint8Array;
   readonly warnings: readonly Warning[];
@@ -81,8 +83,11 @@ export class Machine {
     this.executor = new Executor(core.cpu);
     const { ports, uart } = fitPeripherals(core, this.eeprom, () => this.executor.invalidate());
     this.uart = uart;
-    this.pins = new Pins(core, ports);
+    this.pins = new Pins(board, core, ports);
     core.reset("power-on");
+    this.parts = new Parts(board, core, ports);
+    // Their pull-ups were there before the power, so the edges of fitting them must leave no flag set.
+    if (board.parts?.size) core.reset("power-on");
   }
 
   /** Cycles since the machine was made. Sleep counts, and a reset does not clear it. */

@@ -1,3 +1,5 @@
+import type { Board } from "../chip/chip.ts";
+import { findPin } from "../chip/pin-names.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import type { Core } from "./core/core.ts";
 import { type Level, SUPPLY_VOLTS } from "./peripherals/port.ts";
@@ -14,9 +16,10 @@ export interface PinChange {
   readonly signal: Signal;
 }
 
-/** The pins as the world outside the chip has them. They are named "RB0" or "B0", and analog ones also "AN0". */
+/** The pins as the world outside the chip has them. They are named "RB0", "B0", "AN0" or by the board. */
 export class Pins {
   constructor(
+    private readonly board: Board,
     private readonly core: Core,
     private readonly ports: Ports,
   ) {}
@@ -40,8 +43,7 @@ export class Pins {
 
   /** Fits a resistor to the supply (1) or to ground (0), or removes it. */
   pull(pin: string, level: Level): void {
-    const { port, mask } = this.wire(pin);
-    port.pull(mask, level);
+    this.wire(pin).pull(this, level);
   }
 
   level(pin: string): Level {
@@ -66,16 +68,7 @@ export class Pins {
   }
 
   private wire(name: string): Wire {
-    const { pins, name: chip } = this.core.chip;
-    const upper = name.toUpperCase();
-    const pin =
-      pins.get(upper) ??
-      pins.get(`R${upper}`) ??
-      [...pins.values()].find(({ analogChannel }) => analogChannel !== undefined && `AN${analogChannel}` === upper);
-    if (pin) return this.ports.wire(pin.name);
-    throw new PicpyError("usage", `the ${chip} has no pin '${name}'`, {
-      hint: `its pins are ${[...pins.keys()].join(", ")}`,
-    });
+    return this.ports.wire(findPin(this.board, name).name);
   }
 }
 

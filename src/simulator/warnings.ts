@@ -12,6 +12,8 @@ export type WarningKind =
   | "adc-timing"
   | "self-write"
   | "watchdog"
+  | "part-timing"
+  | "part-protocol"
   | "not-simulated";
 
 /** Something that a real board would punish. */
@@ -25,17 +27,17 @@ export interface Warning {
 
 const MOST_OF_A_KIND = 20;
 
-/** Keeps the first warning of each kind at each address, so that a long run cannot fill memory with them. */
+/** Keeps the first warning of each kind for each cause, by default its address, so that a long run cannot fill memory with them. */
 export class WarningLog {
   readonly list: Warning[] = [];
-  private readonly addresses = new Map<WarningKind, Set<number>>();
+  private readonly causes = new Map<WarningKind, Set<number | string>>();
 
   constructor(private readonly listener?: (warning: Warning) => void) {}
 
-  add(warning: Warning): void {
-    const seen = this.addresses.get(warning.kind) ?? new Set();
-    if (seen.has(warning.address) || seen.size >= MOST_OF_A_KIND) return;
-    this.addresses.set(warning.kind, seen.add(warning.address));
+  add(warning: Warning, cause: number | string = warning.address): void {
+    const seen = this.causes.get(warning.kind) ?? new Set();
+    if (seen.has(cause) || seen.size >= MOST_OF_A_KIND) return;
+    this.causes.set(warning.kind, seen.add(cause));
     this.list.push(warning);
     this.listener?.(warning);
   }

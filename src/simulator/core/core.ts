@@ -151,6 +151,11 @@ export class Core {
     this.options.warnings.add({ kind, message, address, cycle: this.clock.cycles });
   }
 
+  /** Warns once of a cause, at whichever instruction first shows it. */
+  warnOnce(kind: WarningKind, message: string, cause: string): void {
+    this.options.warnings.add({ kind, message, address: this.cpu.pc, cycle: this.clock.cycles }, cause);
+  }
+
   reset(kind: ResetKind): void {
     const { cells, cpu, memory } = this;
     const status = { "power-on": TO | PD, "brown-out": TO | PD, watchdog: PD, mclr: cells[STATUS] & (TO | PD) }[kind];

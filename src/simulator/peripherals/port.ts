@@ -30,6 +30,8 @@ export class Port {
   floating = 0;
   /** Pins that the chip drives. */
   outputs = 0;
+  /** Pins that something outside drives. */
+  driven = 0;
   /** Pins that read as 0 because the converter or the comparators have them. */
   converterPins = 0;
   comparatorPins = 0;
@@ -45,13 +47,13 @@ export class Port {
   private routedHigh = 0;
   private forcedOut = 0;
   private forcedIn = 0;
-  private driven = 0;
   private drivenHigh = 0;
   private pulledUp = 0;
   private pulledDown = 0;
   private conflicts = 0;
   private watchers: readonly Watcher[] = [];
   private watched = 0;
+  private sampled: ((used: number) => void) | undefined;
   private reportedLevels = 0;
   private reportedFloating = 0;
   private reporting = false;
@@ -121,6 +123,15 @@ export class Port {
     };
   }
 
+  /** Calls `listener` when the program reads any pin of `mask`. */
+  onSample(mask: number, listener: () => void): void {
+    const earlier = this.sampled;
+    this.sampled = (used) => {
+      earlier?.(used);
+      if (used & mask) listener();
+    };
+  }
+
   update(): void {
     const high = (this.latch & ~this.routed) | (this.routedHigh & this.routed);
     const outputs = (~this.inputs | this.forcedOut) & ~this.forcedIn & ~(this.openDrain & high) & this.existing;
@@ -163,6 +174,7 @@ export class Port {
     const floating = this.floating & ~analog & used;
     if (floating || analog & (used | this.outputs)) this.warnOfRead(used, floating, analog);
     this.afterRead?.();
+    this.sampled?.(used);
     return false;
   }
 

@@ -4,6 +4,15 @@ import { type Level, Port, type Route, SUPPLY_VOLTS } from "./port.ts";
 
 /** The lowest voltage that a TTL input takes for high. */
 const HIGH_VOLTS = 2;
+const levelOf = (volts: number) => (volts >= HIGH_VOLTS ? 1 : 0);
+
+/** Notes what one source does to a wire, and gives what they all do together: any low wins. */
+function joined(sources: Map<object, 0 | 1>, source: object, level: Level): Level {
+  if (level === null) sources.delete(source);
+  else sources.set(source, level);
+  for (const each of sources.values()) if (each === 0) return 0;
+  return sources.size > 0 ? 1 : null;
+}
 
 /** One pin of a port. */
 export class Wire {
@@ -12,8 +21,12 @@ export class Wire {
   appliedVolts: number | undefined;
   /** The voltage that the chip's own reference puts on it. */
   referenceVolts: number | undefined;
+  /** The voltage that reaches it through a resistance, and so counts only while nothing drives it. */
+  suppliedVolts: number | undefined;
   /** Whether something outside the chip follows it. */
   watched = false;
+  private readonly drivers = new Map<object, 0 | 1>();
+  private readonly resistors = new Map<object, 0 | 1>();
 
   constructor(
     readonly port: Port,
@@ -34,7 +47,22 @@ export class Wire {
   /** Undefined if it floats. */
   get volts(): number | undefined {
     const { level } = this;
-    return this.appliedVolts ?? this.referenceVolts ?? (level === null ? undefined : level * SUPPLY_VOLTS);
+    const given = this.appliedVolts ?? this.referenceVolts ?? (this.driven ? undefined : this.suppliedVolts);
+    return given ?? (level === null ? undefined : level * SUPPLY_VOLTS);
+  }
+
+  /** Whether the chip or anything outside does more than pull it. */
+  get driven(): boolean {
+    return ((this.port.outputs | this.port.driven) & this.mask) !== 0;
+  }
+
+  /** Any number of sources outside the chip may drive it. */
+  drive(source: object, level: Level): void {
+    this.port.drive(this.mask, joined(this.drivers, source, level));
+  }
+
+  pull(source: object, level: Level): void {
+    this.port.pull(this.mask, joined(this.resistors, source, level));
   }
 
   route(route: Route, high = false): void {
@@ -84,7 +112,14 @@ export class Ports implements Peripheral {
   apply(wire: Wire, signal: Level | { readonly volts: number }): void {
     const analog = typeof signal === "object" && signal !== null;
     wire.appliedVolts = analog ? signal.volts : undefined;
-    wire.port.drive(wire.mask, analog ? (signal.volts >= HIGH_VOLTS ? 1 : 0) : signal);
+    wire.drive(this, analog ? levelOf(signal.volts) : signal);
+    this.onVoltage?.();
+  }
+
+  /** Puts a voltage on a wire through a resistance. */
+  supply(wire: Wire, source: object, volts: number): void {
+    wire.suppliedVolts = volts;
+    wire.pull(source, levelOf(volts));
     this.onVoltage?.();
   }
 
