@@ -1,15 +1,21 @@
 // Bundles the command line and the library into dist/. With --package it starts afresh and adds the type declarations.
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { build } from "esbuild";
 import { esbuildBundledData } from "./bundled-data.mjs";
 
 process.chdir(import.meta.dirname);
 const forPackage = process.argv.includes("--package");
 if (forPackage) rmSync("dist", { recursive: true, force: true });
 
+// For `npm install --global git+URL`, npm prepares its clone without installing the clone's own dependencies.
+if (forPackage && process.env.npm_execpath && !existsSync("node_modules")) {
+  const install = ["ci", "--global=false", "--location=project", "--prefix=.", "--include=dev", "--ignore-scripts"];
+  execFileSync(process.execPath, [process.env.npm_execpath, ...install], { stdio: "inherit" });
+}
+
+const { build } = await import("esbuild");
 await build({
   entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", "pty-relay": "src/port/pty-relay.ts" },
   absWorkingDir: import.meta.dirname,
