@@ -14,7 +14,7 @@ export function aimAt(name: string | undefined): void {
 
 function asPicpyError(thrown: unknown): PicpyError {
   if (thrown instanceof PicpyError) return thrown;
-  if (thrown instanceof CommanderError) return new PicpyError("usage", thrown.message.replace(/^error: /, ""));
+  if (thrown instanceof CommanderError) return new PicpyError("usage", "no command was given");
   return new PicpyError("internal", thrown instanceof Error ? thrown.message : String(thrown), {
     hint: "this is a fault in picpy; please report it, with the command and its files",
   });
@@ -35,7 +35,7 @@ export async function showFailure(thrown: unknown, json: boolean): Promise<numbe
   if (thrown instanceof ReaderGone) return EXIT.done;
   const first = asPicpyError(thrown);
   const all = [first, ...first.others];
-  // Commander has printed its own message.
+  // Commander has printed the help.
   if (!(thrown instanceof CommanderError)) all.forEach(showError);
   if (all.length > 1) say(`${all.length} errors`);
   if (json) {

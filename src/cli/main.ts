@@ -4,13 +4,12 @@ import { commandsOf } from "./definitions/command.ts";
 import { defineProgrammerCommands } from "./definitions/programmers.ts";
 import { defineProgramCommands } from "./definitions/programs.ts";
 import { EXIT } from "./exit.ts";
+import { explainMisuse } from "./usage.ts";
 
 const program = new Command("picpy")
   .description(manifest.description)
   .version(manifest.version)
-  .exitOverride()
-  .showHelpAfterError("(add --help for the options)")
-  .addHelpText("after", "\nExample:\n  picpy flash main.py --port /dev/ttyUSB0");
+  .addHelpText("after", "\nExample:\n  picpy init blink\n  picpy flash blink/main.py --port /dev/ttyUSB0");
 
 /** Standard input may still be open, and would keep the process alive. But what was written must get out first. */
 async function exit(status?: number): Promise<never> {
@@ -28,4 +27,5 @@ async function fail(error: unknown): Promise<never> {
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 process.on("uncaughtException", fail);
 for (const define of [defineProgramCommands, defineProgrammerCommands]) define(commandsOf(program));
+explainMisuse(program);
 await program.parseAsync().then(() => exit(), fail);

@@ -1,7 +1,7 @@
-import { styleText } from "node:util";
 import { codeFrameColumns } from "@babel/code-frame";
 import type { Report } from "../bench/result.ts";
 import { isFile, readText } from "../project/files.ts";
+import { paint } from "./colour.ts";
 import { say } from "./streams.ts";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan", hint: "green" } as const;
@@ -32,8 +32,7 @@ function sourceLine({ file, line, column }: Where): string | undefined {
 /** Shows `main.py:12:5: error: ...` and, unless told not to, that line of the file. */
 export function show(severity: Severity, message: string, where?: Where, withSource = true): void {
   const place = where ? [where.file, where.line, where.column].filter((part) => part !== undefined).join(":") : "";
-  const hasColour = process.stderr.isTTY && process.stderr.hasColors();
-  const label = hasColour ? styleText(COLOURS[severity], severity) : severity;
+  const label = paint(COLOURS[severity], severity);
   const prefix = severity === "hint" || (!where && severity === "note") ? "" : `${printable(place || "picpy")}: `;
   say(`${prefix}${label}: ${printable(message)}`);
   const source = where && withSource && sourceLine(where);

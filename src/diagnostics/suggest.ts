@@ -32,3 +32,8 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
   }
   return best === undefined ? undefined : `did you mean '${best}'?`;
 }
+
+/** A likely spelling of the word, or else all that it could be, as in "the boards are ...". */
+export function suggestOrList(word: string, candidates: readonly string[], plural: string): string {
+  return didYouMean(word, candidates) ?? `${plural} are ${candidates.join(", ")}`;
+}

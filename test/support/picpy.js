@@ -23,7 +23,7 @@ export function picpy(args, { env, ...options } = {}) {
   return execa(process.execPath, [PICPY, ...(Array.isArray(args) ? args : args.split(" "))], {
     reject: false,
     stripFinalNewline: false,
-    env: { PICPY_PORT: undefined, PICPY_BOARD: undefined, ...env },
+    env: { PICPY_PORT: undefined, PICPY_BOARD: undefined, FORCE_COLOR: undefined, ...env },
     ...(options.input === undefined && { stdin: "ignore" }),
     ...options,
   });

@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import { type Language, loadProgram, type Program, type Stage } from "../../bench/program.ts";
 import { report } from "../../bench/result.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
+import { didYouMean } from "../../diagnostics/suggest.ts";
 import { writeHex } from "../../image/hex.ts";
 import { isSameFile, writeWhole } from "../../project/files.ts";
 import { programFile, resolveSettings } from "../../project/settings.ts";
@@ -23,7 +24,7 @@ const withExtension = (path: string, extension: string) =>
 function stageText({ emit, file }: Program, stage: string): string {
   const text = Object.hasOwn(emit, stage) ? emit[stage as Stage]?.() : undefined;
   if (text !== undefined) return text;
-  const hint = `this file gives ${Object.keys(emit).join(", ")}`;
+  const hint = didYouMean(stage, Object.keys(emit)) ?? `this file gives ${Object.keys(emit).join(", ")}`;
   throw new PicpyError("usage", `there is no stage '${stage}' to emit from ${file}`, { hint });
 }
 

@@ -1,5 +1,5 @@
 import { type PinEvent, type SimulationOptions, simulate } from "../../bench/run.ts";
-import { resolveSettings } from "../../project/settings.ts";
+import { programFile, resolveSettings } from "../../project/settings.ts";
 import type { Profile } from "../../simulator/profile.ts";
 import { consoleFor, showResult } from "../console.ts";
 import { EXIT } from "../exit.ts";
@@ -27,8 +27,9 @@ function showProfile({ functions, lines }: Profile): void {
   if (lines.length > LINES_SHOWN) say(`${lines.length - LINES_SHOWN} more lines are in the output of --json`);
 }
 
-export default async function run(file: string, flags: RunFlags): Promise<number> {
+export default async function run(given: string | undefined, flags: RunFlags): Promise<number> {
   aimAt("sim");
+  const file = programFile(given);
   // Ctrl-C ends the run in good order: it says where the program stood, and its files are written.
   const interruption = new AbortController();
   process.once("SIGINT", () => interruption.abort());

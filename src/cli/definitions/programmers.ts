@@ -5,7 +5,7 @@ import type { AddCommand } from "./command.ts";
 
 export function defineProgrammerCommands(command: AddCommand): void {
   const flash = command(
-    "flash <file>",
+    "flash [file]",
     "write a program to a board, verify it, start it and show what it prints",
     "flash main.py --port /dev/ttyUSB0",
     () => import("../commands/flash.ts"),
@@ -38,6 +38,7 @@ export function defineProgrammerCommands(command: AddCommand): void {
     .option("--config <word>", "the configuration word, as in 0x3F76 (default: the board's)");
 
   options.addSourceOptions(flash);
+  options.addWatchOption(flash);
   for (const each of [flash, serve, bootloader]) {
     options.addBoardOptions(each);
     options.addOutputOptions(each);

@@ -14,7 +14,7 @@ export function defineProgramCommands(command: AddCommand): void {
     .option("--emit <stages>", "also write these beside the HEX file: asm,lst,map,html,ir", options.commaList);
 
   const run = command(
-    "run <file>",
+    "run [file]",
     "run a program in the simulator, with its UART as standard input and output",
     "run main.py --timeout 2 --pin RB0=0,1@10ms --read total",
     () => import("../commands/run.ts"),
