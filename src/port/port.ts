@@ -27,3 +27,17 @@ export async function ignoreFor(port: Port, ms: number): Promise<void> {
   const end = port.now() + ms;
   while (port.now() < end) await port.read(end - port.now());
 }
+
+/** The same port, whose next read gives bytes that were taken from it too early. */
+export function startingWith(bytes: Uint8Array, port: Port): Port {
+  const early = bytes.length > 0 ? [bytes] : [];
+  return {
+    name: port.name,
+    now: () => port.now(),
+    write: (sent) => port.write(sent),
+    read: async (timeoutMs) => early.pop() ?? port.read(timeoutMs),
+    setBaud: (baud) => port.setBaud(baud),
+    setLines: (lines) => port.setLines(lines),
+    close: () => port.close(),
+  };
+}

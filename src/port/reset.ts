@@ -32,3 +32,8 @@ export async function resetBoard(port: Port, method?: string): Promise<void> {
     await port.setLines(RELEASED);
   }
 }
+
+/** Opening a port asserts both lines, which holds a board that is wired to one of them in reset. */
+export async function releaseReset(port: Port, method?: string): Promise<void> {
+  if (PULSES.has(method?.toLowerCase())) await port.setLines(RELEASED);
+}

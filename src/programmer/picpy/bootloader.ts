@@ -13,6 +13,7 @@ export interface Run {
   readonly words: readonly number[];
 }
 
+const RUN = COMMAND_BASE | (1 << COMMAND_BITS.RUN_BIT);
 const SLOWEST_WRITE_MS = 8;
 const DIGEST_CYCLES_PER_WORD = 80;
 /** Short replies are more likely to cross a noisy line whole. */
@@ -92,6 +93,11 @@ export class Bootloader {
     return found;
   }
 
+  /** Lets the program start, without making sure of it. */
+  async release(): Promise<void> {
+    await this.link.attempt({ command: RUN, body: [0], replyBytes: 0, workMs: 0 });
+  }
+
   /** Starts the program, if the chip holds a whole one, and listens at its rate. Gives its first bytes. */
   async start(programBaud = this.link.baud): Promise<Uint8Array> {
     const { port } = this.link;
@@ -99,8 +105,7 @@ export class Bootloader {
       // Without the reply there is no telling whether the program runs, so the board is fetched back.
       if (tries > 0) this.link = (await connect(port, this.options)).link;
       const body = [programBaud === this.link.baud ? 0 : BAUD_CHANGE_MS / TICK_MS];
-      const command = COMMAND_BASE | (1 << COMMAND_BITS.RUN_BIT);
-      const reply = await this.link.attempt({ command, body, replyBytes: 0, workMs: START_REPLY_MS });
+      const reply = await this.link.attempt({ command: RUN, body, replyBytes: 0, workMs: START_REPLY_MS });
       if (!reply) continue;
       await port.setBaud(programBaud);
       return Uint8Array.from(reply.rest);
