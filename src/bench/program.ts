@@ -38,8 +38,6 @@ export interface LoadOptions {
   /** False drops the run-time checks. */
   readonly checks?: boolean;
   readonly dialect?: "pyastra";
-  /** Who parses the source: the built-in parser, or the CPython of the user. */
-  readonly frontend?: "py-ast" | "cpython";
   readonly read?: readonly string[];
   readonly sendValues?: boolean;
   readonly flashLimit?: number;
@@ -71,13 +69,18 @@ function sizeOf(image: Image, { chip }: Board): Size {
 }
 
 const LOADERS: Readonly<Record<Language, Loader>> = {
-  async py(file, { board, baud, optimise, include }, { checks = true, dialect, read, sendValues, flashLimit }) {
+  async py(
+    file,
+    { board, baud, optimise, include, frontend },
+    { checks = true, dialect, read, sendValues, flashLimit },
+  ) {
     const source = readPython(file);
     const { compile } = await import("../compiler/compile.ts");
     const findSource = moduleFinder(file, include);
+    const parse = frontend === "cpython" ? (await import("../project/cpython.ts")).parseWithCPython : undefined;
     const target = { board, baud: baud ?? defaultBaud(board.clockHz), flashLimit };
     return {
-      ...compile(source, { ...target, optimise, checks, dialect, findSource, read, sendValues }),
+      ...compile(source, { ...target, optimise, checks, dialect, findSource, parse, read, sendValues }),
       board,
       warnings: [],
     };

@@ -2,6 +2,7 @@ import type { Board } from "../chip/chip.ts";
 import type { Diagnostic } from "../diagnostics/errors.ts";
 import type { Image } from "../image/image.ts";
 import type { Symbols } from "../image/symbols.ts";
+import type { Module } from "./syntax/tree.ts";
 
 export interface SourceFile {
   /** As messages should name it. */
@@ -19,6 +20,8 @@ export interface CompileOptions {
   readonly dialect?: "pyastra";
   /** Finds a file such as "sensors/lm35.py" on the import path. */
   readonly findSource: (relativePath: string) => SourceFile | undefined;
+  /** Parses the user's files, in place of the built-in parser. */
+  readonly parse?: (source: SourceFile) => Module;
   /** Globals that keep their own RAM and are listed in the symbols. */
   readonly read?: readonly string[];
   /** Whether the program sends those globals when it stops, for a host that cannot see its RAM. */

@@ -173,6 +173,15 @@ describe("places and limits", () => {
     expect(field.value).toEqual({ kind: "Name", id: "count", line: 2, column: 5 });
   });
 
+  test.each([
+    ['f"{d["k"]:>{w["x"]}} {"\\x41".join(a)!r}"', `f"{d['k']:>{w['x']}} {'A'.join(a)!r}"`],
+    ['f"{f"{f"{a}"}"}"', `f"""{f'{f"{a}"}'}"""`],
+    ['f"{a # why }"\n + b}"', 'f"{a + b}"'],
+  ])("the f-string %j of Python 3.12 is taken", (source, older) => {
+    expect(ourVerdict(source)).toHaveProperty("tree");
+    expect(ourVerdict(source)).toEqual(ourVerdict(older));
+  });
+
   test("an error's column counts characters", () => {
     expect(() => parsed('x = "é😀" +* 2')).toThrow(refusal("invalid syntax", { line: 1, column: 11 }));
   });

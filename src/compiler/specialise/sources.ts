@@ -17,7 +17,7 @@ export class Sources {
 
   constructor(
     private readonly chip: Chip,
-    private readonly options: Pick<CompileOptions, "findSource" | "dialect">,
+    private readonly options: Pick<CompileOptions, "findSource" | "dialect" | "parse">,
   ) {}
 
   /** The user's own files, the program's first. */
@@ -28,7 +28,12 @@ export class Sources {
   codeOf(source: SourceFile): ModuleCode {
     const code =
       this.codes.get(source.path) ??
-      writeModule(parse(source), source.path, this.chip.registers.keys(), this.options.dialect === "pyastra");
+      writeModule(
+        (this.options.parse ?? parse)(source),
+        source.path,
+        this.chip.registers.keys(),
+        this.options.dialect === "pyastra",
+      );
     this.codes.set(source.path, code);
     this.texts.set(source.path, source.text);
     return code;

@@ -1,5 +1,5 @@
 import type { Text } from "./text.ts";
-import type { Token } from "./tokens.ts";
+import { endOfField, type Token } from "./tokens.ts";
 import type { Constant, ConstantValue, Expression, FormattedValue, JoinedStr, Located } from "./tree.ts";
 
 /** Parses the expression between two offsets of the text. */
@@ -51,14 +51,15 @@ function unescaped(text: Text, { prefix, start, end }: Literal): string {
     const refuse = (message: string, hint: string) => text.error(start + index, message, hint);
     if (/[0-7]/.test(letter)) return String.fromCharCode(Number.parseInt(sequence.slice(1), 8));
     if (!(prefix.includes("b") ? "x" : "xuUN").includes(letter)) return SIMPLE_ESCAPES[letter] ?? sequence;
-    if (letter === "N") throw refuse("\\N{name} escapes are not supported", "write the character itself, or \\uXXXX");
+    if (letter === "N")
+      throw refuse("this parser does not take \\N{name}", "write the character itself, or use --frontend cpython");
     const code = Number.parseInt(sequence.slice(2), 16);
     if (code <= 0x10ffff) return String.fromCodePoint(code);
     throw refuse(`invalid \\${letter} escape`, "for a backslash, write \\\\");
   });
 }
 
-/** Gathers the parts of an f-string, by Python 3.11's rules. */
+/** Gathers the parts of an f-string, by Python 3.12's rules. */
 class Parts {
   private readonly values: (Constant | FormattedValue)[] = [];
 
@@ -100,8 +101,9 @@ class Parts {
   private addField(literal: Literal, level: number): number {
     const { text } = this;
     const { content } = text;
-    if (level > 1) throw text.error(literal.start, "f-string: expressions nested too deeply");
-    let at = this.endOfExpression(literal);
+    if (level > 2) throw text.error(literal.start, "f-string: expressions nested too deeply");
+    let at = endOfField(text, literal.start, literal.end);
+    if (at === undefined) throw this.unclosed(literal);
     if (content.slice(literal.start, at).trim() === "") throw text.error(at, "f-string: empty expression not allowed");
     const value = this.parseField(literal.start, at);
     const showsSource = content[at] === "=";
@@ -129,30 +131,8 @@ class Parts {
     return at + 1;
   }
 
-  private endOfExpression(literal: Literal): number {
-    const { content } = this.text;
-    let depth = 0;
-    let quote = "";
-    for (let at = literal.start; at < literal.end; at++) {
-      const character = content.charAt(at);
-      if (character === "\\" || (character === "#" && !quote)) {
-        throw this.text.error(at, `f-string: an expression cannot include '${character}'`, "compute it beforehand");
-      }
-      if (quote) {
-        if (content.startsWith(quote, at)) [at, quote] = [at + quote.length - 1, ""];
-      } else if ("'\"".includes(character)) {
-        quote = content.startsWith(character.repeat(3), at) ? character.repeat(3) : character;
-        at += quote.length - 1;
-      } else if ("([{".includes(character)) depth++;
-      else if (depth > 0) depth -= Number(")]}".includes(character));
-      else if ("!=<>".includes(character) && content[at + 1] === "=") at++;
-      else if ("!:=}".includes(character)) return at;
-    }
-    throw this.unclosed(literal);
-  }
-
   private unclosed({ start }: Literal) {
-    return this.text.error(start - 1, "f-string: expecting '}'", "inside the braces, use the other kind of quote");
+    return this.text.error(start - 1, "f-string: expecting '}'", "for a brace, write {{");
   }
 }
 

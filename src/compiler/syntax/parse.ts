@@ -3,7 +3,7 @@ import type { SourceFile } from "../options.ts";
 import { numberValue, stringsValue } from "./literals.ts";
 import { checkModule, checkSpelling } from "./rules.ts";
 import { Skeleton, type Word } from "./skeleton.ts";
-import { MAX_NESTING, Text } from "./text.ts";
+import { levelInside, MAX_NESTING, Text } from "./text.ts";
 import { type LogicalLine, scanFile, scanLine, type Token } from "./tokens.ts";
 import type { Expression, Module, Node, NodeOf } from "./tree.ts";
 
@@ -29,8 +29,6 @@ const KINDS: Readonly<Record<string, Node["kind"]>> = {
 const DROPPED_FIELDS = new Set(
   "nodeType lineno col_offset end_lineno end_col_offset ctx is_lazy type_params".split(" "),
 );
-/** An `elif` nests in the tree but not to the eye, so a chain may have four times as many. */
-const ELIF_LEVELS = 1 / 4;
 
 /** Parses a run of logical lines: a whole file, or the expression in an f-string's braces. */
 class Reader {
@@ -87,7 +85,7 @@ class Reader {
   private node(foreign: Foreign, outer: number): Node {
     const { text, skeleton } = this;
     const word = skeleton.wordAt(foreign.lineno ?? 0, foreign.col_offset ?? 0);
-    const level = outer + (word?.spelling === "elif" ? ELIF_LEVELS : 1);
+    const level = levelInside(outer, word?.spelling === "elif");
     if (word && level > MAX_NESTING) throw text.tooDeep(word.offset);
     if (word && foreign.nodeType === "Constant") return this.constant(foreign, word, level);
     const node: Record<string, unknown> = { kind: KINDS[foreign.nodeType] ?? foreign.nodeType };
@@ -96,7 +94,11 @@ class Reader {
     const built = node as unknown as Node;
     if (word) {
       if (foreign.nodeType === "TypeAlias" || (foreign.type_params as unknown[] | undefined)?.length) {
-        throw text.error(word.offset, "type parameters are not supported", "leave them out");
+        throw text.error(
+          word.offset,
+          "this parser does not take type parameters",
+          "leave them out, or use --frontend cpython",
+        );
       }
       checkSpelling(text, built, word);
     }
@@ -118,6 +120,7 @@ class Reader {
 
 function hintAt({ spelling, before }: Word): string | undefined {
   if (before?.spelling === "print") return "print is a function: write print(...)";
+  if (before?.tokens[0]?.text === "type" && !before.before) return "write Name = type, or use --frontend cpython";
   if (spelling === "=") return "to compare, write ==";
   if (spelling === "if" && before?.spelling === "else") return "write elif";
   if (spelling === before?.spelling && "&|".includes(spelling)) return "write 'and' for && and 'or' for ||";
@@ -146,7 +149,7 @@ function parseField(text: Text, start: number, end: number, level: number): Expr
   return (statement as NodeOf<"Expr">).value;
 }
 
-/** The syntax tree of a file, as CPython 3.11 builds it. What CPython refuses is a PicpyError with its place. */
+/** The syntax tree of a file, as CPython builds it. What CPython refuses is a PicpyError with its place. */
 export function parse(source: SourceFile): Module {
   const text = new Text(source);
   const module: Module = { kind: "Module", body: new Reader(text, scanFile(text)).statements(0) };

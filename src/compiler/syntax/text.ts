@@ -6,6 +6,9 @@ const MAX_CHARACTERS = 1_000_000;
 /** How deep brackets, blocks and chains of operators may go, so that every later stage can recurse. */
 export const MAX_NESTING = 200;
 
+/** An `elif` nests in the tree but not to the eye, so a chain may have four times as many. */
+export const levelInside = (outer: number, isElif: boolean) => outer + (isElif ? 1 / 4 : 1);
+
 function countBelow(sorted: readonly number[], limit: number): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
@@ -46,6 +49,11 @@ export class Text {
     return { line: before + 1, column: offset - start - pairs + 1 };
   }
 
+  /** For a place that only ASCII comes before on its line. */
+  startsWith(word: string, { line, column }: Located): boolean {
+    return this.content.startsWith(word, (this.lineEnds[line - 2] ?? -1) + column);
+  }
+
   error(offset: number, message: string, hint?: string): PicpyError {
     return this.errorAt(this.locate(offset), message, hint);
   }
@@ -54,8 +62,12 @@ export class Text {
     return new PicpyError("source", message, { place: { file: this.path, line, column }, hint });
   }
 
-  tooDeep(offset: number): PicpyError {
+  tooDeep(at: number | Located): PicpyError {
     const message = `this is nested or chained too deeply: the limit is ${MAX_NESTING} levels`;
-    return this.error(offset, message, "split it into several statements or functions");
+    return this.errorAt(
+      typeof at === "number" ? this.locate(at) : at,
+      message,
+      "split it into several statements or functions",
+    );
   }
 }

@@ -69,13 +69,43 @@ class Indentation {
   }
 }
 
-function endOfString(text: Text, start: number, opening: string, quote: string, limit: number): number {
+/** Where the expression of an f-string's field ends. It may hold strings in any quotes, comments and line ends. */
+export function endOfField(text: Text, start: number, limit: number, level = 0): number | undefined {
   const { content } = text;
+  let depth = 0;
+  for (let at = start; at < limit; at++) {
+    const character = content.charAt(at);
+    const string = matchAt(STRING_START, content, at);
+    const skipped = matchAt(character === "#" ? BLANK : NAME, content, at);
+    if (string) at = endOfString(text, at, string, limit, level + 1) - 1;
+    else if (skipped) at += skipped[0].length - 1;
+    else if ("([{".includes(character)) depth++;
+    else if (depth > 0) depth -= Number(")]}".includes(character));
+    else if ("!=<>".includes(character) && content[at + 1] === "=") at++;
+    else if ("!:=}".includes(character)) return at;
+  }
+  return undefined;
+}
+
+function endOfString(text: Text, start: number, [opening, quote]: RegExpExecArray, limit: number, level = 0): number {
+  const { content } = text;
+  if (level > MAX_NESTING) throw text.tooDeep(start);
+  const hasFields = /f/i.test(opening);
+  let openFields = 0;
   for (let at = start + opening.length; at < limit; at++) {
-    if (content[at] === "\\") at++;
+    if (content[at] === "\\") at += Number(!hasFields || !"{}".includes(content.charAt(at + 1)));
     else if (content.startsWith(quote, at)) return at + quote.length;
     else if (content[at] === "\n" && quote.length === 1) break;
+    else if (content[at] === "}" && openFields > 0) openFields--;
+    else if (hasFields && openFields === 0 && content.startsWith("{{", at)) at++;
+    else if (hasFields && content[at] === "{") {
+      const end = endOfField(text, at + 1, limit, level);
+      if (end === undefined) throw text.error(at, "f-string: expecting '}'", "for a brace, write {{");
+      at = end - 1;
+      openFields++;
+    }
   }
+  if (level > 0) throw text.error(start, "f-string: expecting '}'", "for a brace, write {{");
   throw text.error(start, `unterminated ${quote.length === 3 ? "triple-quoted " : ""}string literal`);
 }
 
@@ -91,7 +121,7 @@ function tokenAt(text: Text, offset: number, limit: number, depth: number): Toke
   const { content } = text;
   const string = matchAt(STRING_START, content, offset);
   if (string) {
-    const end = endOfString(text, offset, string[0], string[1] as string, limit);
+    const end = endOfString(text, offset, string, limit);
     return { kind: "string", text: content.slice(offset, end), offset, depth };
   }
   const name = matchAt(NAME, content, offset);
