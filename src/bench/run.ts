@@ -8,6 +8,7 @@ import { recordVcd } from "../simulator/vcd.ts";
 import { readStopRecord } from "../wire/marks.ts";
 import { keepEeprom } from "./eeprom-file.ts";
 import { checkRunnable, type LoadOptions, loadProgram, type Program } from "./program.ts";
+import { type FrameListener, RealTime } from "./real-time.ts";
 import { type RunResult, report } from "./result.ts";
 import { checkLimits, Session, type SessionOptions } from "./session.ts";
 import { readValues } from "./values.ts";
@@ -32,6 +33,8 @@ export interface SimulationOptions extends SessionOptions, Pick<LoadOptions, "ch
   readonly vcd?: string;
   /** Whether to count the cycles of each function and line. */
   readonly profile?: boolean;
+  /** Is shown the parts many times a second, and makes the run keep to the wall clock. */
+  readonly onFrame?: FrameListener;
 }
 
 const SLICE_CYCLES = 1_000_000;
@@ -41,15 +44,13 @@ const PATIENCE_MS = 500;
 
 /** Gives a program that reads the UART itself all input as it comes, once its receiver is on. */
 class RawFeed {
-  private patienceMs: number;
   private readonly receiveMask: number;
 
   constructor(
     private readonly machine: Machine,
     private readonly session: Session,
-    hasLimit: boolean,
+    private patienceMs: number,
   ) {
-    this.patienceMs = hasLimit ? PATIENCE_MS : Infinity;
     this.receiveMask = 1 << (machine.board.chip.bits.get("CREN") ?? 0);
     const stopWatching = machine.onWrite("RCSTA", (value) => {
       if (!(value & this.receiveMask)) return;
@@ -88,17 +89,22 @@ async function drive(machine: Machine, program: Program, session: Session, optio
   const timeoutCycles = machine.cyclesIn(session.timeout);
   const limit = Math.min(maxCycles, timeoutCycles);
   const isLimited = givenLimit(machine, options) !== Infinity;
-  const raw = program.mark?.sendsFrames ? undefined : new RawFeed(machine, session, limit !== Infinity);
+  const realTime = options.onFrame && new RealTime(machine, options.onFrame);
+  const patienceMs = realTime ? 0 : limit === Infinity ? Infinity : PATIENCE_MS;
+  const raw = program.mark?.sendsFrames ? undefined : new RawFeed(machine, session, patienceMs);
   machine.uart.onByte = (byte) => {
     session.receive(byte);
     if (session.isOver || session.awaitsInput) machine.stop();
   };
   while (!session.isOver) {
+    await realTime?.keepPace();
     await raw?.feed();
-    // No simulated time passes while input() waits for a line, so that a run is the same however its input comes.
-    if (session.awaitsInput && machine.uart.queued === 0) machine.uart.sendPaced(await session.answer(INPUT_WAIT_MS));
-    if (!session.awaitsInput || machine.uart.queued > 0) {
-      const reason = machine.run(Math.min(limit, machine.cycles + SLICE_CYCLES));
+    if (session.awaitsInput && machine.uart.queued === 0) {
+      machine.uart.sendPaced(await session.answer(realTime ? 0 : INPUT_WAIT_MS));
+    }
+    // Unless someone watches, no time passes while input() waits, so that a run is the same however its input comes.
+    if (realTime || !session.awaitsInput || machine.uart.queued > 0) {
+      const reason = machine.run(Math.min(limit, realTime?.frameEnd ?? machine.cycles + SLICE_CYCLES));
       if (reason === "halted" || machine.sleepsForGood) comeToRest(machine, program, session, isLimited);
       if (machine.cycles >= maxCycles) session.stopAtLimit(`stopped after ${maxCycles} cycles`);
       else if (machine.cycles >= timeoutCycles) session.stopAtTimeout();

@@ -61,6 +61,8 @@ export const PIN_SETTINGS: ReadonlySet<string> = new Set(
 );
 
 export const BYTES_PER_KILOBIT = 128;
+/** The characters that an HD44780 holds. */
+export const DISPLAY_CELLS = 80;
 
 export type PartType = keyof typeof PART_TYPES;
 

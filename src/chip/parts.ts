@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { PicpyError, type Place } from "../diagnostics/errors.ts";
 import { didYouMean } from "../diagnostics/suggest.ts";
 import type { Board } from "./chip.ts";
-import { BYTES_PER_KILOBIT, PART_TYPES, type Part, type PartType, PIN_SETTINGS } from "./part-types.ts";
+import { BYTES_PER_KILOBIT, DISPLAY_CELLS, PART_TYPES, type Part, type PartType, PIN_SETTINGS } from "./part-types.ts";
 import { findPin } from "./pin-names.ts";
 
 export type PartValue = number | boolean | string | readonly number[] | readonly string[];
@@ -18,6 +18,8 @@ export type PartOptions = Readonly<Record<string, PartValue | readonly PartInput
 
 /** Parts by the names that results give them. `false` takes one of the board's away. */
 export type PartsOption = Readonly<Record<string, PartOptions | false>>;
+
+const TYPES = Object.keys(PART_TYPES);
 
 const isTable = (given: unknown): given is Readonly<Record<string, unknown>> =>
   typeof given === "object" && given !== null && !Array.isArray(given);
@@ -54,6 +56,9 @@ function checkedChange(type: PartType, given: unknown, refuse: Refuse, more: v.O
 }
 
 function checkCapacity(part: Part, refuse: Refuse): void {
+  if ("columns" in part && part.columns * part.rows > DISPLAY_CELLS) {
+    refuse("columns", `holds ${DISPLAY_CELLS} characters, and cannot show ${part.rows} rows of ${part.columns}`);
+  }
   if (part.type !== "24cxx") return;
   const most = Math.max(...[part, ...part.changes].map(({ bytes }) => bytes?.length ?? 0));
   const capacity = part.kilobits * BYTES_PER_KILOBIT;
@@ -68,11 +73,13 @@ export function checkInputs(name: string, part: Part, given: unknown): PartInput
 }
 
 function checkedPart(board: Board, given: Readonly<Record<string, unknown>>, refuse: Refuse): Part {
-  const types = Object.keys(PART_TYPES);
   const spelt = String(given.type).toLowerCase();
-  if (!types.includes(spelt)) {
-    const problem = given.type === undefined ? "needs a 'type'" : `has the unknown type '${given.type}'`;
-    refuse("type", problem, didYouMean(spelt, types) ?? `the types are ${types.join(", ")}`);
+  if (!TYPES.includes(spelt)) {
+    refuse(
+      "type",
+      `has the unknown type '${given.type}'`,
+      didYouMean(spelt, TYPES) ?? `the types are ${TYPES.join(", ")}`,
+    );
   }
   const type = spelt as PartType;
   const { fixed, inputs } = PART_TYPES[type];
@@ -124,6 +131,10 @@ export function withParts(board: Board, given: unknown, placeOf?: (name: string,
     }
     if (!isTable(settings)) refuse("", "takes a table of settings");
     const inherited = settings.type === undefined ? parts.get(name) : undefined;
+    if (settings.type === undefined && !inherited) {
+      const hint = didYouMean(name, [...parts.keys()]) ?? `a new part needs a 'type': ${TYPES.join(", ")}`;
+      throw new PicpyError("usage", `the board has no part '${name}'`, { place: placeOf?.(name, ""), hint });
+    }
     parts.set(name, checkedPart(board, { ...inherited, ...settings }, refuse));
   }
   return { ...board, parts };

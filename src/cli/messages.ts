@@ -16,7 +16,7 @@ interface Where {
 const WIDEST_LINE = 160;
 
 /** A user's text must not steer the terminal. */
-const printable = (text: string) => text.replace(/[^\P{Cc}\t\n]/gu, "\uFFFD");
+export const printable = (text: string) => text.replace(/[^\P{Cc}\t\n]/gu, "\uFFFD");
 
 function sourceLine({ file, line, column }: Where): string | undefined {
   if (line === undefined || !isFile(file)) return undefined;

@@ -55,6 +55,13 @@ describe("a port", () => {
     ["btfsc PORTB, 0 | nop", []],
     ["movf PORTB, w", []],
     ["bsf PORTD, 0", []],
+    ["movlw 1 | xorwf PORTD, f", []],
+    ["movf PORTD, w | andlw 0xf0 | iorlw 5 | movwf PORTD", []],
+    ["movf PORTD, w | movwf 0x70 | movlw 1 | movwf PORTD", ["floating-pin"]],
+    ["swapf PORTD, w | movwf PORTD", ["floating-pin"]],
+    ["rrf PORTB, w | movwf 0x70 | rrf 0x70, w | andlw 1", ["floating-pin"]],
+    ["rlf PORTB, w | movwf 0x70 | rlf 0x70, w | andlw 4", []],
+    ["movf PORTB, w | movwf 0x70 | clrf 0x71 | rlf 0x70, w | rlf 0x71, w", ["floating-pin"]],
   ])("with only RB0 driven, answers %s with %j", (program, kinds) => {
     expect(warningKinds(ran(program, { before: driving({ RB0: 1 }) }))).toEqual(kinds);
   });

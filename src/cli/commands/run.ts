@@ -1,14 +1,20 @@
 import { type PinEvent, type SimulationOptions, simulate } from "../../bench/run.ts";
+import { withParts } from "../../chip/parts.ts";
 import { programFile, resolveSettings } from "../../project/settings.ts";
 import type { Profile } from "../../simulator/profile.ts";
+import { drawDisplays } from "../board-picture.ts";
 import { consoleFor, showResult } from "../console.ts";
 import { EXIT } from "../exit.ts";
 import { aimAt } from "../failure.ts";
+import { LiveView } from "../live-view.ts";
 import type { CommonFlags } from "../options.ts";
+import type { PartFlags } from "../part-option.ts";
 import { say, table } from "../streams.ts";
 
 interface RunFlags extends CommonFlags, SimulationOptions {
   readonly pin?: readonly PinEvent[];
+  readonly part?: PartFlags;
+  readonly live?: boolean;
 }
 
 const LINES_SHOWN = 20;
@@ -34,8 +40,17 @@ export default async function run(given: string | undefined, flags: RunFlags): P
   const interruption = new AbortController();
   process.once("SIGINT", () => interruption.abort());
   const { signal } = interruption;
-  const options = { ...flags, ...consoleFor(flags), pins: flags.pin, signal };
-  const result = await simulate(file, resolveSettings(flags, file), options);
+  const settings = resolveSettings(flags, file);
+  const board = withParts(settings.board, flags.part);
+  const showsParts = !flags.json && !flags.quiet;
+  const view = showsParts && flags.live ? LiveView.of(board) : undefined;
+  const streams = view ? view.around(consoleFor(flags)) : consoleFor(flags);
+  const options = { ...flags, ...streams, pins: flags.pin, signal };
+  const result = await simulate(file, { ...settings, board }, options).finally(() => view?.erase());
+  if (showsParts && result.parts) {
+    if (view) view.finish(result.parts);
+    else for (const line of drawDisplays(result.parts, { blank: false })) say(line);
+  }
   const status = await showResult(result, flags);
   if (result.profile && !flags.json) showProfile(result.profile);
   return signal.aborted ? EXIT.interrupted : status;

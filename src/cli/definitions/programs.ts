@@ -1,5 +1,6 @@
 // The commands that make and simulate programs.
 import * as options from "../options.ts";
+import { partSettings } from "../part-option.ts";
 import { pinEvents } from "../pin-option.ts";
 import type { AddCommand } from "./command.ts";
 
@@ -25,7 +26,13 @@ export function defineProgramCommands(command: AddCommand): void {
     .option("--eeprom <file>", "keep the EEPROM in this file between runs")
     .option("--vcd <file>", "record the pins, and the variables that are read, for GTKWave or PulseView")
     .option("--profile", "show the cycles of each function and line")
-    .option("--pin <schedule>", "drive a pin, as in RB0=0,1@10ms,z@1s or AN0=2.5V; may be repeated", pinEvents);
+    .option("--pin <schedule>", "drive a pin, as in RB0=0,1@10ms,z@1s or AN0=2.5V; may be repeated", pinEvents)
+    .option(
+      "--part <setting>",
+      "set a part, as in pot.position=0.3 or button.pressed=true@1s; may be repeated",
+      partSettings,
+    )
+    .option("--no-live", "on a terminal, run at full speed and do not show the board's LEDs and displays");
 
   const asm = command("asm <file>", "assemble an MPASM source", "asm blink.asm -o blink.hex", () => {
     return import("../commands/asm.ts");

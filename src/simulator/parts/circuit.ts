@@ -27,8 +27,10 @@ export interface Rule {
 /** Microseconds are sums of fractions, so a time that is just right may be off by this much. */
 const ROUNDING = 1e-4;
 
+const UNITS = Object.entries({ ns: 1e-3, µs: 1, ms: 1e3, s: 1e6 });
+
 function formatTime(microseconds: number): string {
-  const [size, unit] = microseconds < 1 ? [1e-3, "ns"] : microseconds < 1e3 ? [1, "µs"] : [1e3, "ms"];
+  const [unit, size] = UNITS.findLast(([, size]) => microseconds >= size) ?? UNITS[0];
   return `${Number((microseconds / size).toPrecision(4))} ${unit}`;
 }
 
@@ -99,11 +101,6 @@ export class Circuit {
       const mask = leads.reduce((all, { wire }) => (wire.port === port ? all | wire.mask : all), 0);
       port.watch(mask, notify);
     }
-  }
-
-  /** Calls `listener` when the pin may have become an input or an output, even if its level stays. */
-  onDirection({ wire }: Lead, listener: () => void): void {
-    this.core.memory.onWrite(wire.pin.tris.addresses[0], listener);
   }
 
   /** Calls `listener` with the time at which the program reads the pin. */

@@ -71,7 +71,7 @@ export const ds18b20: Maker<"ds18b20"> = (circuit, part) => {
     else if (command === Command.matchRom) {
       for (const byte of rom) if ((yield* hearByte()) !== byte) return false;
     } else if (command !== Command.skipRom) {
-      circuit.complain(`0x${formatHex(command, 2)} follows a reset, but is no ROM command`);
+      circuit.complain(`${formatHex(command, 2)} follows a reset, but is no ROM command`);
       return false;
     }
     return true;
@@ -94,7 +94,7 @@ export const ds18b20: Maker<"ds18b20"> = (circuit, part) => {
       saved = [...settings];
       for (;;) yield () => circuit.now >= done;
     } else if (command === Command.recall) settings = [...saved];
-    else if (command !== Command.readPower) circuit.complain(`0x${formatHex(command, 2)} is no function command`);
+    else if (command !== Command.readPower) circuit.complain(`${formatHex(command, 2)} is no function command`);
   }
 
   attachOneWireTarget(circuit, part.pin, function* () {

@@ -1,8 +1,8 @@
+import { DISPLAY_CELLS } from "../../chip/part-types.ts";
 import type { PartState } from "../../chip/parts.ts";
 
 const SPACE = 0x20;
 const SECOND_LINE = 0x40;
-const TEXT_CELLS = 80;
 const GLYPH_ROWS = 8;
 const GLYPHS = 8;
 const GLYPH_DOTS = 0x1f;
@@ -78,7 +78,7 @@ export class Hd44780Memory {
     }
     const { lineCells } = this;
     const line = this.twoLines && this.address >= SECOND_LINE ? 1 : 0;
-    const cell = modulo(this.address - line * (SECOND_LINE - lineCells) + step, TEXT_CELLS);
+    const cell = modulo(this.address - line * (SECOND_LINE - lineCells) + step, DISPLAY_CELLS);
     this.address = cell < lineCells ? cell : cell - lineCells + SECOND_LINE;
   }
 
@@ -104,7 +104,7 @@ export class Hd44780Memory {
   }
 
   private get lineCells(): number {
-    return this.twoLines ? TEXT_CELLS / 2 : TEXT_CELLS;
+    return this.twoLines ? DISPLAY_CELLS / 2 : DISPLAY_CELLS;
   }
 
   private goTo(address: number, inGlyphs: boolean): void {

@@ -23,7 +23,8 @@ export const led: Maker<"led"> = (circuit, { pin, active }) => {
     if (lit) flashes++;
   }
   circuit.watch([lead], follow);
-  circuit.onDirection(lead, follow);
+  lead.wire.port.onDrive(follow);
+  follow();
   return { read: () => ({ on: litSince !== undefined, flashes, seconds: Math.round(litInAll() * 1e3) / 1e9 }) };
 };
 

@@ -37,7 +37,7 @@ export const tm1637: Maker<"tm1637"> = (circuit, part) => {
     if (kind === 1) increments = (command & 4) === 0;
     else if (kind === 2) [on, brightness] = [(command & 8) !== 0, command & 7];
     else if (kind === 3) address = command & 7;
-    else circuit.complain(`0x${formatHex(command, 2)} is no command; bytes are sent lowest bit first`);
+    else circuit.complain(`${formatHex(command, 2)} is no command; bytes are sent lowest bit first`);
   }
 
   function store(byte: number): void {

@@ -1,6 +1,7 @@
 import type { Pin } from "../../chip/chip.ts";
 import type { Core } from "../core/core.ts";
 import { bitsCarried } from "../core/operand-use.ts";
+import { pinsWanted } from "./port-use.ts";
 
 export const SUPPLY_VOLTS = 5;
 
@@ -54,9 +55,12 @@ export class Port {
   private watchers: readonly Watcher[] = [];
   private watched = 0;
   private sampled: ((used: number) => void) | undefined;
+  private redirected: (() => void) | undefined;
   private reportedLevels = 0;
   private reportedFloating = 0;
   private reporting = false;
+  /** The pins that the read at each address is after, remembered until a reset. */
+  readonly wantedAt = new Map<number, number>();
 
   constructor(
     private readonly core: Core,
@@ -102,6 +106,7 @@ export class Port {
     this.driven = withBits(this.driven, mask, level !== null);
     this.drivenHigh = withBits(this.drivenHigh, mask, level === 1);
     this.update();
+    this.redirected?.();
   }
 
   /** Through a resistor outside the chip. */
@@ -132,11 +137,21 @@ export class Port {
     };
   }
 
+  /** Calls `listener` when a pin begins or ceases to be driven, by the chip or from outside, even if its level stays. */
+  onDrive(listener: () => void): void {
+    const earlier = this.redirected;
+    this.redirected = () => {
+      earlier?.();
+      listener();
+    };
+  }
+
   update(): void {
     const high = (this.latch & ~this.routed) | (this.routedHigh & this.routed);
     const outputs = (~this.inputs | this.forcedOut) & ~this.forcedIn & ~(this.openDrain & high) & this.existing;
     const pulledUp = this.pulledUp | (this.weakPullUps & this.inputs & ~this.pulledDown);
     const ownLevels = (high & outputs) | (pulledUp & ~outputs);
+    const redirected = outputs !== this.outputs;
     this.outputs = outputs;
     // What is outside wins, as a heavy load does. So a later read-modify-write copies its level into the latch.
     this.levels = (ownLevels & ~this.driven) | this.drivenHigh;
@@ -150,6 +165,7 @@ export class Port {
     }
     const unheard = (this.levels ^ this.reportedLevels) | (this.floating ^ this.reportedFloating);
     if (unheard & this.watched && !this.reporting) this.report();
+    if (redirected) this.redirected?.();
   }
 
   /** A watcher may change pins itself. Everyone hears of that after they have heard of the first change. */
@@ -172,20 +188,30 @@ export class Port {
   private onRead(used: number): boolean {
     const analog = (this.converterPins | this.comparatorPins) & this.existing;
     const floating = this.floating & ~analog & used;
-    if (floating || analog & (used | this.outputs)) this.warnOfRead(used, floating, analog);
+    if (floating && this.readLatch === undefined) this.warnOfFloating(used, floating);
+    if (analog & (used | this.outputs)) this.warnOfAnalog(used, analog);
     this.afterRead?.();
     this.sampled?.(used);
     return false;
   }
 
-  /** Reading a whole port says nothing of which pins matter, so that is trusted if any input has a level. */
-  private warnOfRead(used: number, floating: number, analog: number): void {
-    const whole = used === 0xff;
-    if (floating && this.readLatch === undefined && !(whole && this.inputs & ~this.floating)) {
-      this.core.warn("floating-pin", `nothing drives ${this.namesOf(floating)}, so a read may give anything`);
-    }
+  /** Reading a whole port says nothing of which pins matter, so that is trusted if anything is wired to it. */
+  private warnOfFloating(used: number, floating: number): void {
     const { cpu } = this.core;
-    const copied = whole ? used : used === 0 ? bitsCarried(cpu.wordAt(cpu.pc), 0xff) : 0;
+    let wanted = this.wantedAt.get(cpu.pc);
+    if (wanted === undefined) {
+      wanted = pinsWanted((offset) => cpu.wordAt(cpu.pc + offset));
+      this.wantedAt.set(cpu.pc, wanted);
+    }
+    wanted &= used;
+    const wired = (this.inputs & ~this.floating) | this.pulledUp | this.pulledDown;
+    if (!(floating & wanted) || (wanted === 0xff && wired)) return;
+    this.core.warn("floating-pin", `nothing drives ${this.namesOf(floating & wanted)}, so a read may give anything`);
+  }
+
+  private warnOfAnalog(used: number, analog: number): void {
+    const { cpu } = this.core;
+    const copied = used === 0xff ? used : used === 0 ? bitsCarried(cpu.wordAt(cpu.pc), 0xff) : 0;
     const hidden = analog & (copied ? copied & this.levels & this.outputs : used);
     if (hidden) this.core.warn("analog-pin", `a read of ${this.namesOf(hidden)} gives 0 until it is made digital`);
   }

@@ -127,6 +127,7 @@ export class Ports implements Peripheral {
     for (const port of this.ports) {
       if (kind === "power-on") port.latch = this.core.cells[port.address];
       port.releaseAll();
+      port.wantedAt.clear();
     }
     for (const port of this.ports) port.update();
   }

@@ -1,0 +1,68 @@
+// A board's LEDs and displays as lines of text.
+import type { PartType } from "../chip/part-types.ts";
+import type { PartState } from "../chip/parts.ts";
+import { paint } from "./colour.ts";
+import { printable } from "./messages.ts";
+
+export type PartStates = Readonly<Record<string, PartState>>;
+
+const nameOf = (name: string) => printable(name).replace(/\s/g, " ");
+
+function characterRows({ lines }: PartState): string[] {
+  // A character that the program has defined is given by its code, which a terminal would obey.
+  return (lines as string[]).map((line) => line.replace(/\p{Cc}/gu, "▒"));
+}
+
+/** The letters are segments, and `h` is the point. */
+const DIGIT = [" a  ", "fgb ", "edch"];
+const STROKES: Readonly<Record<string, string>> = { a: "_", b: "|", c: "|", d: "_", e: "|", f: "|", g: "_", h: "." };
+
+function segmentRows({ segments, text }: PartState): string[] {
+  const colonAt = String(text).replaceAll(".", "").indexOf(":") - 1;
+  return DIGIT.map((row) =>
+    (segments as number[])
+      .map((lit, digit) =>
+        (digit === colonAt ? row.replace("b ", "bh") : row).replace(/\w/g, (segment) =>
+          lit & (1 << Object.keys(STROKES).indexOf(segment)) ? STROKES[segment] : " ",
+        ),
+      )
+      .join(""),
+  );
+}
+
+const DISPLAYS: Partial<Record<PartType, (state: PartState) => string[]>> = {
+  hd44780: characterRows,
+  "hd44780-i2c": characterRows,
+  tm1637: segmentRows,
+};
+
+export const isVisible = (type: PartType) => type === "led" || type in DISPLAYS;
+
+/** Each display in a frame, with its name. */
+export function drawDisplays(parts: PartStates, { blank } = { blank: true }): string[] {
+  return Object.entries(parts).flatMap(([name, state]) => {
+    const rows = DISPLAYS[state.type as PartType]?.(state);
+    if (!rows || !(blank || rows.join("").trim())) return [];
+    const edge = "─".repeat(rows[0].length);
+    return [`┌${edge}┐ ${nameOf(name)}`, ...rows.map((row) => `│${row}│`), `└${edge}┘`];
+  });
+}
+
+/** An LED that has flickered since the picture of `before`, as under PWM, is drawn half lit. */
+export function drawLeds(parts: PartStates, before: PartStates, columns: number): string[] {
+  const lines: string[] = [];
+  let room = 0;
+  for (const [name, { type, on, flashes }] of Object.entries(parts)) {
+    if (type !== "led") continue;
+    const flickered = Number(flashes) - Number(before[name]?.flashes ?? flashes) > (on ? 1 : 0);
+    const lamp = flickered ? "◐" : on ? "●" : "○";
+    const label = ` ${nameOf(name)}  `;
+    if (room < lamp.length + label.length) {
+      lines.push("");
+      room = columns;
+    }
+    room -= lamp.length + label.length;
+    lines[lines.length - 1] += (flickered || on ? paint("red", lamp) : lamp) + label;
+  }
+  return lines.map((line) => line.trimEnd());
+}
