@@ -1,5 +1,6 @@
 import {
   closeSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -104,6 +105,16 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
     } finally {
       rmSync(draft, { force: true });
     }
+  });
+}
+
+/** Writes a file and makes its folder, unless something has that name. Says whether it did. */
+export function writeNew(path: string, text: string): boolean {
+  return withFile("write", path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    if (lstatSync(path, { throwIfNoEntry: false })) return false;
+    writeFileSync(path, text, { flag: "wx" });
+    return true;
   });
 }
 

@@ -75,8 +75,11 @@ function nearestProjectFile(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : nearestProjectFile(dirname(folder));
 }
 
-function projectLayers(file: string | undefined): (Layer & { choices: { main?: string } })[] {
-  const path = (file && nearestProjectFile(resolve(dirname(file)))) || nearestProjectFile(resolve("."));
+function projectFileFor(file: string | undefined): string | undefined {
+  return (file && nearestProjectFile(resolve(dirname(file)))) || nearestProjectFile(resolve("."));
+}
+
+function projectLayers(path: string | undefined): (Layer & { choices: { main?: string } })[] {
   if (path === undefined) return [];
   const project = readText(path);
   const choices = readDataFile(project, PROJECT_ENTRIES);
@@ -85,8 +88,10 @@ function projectLayers(file: string | undefined): (Layer & { choices: { main?: s
 
 const within = (folder: string, path: string) => (isAbsolute(path) ? path : join(folder, path));
 
+export const isBoardFile = (name: string) => /[\\/]|\.toml$/i.test(name);
+
 function loadBoard(name: string, folder: string): Board {
-  return /[\\/]|\.toml$/i.test(name) ? parseBoard(readText(within(folder, name))) : findBoard(name);
+  return isBoardFile(name) ? parseBoard(readText(within(folder, name))) : findBoard(name);
 }
 
 function includedFolder(path: string, folder: string): string {
@@ -112,7 +117,18 @@ function chosen<Key extends keyof Choices, Value>(
 /** A choice beats PICPY_PORT and PICPY_BOARD, which beat the picpy.toml nearest to the file, or else to here. */
 export function resolveSettings(choices: Choices, file?: string, environment: Environment = process.env): Settings {
   const fromEnvironment = { board: environment.PICPY_BOARD || undefined, port: environment.PICPY_PORT };
-  const layers: Layer[] = [{ choices, folder: "." }, { choices: fromEnvironment, folder: "." }, ...projectLayers(file)];
+  const project = projectLayers(projectFileFor(file));
+  return combine([{ choices, folder: "." }, { choices: fromEnvironment, folder: "." }, ...project]);
+}
+
+/** For a project that starts in a folder, and so takes nothing from those around it. */
+export function settingsOfFolder(choices: Choices, folder: string): Settings {
+  const path = join(folder, PROJECT_FILE);
+  return combine([{ choices, folder: "." }, ...projectLayers(isFile(path) ? path : undefined)]);
+}
+
+/** The strongest layer comes first. */
+function combine(layers: readonly Layer[]): Settings {
   const first = <Key extends keyof Choices>(key: Key) =>
     layers.find((layer) => layer.choices[key] !== undefined)?.choices[key];
 
@@ -149,7 +165,7 @@ export function resolveSettings(choices: Choices, file?: string, environment: En
 /** The file that a command was given, or else the project's: `main` in picpy.toml, by default main.py. */
 export function programFile(given: string | undefined): string {
   if (given !== undefined) return given;
-  const [project] = projectLayers(undefined);
+  const [project] = projectLayers(projectFileFor(undefined));
   const named = project?.choices.main;
   const file = within(project?.folder ?? ".", named ?? DEFAULT_FILE);
   if (isFile(file)) return file;

@@ -5,6 +5,15 @@ import { pinEvents } from "../pin-option.ts";
 import type { AddCommand } from "./command.ts";
 
 export function defineProgramCommands(command: AddCommand): void {
+  const init = command(
+    "init [folder]",
+    "start a project: a program, a test, settings, a CI workflow and stubs for editors",
+    "init blink --board olimex-pic-p40",
+    () => import("../commands/init.ts"),
+  ).option("-p, --port <port>", "the port to put in picpy.toml");
+  options.addBoardOptions(init);
+  options.addOutputOptions(init);
+
   const build = command(
     "build [file]",
     "compile a program to a HEX file",
