@@ -63,8 +63,9 @@ export function replaceUses(routine: Routine, replacements: Replacements): void 
 export function countUses(routine: Routine): Map<Operand, number> {
   const uses = new Map<Operand, number>();
   for (const block of routine.blocks) {
-    for (const user of usersIn(block)) {
-      for (const arg of user.args) if (!isConstant(arg)) uses.set(arg, (uses.get(arg) ?? 0) + 1);
+    for (let at = 0; at <= block.instructions.length; at++) {
+      const { args } = block.instructions[at] ?? block.exit;
+      for (const arg of args) if (!isConstant(arg)) uses.set(arg, (uses.get(arg) ?? 0) + 1);
     }
   }
   return uses;
@@ -72,6 +73,7 @@ export function countUses(routine: Routine): Map<Operand, number> {
 
 /** Keeps the arguments whose positions pass the test. */
 export function keepArguments(user: Instruction | Terminator, keep: (index: number) => boolean): void {
+  if (user.args.every((_, index) => keep(index))) return;
   user.args = user.args.filter((_, index) => keep(index));
   user.seen = user.seen.filter((_, index) => keep(index));
 }

@@ -38,9 +38,20 @@ function commonDominator(first: Block, second: Block): Block {
   return a;
 }
 
+function isAsOrdered({ exit, ordered, index }: Block, position: number): boolean {
+  if (!ordered || index !== position) return false;
+  if (exit.op === "jump") return ordered.length === 1 && ordered[0] === exit.target;
+  return exit.op === "branch" ? ordered[0] === exit.yes && ordered[1] === exit.no : ordered.length === 0;
+}
+
 /** Drops unreachable blocks, puts the rest in reverse postorder, and finds predecessors and dominators. */
 export function orderBlocks(routine: Routine): void {
-  routine.blocks = postorder([routine.blocks[0]], successors).reverse();
+  if (routine.blocks.every(isAsOrdered)) return;
+  const record = (block: Block) => {
+    block.ordered = successors(block);
+    return block.ordered;
+  };
+  routine.blocks = postorder([routine.blocks[0]], record).reverse();
   routine.blocks.forEach((block, index) => {
     block.index = index;
     block.predecessors = [];
@@ -50,7 +61,7 @@ export function orderBlocks(routine: Routine): void {
   // Loops have one entry, so one pass over the forward edges is enough.
   for (const block of routine.blocks) {
     block.dominator?.dominated.push(block);
-    for (const next of successors(block)) {
+    for (const next of block.ordered ?? []) {
       next.predecessors.push(block);
       if (next.index > block.index) next.dominator = next.dominator ? commonDominator(next.dominator, block) : block;
     }
@@ -84,18 +95,26 @@ export interface Loop {
   /** The blocks that jump to the header from inside and from outside. */
   readonly latches: Block[];
   readonly entries: Block[];
+  /** The loops directly inside it. */
+  readonly inner: Loop[];
 }
 
 export const isLoopHeader = (block: Block) => block.predecessors.some(({ index }) => index >= block.index);
 
 /** Outer loops come before the loops inside them. */
 export function findLoops(routine: Routine): Loop[] {
-  return routine.blocks.filter(isLoopHeader).map((header) => {
+  const loops = routine.blocks.filter(isLoopHeader).map((header): Loop => {
     const latches = header.predecessors.filter(({ index }) => index >= header.index);
     const entries = header.predecessors.filter(({ index }) => index < header.index);
     const inside = postorder(latches, (block) => (block === header ? [] : block.predecessors));
-    return { header, latches, entries, blocks: new Set(inside.sort((a, b) => a.index - b.index)) };
+    return { header, latches, entries, blocks: new Set(inside.sort((a, b) => a.index - b.index)), inner: [] };
   });
+  const around = new Map<Block, Loop>();
+  for (const loop of loops) {
+    around.get(loop.header)?.inner.push(loop);
+    for (const block of loop.blocks) if (isLoopHeader(block)) around.set(block, loop);
+  }
+  return loops;
 }
 
 export function instructionsOf(routine: Routine): Instruction[] {

@@ -138,6 +138,8 @@ export class Block {
 
   // Filled in by `orderBlocks`.
   predecessors: Block[] = [];
+  /** Its successors at that time. */
+  ordered?: readonly Block[];
   index = -1;
   dominator?: Block;
   dominated: Block[] = [];

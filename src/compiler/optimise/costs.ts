@@ -1,6 +1,6 @@
 // Rough sizes and frequencies, for the passes that trade one against the other.
 import { overflowFlag } from "../ir/edit.ts";
-import { findLoops, instructionsOf, orderBlocks, routinesOf } from "../ir/graph.ts";
+import { findLoops, instructionsOf, orderBlocks, routinesOf, successors } from "../ir/graph.ts";
 import {
   type Block,
   type Instruction,
@@ -84,6 +84,9 @@ export const wordsOfBlocks = (blocks: Iterable<Block>) =>
 function localFrequencies(routine: Routine, into: Map<Block, number>): void {
   orderBlocks(routine);
   const loops = findLoops(routine);
+  const loopTests = new Set(
+    loops.flatMap(({ blocks }) => [...blocks].filter((block) => successors(block).some((next) => !blocks.has(next)))),
+  );
   const weights = routine.blocks.map(() => 0);
   weights[0] = 1;
   for (const block of routine.blocks) {
@@ -99,7 +102,7 @@ function localFrequencies(routine: Routine, into: Map<Block, number>): void {
       isOverflow ? i === 1 : end.op === "stop" && end.fault !== undefined,
     );
     // Both sides of a loop's test are counted in full: one for each pass, the other once the passes are multiplied in.
-    const isLoopTest = loops.some(({ blocks }) => blocks.has(block) && sides.some((side) => !blocks.has(side)));
+    const isLoopTest = loopTests.has(block);
     for (const [i, side] of sides.entries())
       weights[side.index] = weight * (faults[i] ? COLD : faults[1 - i] || isLoopTest ? 1 : 0.5);
   }

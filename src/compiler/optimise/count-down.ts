@@ -68,7 +68,7 @@ export function countDown(routine: Routine): void {
   orderBlocks(routine);
   const loops = findLoops(routine);
   const uses = countUses(routine);
-  const counters = loops.map((loop) => findCounter(loop, loops));
+  const counters = loops.map(findCounter);
   const converted = loops.filter((loop, index) => {
     const counter = counters[index];
     return counter && convert(loop, counter, (uses.get(counter.position) ?? 0) > (counter.testsNext ? 1 : 2));

@@ -24,8 +24,8 @@ export function definedIn({ blocks }: Loop): Set<Operand> {
   );
 }
 
-export function findCounter(loop: Loop, inner: readonly Loop[]): Counter | undefined {
-  const { header, latches, entries, blocks } = loop;
+export function findCounter(loop: Loop): Counter | undefined {
+  const { header, latches, entries, blocks, inner } = loop;
   if (latches.length !== 1 || entries.length !== 1) return undefined;
   for (const [index, position] of header.params.entries()) {
     const next = latches[0].exit.args[index];
@@ -38,7 +38,7 @@ export function findCounter(loop: Loop, inner: readonly Loop[]): Counter | undef
       if (test.op !== "branch" || test.test !== "lt" || !blocks.has(test.yes) || blocks.has(test.no)) continue;
       const [tested, stop] = step > 0n ? test.args : test.args.toReversed();
       if ((tested !== next && tested !== position) || !dominates(tester, latches[0])) continue;
-      if (inner.some((other) => other.header.index > header.index && other.blocks.has(tester))) continue;
+      if (inner.some((other) => other.blocks.has(tester))) continue;
       if (!isConstant(stop) && definedIn(loop).has(stop)) continue;
       const testsNext = tested === next;
       const passing =

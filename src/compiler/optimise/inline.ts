@@ -6,8 +6,8 @@ import { tidy } from "./tidy.ts";
 
 type Call = InstructionOf<"call">;
 
-/** Replaces a call by a copy of the callee, and gives the block that follows it. */
-function splice(block: Block, position: number, call: Call): Block {
+/** Replaces a call by a copy of the callee. */
+function splice(block: Block, position: number, call: Call): void {
   const { callee, origin } = call;
   orderBlocks(callee);
   const rest = new Block(origin);
@@ -19,19 +19,16 @@ function splice(block: Block, position: number, call: Call): Block {
   const copies = [...copyBlocks(callee.blocks, values).values()];
   for (const copy of copies) if (copy.exit.op === "return") copy.exit = jump(rest, copy.exit.args, copy.exit.origin);
   block.exit = jump(copies[0], [], origin);
-  return rest;
 }
 
 function inlineCalls(program: Program, isChosen: (call: Call, block: Block) => boolean): void {
   for (const routine of routinesOf(program)) {
     let changed = false;
-    for (const original of [...routine.blocks]) {
-      let block = original;
-      for (let position = 0; position < block.instructions.length; position++) {
+    for (const block of [...routine.blocks]) {
+      for (let position = block.instructions.length - 1; position >= 0; position--) {
         const item = block.instructions[position];
-        if (item.op !== "call" || !isChosen(item, original)) continue;
-        block = splice(block, position, item);
-        position = -1;
+        if (item.op !== "call" || !isChosen(item, block)) continue;
+        splice(block, position, item);
         changed = true;
       }
     }

@@ -1,7 +1,15 @@
 // Turns variables into SSA values. A local disappears. For a global, a routine's peeks and replaces are gathered:
 // it is loaded once, and stored only where a callee or the caller could see it.
 import { type Replacements, replaceUses, resolve } from "../ir/edit.ts";
-import { handlerRoutines, orderBlocks, routinesOf, successors, usersIn, walkDominators } from "../ir/graph.ts";
+import {
+  calleesOf,
+  handlerRoutines,
+  orderBlocks,
+  routinesOf,
+  successors,
+  usersIn,
+  walkDominators,
+} from "../ir/graph.ts";
 import {
   type Block,
   hasMemory,
@@ -69,7 +77,8 @@ function rename(routine: Routine, isChosen: (variable: Variable) => boolean): vo
       }
     }
     for (const join of joins) {
-      merged.set(join, [...(merged.get(join) ?? []), variable]);
+      if (!merged.has(join)) merged.set(join, []);
+      merged.get(join)?.push(variable);
       join.params.push(valueIn(variable));
     }
   }
@@ -135,21 +144,27 @@ export function demote(routine: Routine, values: Iterable<Value>): Map<Value, Va
   return variables;
 }
 
-/** For each block, the globals whose newest value may not be in RAM when it starts. */
-function findDirty(routine: Routine, effects: ReadonlyMap<Routine, Effects>, outsideOf: Outside): Set<Variable>[] {
-  const dirty = routine.blocks.map(() => new Set<Variable>());
+/** For each block, the globals whose newest value may not be in RAM when it starts, as the sum of their `bits`. */
+function findDirty(routine: Routine, effects: ReadonlyMap<Routine, Effects>, bits: ReadonlyMap<Variable, bigint>) {
+  const flushed = new Map<Routine, bigint>();
+  for (const callee of new Set(calleesOf(routine)))
+    flushed.set(
+      callee,
+      [...(effects.get(callee)?.touches ?? [])].reduce((all, variable) => all | (bits.get(variable) ?? 0n), 0n),
+    );
+  const dirty = routine.blocks.map(() => 0n);
   for (let changed = true; changed; ) {
     changed = false;
     for (const block of routine.blocks) {
-      const now = new Set(dirty[block.index]);
+      let now = dirty[block.index];
       for (const item of block.instructions) {
-        if (item.op === "store" && !item.variable.isLocal && !outsideOf(item.variable)) now.add(item.variable);
-        if (item.op === "call") for (const variable of effects.get(item.callee)?.touches ?? []) now.delete(variable);
+        if (item.op === "store") now |= bits.get(item.variable) ?? 0n;
+        if (item.op === "call") now &= ~(flushed.get(item.callee) ?? 0n);
       }
-      for (const next of successors(block)) {
-        const { size } = dirty[next.index];
-        for (const variable of now) dirty[next.index].add(variable);
-        changed ||= next.index <= block.index && dirty[next.index].size > size;
+      for (const { index } of successors(block)) {
+        const before = dirty[index];
+        dirty[index] |= now;
+        changed ||= index <= block.index && dirty[index] !== before;
       }
     }
   }
@@ -169,9 +184,12 @@ function shadowGlobals(
     if (!shadows.has(item.variable))
       shadows.set(item.variable, { ...item.variable, isLocal: true, outside: undefined });
   }
-  const dirtyAt = findDirty(routine, effects, outsideOf);
+  if (shadows.size === 0) return;
+  const delayed = [...shadows.keys()].filter((variable) => !outsideOf(variable));
+  const bits = new Map(delayed.map((variable, index) => [variable, 1n << BigInt(index)]));
+  const dirtyAt = findDirty(routine, effects, bits);
   for (const block of routine.blocks) {
-    const dirty = dirtyAt[block.index];
+    let dirty = dirtyAt[block.index];
     const rewritten: Instruction[] = [];
     let { origin } = routine;
     const copy = (from: Variable, to: Variable) => {
@@ -185,7 +203,12 @@ function shadowGlobals(
       for (const variable of variables) if (shadows.has(variable)) copy(variable, shadows.get(variable) as Variable);
     };
     const replace = (variables: Iterable<Variable>) => {
-      for (const variable of variables) if (dirty.delete(variable)) copy(shadows.get(variable) as Variable, variable);
+      for (const variable of variables) {
+        const bit = bits.get(variable);
+        if (bit === undefined || (dirty & bit) === 0n) continue;
+        dirty ^= bit;
+        copy(shadows.get(variable) as Variable, variable);
+      }
     };
     if (block.index === 0) peek(shared);
     for (const item of block.instructions) {
@@ -203,11 +226,11 @@ function shadowGlobals(
           ),
         );
       if (!shadow || (item.op === "store" && outsideOf(item.variable))) rewritten.push(item);
-      else if (item.op === "store") dirty.add(item.variable);
+      else if (item.op === "store") dirty |= bits.get(item.variable) ?? 0n;
       if (callee) peek(callee.kills);
     }
     origin = block.exit.origin;
-    if (block.exit.op === "return") replace([...dirty]);
+    if (block.exit.op === "return") replace(delayed);
     block.instructions = rewritten;
   }
 }

@@ -23,6 +23,7 @@ export function splitEdges(routine: Routine): void {
 }
 
 function dropTrivialParameters(block: Block, replacements: Replacements): boolean {
+  if (block.params.length === 0) return false;
   const kept = block.params.map((param, index) => {
     const sources = new Set<Operand>(block.predecessors.map(({ exit }) => resolve(exit.args[index], replacements)));
     sources.delete(param);

@@ -1,7 +1,7 @@
 // Peels every pass off a short counted loop, where the time saved is worth the words.
 import { copyBlocks } from "../ir/edit.ts";
 import { findLoops, type Loop, orderBlocks, routinesOf, usersIn } from "../ir/graph.ts";
-import { Block, isConstant, jump, type Program, type Routine, type Value } from "../ir/ir.ts";
+import { Block, isConstant, jump, type Operand, type Program, type Routine, type Value } from "../ir/ir.ts";
 import { estimate, frequencies, wordsOfBlocks } from "./costs.ts";
 import { type Counter, definedIn, findCounter } from "./counters.ts";
 import { demote, promoteLocals } from "./promote.ts";
@@ -12,18 +12,18 @@ const MOST_PASSES = 16n;
 const LOOP_WORDS = 4;
 const LOOP_CYCLES = 3;
 
-/** Puts the loop's results in locals, so that each copy of its body can set them. */
-function demoteEscaping(routine: Routine, loop: Loop): void {
-  const inside = definedIn(loop);
-  const outside = routine.blocks.filter((block) => !loop.blocks.has(block));
-  const used = outside
-    .flatMap(usersIn)
-    .flatMap(({ args }) => args.filter((arg): arg is Value => !isConstant(arg) && inside.has(arg)));
-  demote(routine, new Set(used));
+/** Puts the loops' results in locals, so that each copy of a body can set them. */
+function demoteEscaping(routine: Routine, loops: readonly Loop[]): void {
+  const homes = new Map<Operand, Loop>();
+  for (const loop of loops) for (const value of definedIn(loop)) homes.set(value, loop);
+  const escaping = new Set<Value>();
+  for (const block of routine.blocks)
+    for (const { args } of usersIn(block))
+      for (const arg of args) if (!isConstant(arg) && homes.get(arg)?.blocks.has(block) === false) escaping.add(arg);
+  demote(routine, escaping);
 }
 
-function peelAll(routine: Routine, loop: Loop, { tester, test }: Counter, tests: bigint): void {
-  demoteEscaping(routine, loop);
+function peelAll(loop: Loop, { tester, test, tests = 0n }: Counter): void {
   let [from] = loop.entries;
   for (let pass = 1n; pass <= tests; pass++) {
     const copies = copyBlocks(loop.blocks, new Map());
@@ -33,8 +33,6 @@ function peelAll(routine: Routine, loop: Loop, { tester, test }: Counter, tests:
     from.exit = jump(copyOf(loop.header), from.exit.args, from.exit.origin);
     from = copyOf(loop.latches[0]);
   }
-  splitEdges(routine);
-  promoteLocals(routine);
 }
 
 /** Unrolls where that is no larger, or where it saves `worth` of the time for each share of size. */
@@ -50,17 +48,22 @@ export function unrollLoops(program: Program, worth: number): void {
       const saving = ((frequency.get(loop.header) ?? 0) * LOOP_CYCLES) / whole.cycles;
       return growth <= 0 || saving > (worth * growth) / whole.words;
     };
-    for (let changed = true; changed; ) {
-      changed = false;
+    // Each round takes the innermost of the loops that are worth it, which share no block.
+    const choose = (loop: Loop): [Loop, Counter][] => {
+      const inside = loop.inner.flatMap(choose);
+      const counter = inside.length === 0 ? findCounter(loop) : undefined;
+      return counter && isWorthIt(loop, counter) ? [[loop, counter]] : inside;
+    };
+    for (;;) {
       orderBlocks(routine);
       const loops = findLoops(routine);
-      for (const loop of loops.toReversed()) {
-        const counter = findCounter(loop, loops);
-        if (!counter || !isWorthIt(loop, counter)) continue;
-        peelAll(routine, loop, counter, counter.tests ?? 0n);
-        changed = true;
-        break;
-      }
+      const nested = new Set(loops.flatMap(({ inner }) => inner));
+      const chosen = new Map(loops.filter((loop) => !nested.has(loop)).flatMap(choose));
+      if (chosen.size === 0) break;
+      demoteEscaping(routine, [...chosen.keys()]);
+      for (const [loop, counter] of chosen) peelAll(loop, counter);
+      splitEdges(routine);
+      promoteLocals(routine);
     }
   }
 }

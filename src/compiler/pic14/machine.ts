@@ -164,6 +164,8 @@ export class Node {
   next: Node[] = [];
   /** Filled in by `orderNodes`. */
   previous: Node[] = [];
+  /** Its successors at that time. */
+  ordered?: readonly Node[];
   index = -1;
   /** The line to give its jump if it has no code. */
   origin?: Origin;
@@ -253,12 +255,17 @@ export function calleesOf({ nodes }: Procedure): Procedure[] {
   return callees;
 }
 
+const isAsOrdered = ({ next, ordered, index }: Node, position: number) =>
+  index === position && ordered?.length === next.length && ordered[0] === next[0] && ordered[1] === next[1];
+
 /** Drops unreachable blocks, puts the rest in reverse postorder, and finds their predecessors. */
 export function orderNodes(procedure: Procedure): void {
+  if (procedure.nodes.every(isAsOrdered)) return;
   procedure.nodes = postorder([procedure.nodes[0]], (node) => node.next).reverse();
   procedure.nodes.forEach((node, index) => {
     node.index = index;
     node.previous = [];
+    node.ordered = node.next.slice();
   });
   for (const node of procedure.nodes) for (const next of node.next) next.previous.push(node);
 }

@@ -13,8 +13,9 @@ function without(range: Range, other: Range): Range {
 /** What the branches that lead to the current block say of values. */
 export class Conditions {
   private readonly narrowed: [Value, Range][] = [];
-  /** `high - low` is at least `gap`. */
-  private readonly orders: { high: Value; low: Value; gap: bigint }[] = [];
+  /** For each value, those that it exceeds by at least `gap`. `ordered` has the values in the order of learning. */
+  private readonly orders = new Map<Operand, { low: Value; gap: bigint }[]>();
+  private readonly ordered: Value[] = [];
   private readonly constants = new Map<bigint, Range>();
 
   rangeOf(operand: Operand): Range {
@@ -26,13 +27,13 @@ export class Conditions {
 
   /** Gives a function that forgets what is assumed from now on. */
   scope(): () => void {
-    const [narrowed, orders] = [this.narrowed.length, this.orders.length];
+    const [narrowed, ordered] = [this.narrowed.length, this.ordered.length];
     return () => {
       while (this.narrowed.length > narrowed) {
         const [value, range] = this.narrowed.pop() as [Value, Range];
         value.visible = range;
       }
-      this.orders.length = orders;
+      while (this.ordered.length > ordered) this.orders.get(this.ordered.pop() as Value)?.pop();
     };
   }
 
@@ -53,17 +54,18 @@ export class Conditions {
     const [x, y] = args;
     if (test !== "lt" || isConstant(x) || isConstant(y)) return true;
     const difference = this.difference(x, y);
-    this.orders.push(holds ? { high: y, low: x, gap: 1n } : { high: x, low: y, gap: 0n });
+    const [high, low] = holds ? [y, x] : [x, y];
+    if (!this.orders.has(high)) this.orders.set(high, []);
+    this.orders.get(high)?.push({ low, gap: BigInt(holds) });
+    this.ordered.push(high);
     return holds ? difference.lo < 0n : difference.hi >= 0n;
   }
 
   /** What comparisons of the two say of `a - b`. */
   difference(a: Operand, b: Operand): Range {
     let [lo, hi] = a === b ? [0n, 0n] : [-INFINITE, INFINITE];
-    for (const { high, low, gap } of this.orders) {
-      if (high === a && low === b && gap > lo) lo = gap;
-      if (high === b && low === a && -gap < hi) hi = -gap;
-    }
+    for (const { low, gap } of this.orders.get(a) ?? []) if (low === b && gap > lo) lo = gap;
+    for (const { low, gap } of this.orders.get(b) ?? []) if (low === a && -gap < hi) hi = -gap;
     return lo > hi ? EMPTY : { lo, hi, bits: -1n };
   }
 }

@@ -119,7 +119,8 @@ export class Sweep {
     walkDominators(start, (block) => {
       if (within && !within.blocks.has(block)) return undefined;
       const loop = this.loopAt.get(block);
-      if (loop && !within && this.world.phase === "grow") this.settle(loop);
+      if (loop && loop !== within && this.world.phase === "grow" && (!within || this.isNewlyEntered(loop)))
+        this.settle(loop);
       if (loop && !this.stepping && this.world.phase === "step") this.step(loop);
       const leave = this.conditions.scope();
       this.visit(block, loop);
@@ -127,12 +128,18 @@ export class Sweep {
     });
   }
 
-  /** Each outermost loop is settled before what follows it, so that the work grows with the code and not with its square. */
+  private isNewlyEntered({ header, entries }: Loop): boolean {
+    return !this.enters[header.index] && entries.some(({ index }) => this.leaves[index]);
+  }
+
+  /** A loop is settled before what follows it, so that the work grows with the code and not with its square. */
   private settle(loop: Loop): void {
+    const { hasChanged } = this;
     do {
       this.hasChanged = false;
       this.walk(loop.header, loop);
     } while (this.hasChanged);
+    this.hasChanged = hasChanged;
   }
 
   private incoming(blocks: readonly Block[], index: number): Range {

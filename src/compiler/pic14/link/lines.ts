@@ -100,13 +100,14 @@ function depthsFrom(lines: readonly Line[], start: number): number[] {
   const positions = positionsOf(lines);
   const depths = lines.map(() => -1);
   const work = [[start, 0]];
-  for (let item = work.pop(); item; item = work.pop()) {
-    const [at, depth] = item;
-    if (depth <= depths[at] || depth > lines.length) continue;
-    depths[at] = depth;
-    const { op, target, jumpsAs } = lines[at];
-    if (op === "call" || jumpsAs === "call") work.push([positions.get(target) ?? at, depth + Number(op === "call")]);
-    for (const next of followers(lines, positions, at)) work.push([next, depth]);
+  for (const [from, depth] of work) {
+    for (let at = from; at < lines.length && depths[at] < depth && depth <= lines.length; at++) {
+      depths[at] = depth;
+      const line = lines[at];
+      const target = line.target && line.jumpsAs !== "return" ? positions.get(line.target) : undefined;
+      if (target !== undefined) work.push([target, depth + Number(line.op === "call")]);
+      if (isFinal(line) && !isShadowed(lines, at)) break;
+    }
   }
   return depths.map((depth, at) => depth + Number(depth >= 0 && lines[at].verbatim?.calls === true));
 }
