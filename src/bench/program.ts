@@ -75,15 +75,12 @@ const LOADERS: Readonly<Record<Language, Loader>> = {
     { checks = true, dialect, read, sendValues, flashLimit },
   ) {
     const source = readPython(file);
-    const { compile } = await import("../compiler/compile.ts");
+    const { compileAndReview } = await import("../compiler/mistakes/review.ts");
     const findSource = moduleFinder(file, include);
     const parse = frontend === "cpython" ? (await import("../project/cpython.ts")).parseWithCPython : undefined;
     const target = { board, baud: baud ?? defaultBaud(board.clockHz), flashLimit };
-    return {
-      ...compile(source, { ...target, optimise, checks, dialect, findSource, parse, read, sendValues }),
-      board,
-      warnings: [],
-    };
+    const options = { ...target, optimise, checks, dialect, findSource, parse, read, sendValues };
+    return { ...compileAndReview(source, options, () => process.cpuUsage().user / 1000), board };
   },
 
   async asm(file, settings, { read = [] }) {
@@ -134,6 +131,9 @@ export async function loadProgram(file: string, settings: Settings, options: Loa
   const mark = readMark(Array.from({ length: ID_WORDS }, (_, index) => loaded.image.get(ID_ADDRESS + index)));
   return { ...loaded, file, language, mark };
 }
+
+/** The type that reports give to a program's own warnings. */
+export const warner = ({ language }: Program) => (language === "py" ? "compiler" : "assembler");
 
 export function holdsCode({ image, board }: Program): boolean {
   return [...image].some(([address, word]) => address < board.chip.flashWords && word !== ERASED_WORD);

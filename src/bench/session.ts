@@ -3,7 +3,7 @@ import { PicpyError, type Place } from "../diagnostics/errors.ts";
 import { type Ending, FrameDecoder } from "../wire/decoder.ts";
 import { describeFault } from "../wire/faults.ts";
 import { Input, type InputSource } from "./input.ts";
-import type { Program } from "./program.ts";
+import { type Program, warner } from "./program.ts";
 import { type Report, type RunResult, report, type Value } from "./result.ts";
 import { countValueBytes, valuesInFrame } from "./values.ts";
 
@@ -57,7 +57,7 @@ export class Session {
     this.timeout = options.timeout ?? (isUnbounded ? HELD_SECONDS : Infinity);
     this.mostBytes = isUnbounded ? HELD_BYTES : Infinity;
     this.input = new Input(options.input);
-    for (const { message, place } of program.warnings) this.warn(report("assembler", message, place));
+    for (const { message, place } of program.warnings) this.warn(report(warner(program), message, place));
     if (!program.mark?.sendsFrames) return;
     const { variables } = program.symbols;
     const listener = {

@@ -49,6 +49,12 @@ function translate(program: Program, sources: Sources, options: CompileOptions, 
   return { program, notes, ...generate(program, { ...plan, scattered: new Set(), jumpedTo: new Set() }, skipped) };
 }
 
+/** Refuses what `compile` would for its meaning, and makes no code. */
+export function check(entry: SourceFile, options: CompileOptions): void {
+  const sources = new Sources(options.board.chip, options);
+  specialise(sources.codeOf(entry), sources, options);
+}
+
 export function compile(entry: SourceFile, options: CompileOptions): Compiled {
   const { chip } = options.board;
   const flashLimit = options.flashLimit ?? chip.flashWords;

@@ -18,10 +18,10 @@ const MOST_EDITS = 3;
 const LONGEST_WORD = 100;
 
 /** A hint such as "did you mean 'PORTB'?", if one of the candidates is a likely spelling of the word. */
-export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+export function didYouMean(word: string, candidates: Iterable<string>, mostEdits = MOST_EDITS): string | undefined {
   if (word.length > LONGEST_WORD) return undefined;
   const typed = word.toLowerCase();
-  let allowed = Math.min(MOST_EDITS, Math.floor(word.length / 3));
+  let allowed = Math.min(mostEdits, Math.floor(word.length / 3));
   let best: string | undefined;
   for (const candidate of candidates) {
     if (candidate === word || Math.abs(candidate.length - word.length) > allowed) continue;

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { type Language, loadProgram, type Program, type Stage } from "../../bench/program.ts";
+import { type Language, loadProgram, type Program, type Stage, warner } from "../../bench/program.ts";
 import { report } from "../../bench/result.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { didYouMean } from "../../diagnostics/suggest.ts";
@@ -68,7 +68,7 @@ export default async function build(
       files,
       size,
       notes: reports("note", notes),
-      warnings: reports("assembler", warnings),
+      warnings: reports(warner(program), warnings),
     });
   } else if (!flags.quiet) {
     for (const { message, place } of warnings) show("warning", message, place);

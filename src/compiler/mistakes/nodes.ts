@@ -1,0 +1,10 @@
+import type { Node } from "../syntax/tree.ts";
+
+const isNode = (value: unknown): value is Node => typeof value === "object" && value !== null && "kind" in value;
+
+/** A node and all that lie within it, each after its parent. */
+export function nodesIn(root: Node): Node[] {
+  const found = [root];
+  for (const node of found) for (const child of Object.values(node).flat()) if (isNode(child)) found.push(child);
+  return found;
+}
