@@ -32,7 +32,7 @@ export interface BuildResult {
   readonly notes: readonly Report[];
 }
 
-const SIMULATOR_ONLY = ["maxCycles", "eeprom", "pins", "parts", "vcd", "profile"] as const;
+const SIMULATOR_ONLY = ["maxCycles", "eeprom", "pins", "parts", "vcd", "vcdBits", "pacing", "profile"] as const;
 
 export interface RunOptions
   extends BuildOptions,

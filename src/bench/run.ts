@@ -7,9 +7,10 @@ import { summariseProfile } from "../simulator/profile.ts";
 import { recordVcd } from "../simulator/vcd.ts";
 import { readStopRecord } from "../wire/marks.ts";
 import { keepEeprom } from "./eeprom-file.ts";
+import { placeOf, reportWarning } from "./places.ts";
 import { checkRunnable, type LoadOptions, loadProgram, type Program } from "./program.ts";
 import { type FrameListener, RealTime } from "./real-time.ts";
-import { type RunResult, report } from "./result.ts";
+import type { RunResult } from "./result.ts";
 import { checkLimits, Session, type SessionOptions } from "./session.ts";
 import { readValues } from "./values.ts";
 
@@ -31,6 +32,10 @@ export interface SimulationOptions extends SessionOptions, Pick<LoadOptions, "ch
   readonly parts?: PartsOption;
   /** A file that takes every pin, and the variables that are read, as a value change dump. */
   readonly vcd?: string;
+  /** Whether the dump has a trace for each bit of a variable. */
+  readonly vcdBits?: boolean;
+  /** False sends input back to back, as a plain terminal does, so that the UART can overrun. */
+  readonly pacing?: boolean;
   /** Whether to count the cycles of each function and line. */
   readonly profile?: boolean;
   /** Is shown the parts many times a second, and makes the run keep to the wall clock. */
@@ -49,6 +54,7 @@ class RawFeed {
   constructor(
     private readonly machine: Machine,
     private readonly session: Session,
+    private readonly send: (bytes: Uint8Array) => void,
     private patienceMs: number,
   ) {
     this.receiveMask = 1 << (machine.board.chip.bits.get("CREN") ?? 0);
@@ -64,7 +70,7 @@ class RawFeed {
     const { machine, session } = this;
     if (session.input.ended || machine.uart.queued > 0 || !(machine.peek("RCSTA") & this.receiveMask)) return;
     const waitMs = Math.min((SLICE_CYCLES * 1000) / machine.cyclesIn(1), this.patienceMs, PATIENCE_MS);
-    if (await session.input.wait(waitMs)) machine.uart.sendPaced(session.input.take());
+    if (await session.input.wait(waitMs)) this.send(session.input.take());
     else this.patienceMs -= waitMs;
   }
 }
@@ -90,8 +96,9 @@ async function drive(machine: Machine, program: Program, session: Session, optio
   const limit = Math.min(maxCycles, timeoutCycles);
   const isLimited = givenLimit(machine, options) !== Infinity;
   const realTime = options.onFrame && new RealTime(machine, options.onFrame);
+  const send = (bytes: Uint8Array) => machine.uart[options.pacing === false ? "send" : "sendPaced"](bytes);
   const patienceMs = realTime ? 0 : limit === Infinity ? Infinity : PATIENCE_MS;
-  const raw = program.mark?.sendsFrames ? undefined : new RawFeed(machine, session, patienceMs);
+  const raw = program.mark?.sendsFrames ? undefined : new RawFeed(machine, session, send, patienceMs);
   machine.uart.onByte = (byte) => {
     session.receive(byte);
     if (session.isOver || session.awaitsInput) machine.stop();
@@ -100,7 +107,7 @@ async function drive(machine: Machine, program: Program, session: Session, optio
     await realTime?.keepPace();
     await raw?.feed();
     if (session.awaitsInput && machine.uart.queued === 0) {
-      machine.uart.sendPaced(await session.answer(realTime ? 0 : INPUT_WAIT_MS));
+      send(await session.answer(realTime ? 0 : INPUT_WAIT_MS));
     }
     // Unless someone watches, no time passes while input() waits, so that a run is the same however its input comes.
     if (realTime || !session.awaitsInput || machine.uart.queued > 0) {
@@ -123,10 +130,10 @@ async function runOn(machine: Machine, session: Session, options: SimulationOpti
 }
 
 /** Gives the function that finishes the file. */
-function startVcd(machine: Machine, { file, symbols }: Program, path: string): () => void {
+function startVcd(machine: Machine, { file, symbols }: Program, path: string, bitByBit?: boolean): () => void {
   if (isSameFile(path, file)) throw new PicpyError("usage", `the value change dump would overwrite ${file}`);
   const { write, close } = openForWriting(path);
-  const finish = recordVcd(machine, { write, variables: symbols.variables });
+  const finish = recordVcd(machine, { write, variables: symbols.variables, bitByBit });
   return () => {
     finish();
     close();
@@ -147,18 +154,18 @@ export async function simulate(file: string, settings: Settings, options: Simula
   const machine = new Machine(withParts(program.board, options.parts), program.image, {
     warnUnwritten: !mark,
     profile: options.profile,
-    onWarning: ({ kind, message, address }) => session.warn(report(kind, message, symbols.lines.get(address))),
+    onWarning: (warning) => session.warn(reportWarning(program, warning)),
   });
   machine.uart.baud = settings.baud;
   machine.pins.schedule(
     (options.pins ?? []).map(({ pin, value, at = 0 }) => ({ pin, signal: value, cycle: machine.cyclesIn(at) })),
   );
   const saveEeprom = options.eeprom === undefined ? undefined : keepEeprom(machine.eeprom, options.eeprom, !!mark);
-  const finishVcd = options.vcd === undefined ? undefined : startVcd(machine, program, options.vcd);
+  const finishVcd = options.vcd === undefined ? undefined : startVcd(machine, program, options.vcd, options.vcdBits);
   try {
     await drive(machine, program, session, options);
     session.variables = readValues(symbols.variables, (address) => machine.peek(address));
-    const result = await session.result("sim", machine.cycles, symbols.lines.get(machine.pc));
+    const result = await session.result("sim", machine.cycles, placeOf(program, machine.pc, machine.callers));
     const profile = machine.profile && summariseProfile(machine.profile, symbols);
     const parts = machine.parts.names.length > 0 && machine.parts.readAll();
     if (finishVcd) await runOn(machine, session, options);

@@ -103,6 +103,11 @@ export class Machine {
     return this.core.cpu.pc;
   }
 
+  /** The addresses of the calls that led to `pc`, innermost first. */
+  get callers(): readonly number[] {
+    return this.core.cpu.callers;
+  }
+
   get w(): number {
     return this.core.cpu.w;
   }

@@ -6,6 +6,8 @@ export interface VcdOptions {
   readonly write: (text: string) => void;
   /** Shown beside the pins, at each write to them. A register is an unsigned `int` with one address. */
   readonly variables?: Symbols["variables"];
+  /** Whether each bit of a variable is a trace. The reader of PulseView 0.4 gives up at a wider one. */
+  readonly bitByBit?: boolean;
 }
 
 interface Trace {
@@ -52,6 +54,15 @@ function variableTraces(machine: Machine, name: string, layout: ValueLayout): Tr
   return layout.items.flatMap((item, index) => variableTraces(machine, `${name}(${index})`, item));
 }
 
+function bitTraces({ name, bits, value, follow }: Trace): Trace[] {
+  return Array.from({ length: bits }, (_, at) => ({
+    name: `${name}[${bits - 1 - at}]`,
+    bits: 1,
+    value: () => value()["b".length + at],
+    follow,
+  }));
+}
+
 /** The coarsest unit that shows a clock period well, since some viewers make a sample for each. */
 function nanosecondsPerUnit(clockHz: number): number {
   const period = 1e9 / clockHz;
@@ -65,11 +76,12 @@ function timescale(nanoseconds: number): string {
 }
 
 /** Records every pin as a value change dump, from now until the function that it returns is called. */
-export function recordVcd(machine: Machine, { write, variables = new Map() }: VcdOptions): () => void {
+export function recordVcd(machine: Machine, { write, variables = new Map(), bitByBit }: VcdOptions): () => void {
   const { chip, clockHz } = machine.board;
+  const numbers = [...variables].flatMap(([name, layout]) => variableTraces(machine, name, layout));
   const traces = [
     ...[...chip.pins.keys()].map((name) => pinTrace(machine, name)),
-    ...[...variables].flatMap(([name, layout]) => variableTraces(machine, name, layout)),
+    ...(bitByBit ? numbers.flatMap(bitTraces) : numbers),
   ];
   const unit = nanosecondsPerUnit(clockHz);
   const unitsPerCycle = 4e9 / clockHz / unit;

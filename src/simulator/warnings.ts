@@ -22,22 +22,26 @@ export interface Warning {
   readonly message: string;
   /** The instruction that was running. */
   readonly address: number;
+  /** The calls that led to it, innermost first. */
+  readonly callers: readonly number[];
   readonly cycle: number;
 }
 
 const MOST_OF_A_KIND = 20;
 
-/** Keeps the first warning of each kind for each cause, by default its address, so that a long run cannot fill memory with them. */
+/** Keeps the first warning of each kind for each cause, so that a long run cannot fill memory with them. */
 export class WarningLog {
   readonly list: Warning[] = [];
   private readonly causes = new Map<WarningKind, Set<number | string>>();
 
   constructor(private readonly listener?: (warning: Warning) => void) {}
 
-  add(warning: Warning, cause: number | string = warning.address): void {
-    const seen = this.causes.get(warning.kind) ?? new Set();
+  /** `describe` is called only if the warning is kept. */
+  add(kind: WarningKind, cause: number | string, describe: () => Warning): void {
+    const seen = this.causes.get(kind) ?? new Set();
     if (seen.has(cause) || seen.size >= MOST_OF_A_KIND) return;
-    this.causes.set(warning.kind, seen.add(cause));
+    this.causes.set(kind, seen.add(cause));
+    const warning = describe();
     this.list.push(warning);
     this.listener?.(warning);
   }

@@ -36,6 +36,22 @@ test("a VCD file shows pins and variables at their times", () => {
   expect(traces).toMatchObject({ RB0: ["0:z", "160:1", "260:0"], total: ["0:257", "240:513"], "samples(79)": ["0:1"] });
 });
 
+test("a VCD file can have a trace for each bit", () => {
+  const machine = machineFor("put 0x20, 0x81 | goto $");
+  const variables = new Map([["level", { kind: "int", signed: false, addresses: [0x20] }]]);
+  machine.poke(0x20, 3);
+  let text = "";
+  const finish = recordVcd(machine, { variables, bitByBit: true, write: (piece) => (text += piece) });
+  machine.run(100);
+  finish();
+  expect(text).not.toMatch(/^b/m);
+  expect(tracesIn(text)).toMatchObject({
+    "level[7]": ["0:0", "80:1"],
+    "level[1]": ["0:1", "80:0"],
+    "level[0]": ["0:1"],
+  });
+});
+
 test("a long VCD file is written as it grows", () => {
   const machine = machineFor("put TRISB, 0 | clrf STATUS | incf PORTB, f | goto $-1");
   const pieces = [];

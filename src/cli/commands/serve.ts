@@ -1,4 +1,5 @@
 import { describeBoard } from "../../bench/describe.ts";
+import { reportWarning } from "../../bench/places.ts";
 import { checkRunnable, loadProgram } from "../../bench/program.ts";
 import { ServedBoard } from "../../bench/served-board.ts";
 import { boardWithBootloader } from "../../bench/simulated-board.ts";
@@ -6,6 +7,7 @@ import { PicpyError } from "../../diagnostics/errors.ts";
 import type { Device, Listener } from "../../port/listener.ts";
 import { resolveSettings } from "../../project/settings.ts";
 import { Machine } from "../../simulator/machine.ts";
+import { consoleFor } from "../console.ts";
 import { EXIT } from "../exit.ts";
 import type { CommonFlags } from "../options.ts";
 import { printJson, say } from "../streams.ts";
@@ -21,7 +23,11 @@ async function machineFor(flags: ServeFlags): Promise<Machine> {
   if (flags.image === undefined) return boardWithBootloader(settings.board);
   const program = await loadProgram(flags.image, settings);
   checkRunnable(program);
-  return new Machine(program.board, program.image, { warnUnwritten: false });
+  const { onWarning } = consoleFor(flags);
+  return new Machine(program.board, program.image, {
+    warnUnwritten: false,
+    onWarning: (warning) => onWarning?.(reportWarning(program, warning)),
+  });
 }
 
 async function listen({ pty, tcp = "0" }: ServeFlags, device: Device): Promise<Listener> {

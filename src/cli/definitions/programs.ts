@@ -34,6 +34,8 @@ export function defineProgramCommands(command: AddCommand): void {
     .option("--read <names>", "give these globals when the program stops", options.commaList)
     .option("--eeprom <file>", "keep the EEPROM in this file between runs")
     .option("--vcd <file>", "record the pins, and the variables that are read, for GTKWave or PulseView")
+    .option("--vcd-bits", "record those variables bit by bit, as PulseView 0.4 needs")
+    .option("--no-pacing", "send input back to back, even if the UART overruns")
     .option("--profile", "show the cycles of each function and line")
     .option("--pin <schedule>", "drive a pin, as in RB0=0,1@10ms,z@1s or AN0=2.5V; may be repeated", pinEvents)
     .option(

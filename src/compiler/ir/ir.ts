@@ -10,6 +10,8 @@ import { ANY, bitLength, bytesFor, EMPTY, exactly, type Range } from "./range.ts
 /** Where code came from. `scope` names the Python function. */
 export interface Origin extends Place {
   readonly scope?: string;
+  /** For library code that is compiled in line, the call in the user's files that led to it. */
+  readonly calledAt?: Place;
 }
 
 /** How the paths of the runtime library's files start. */

@@ -1,10 +1,27 @@
 import { copyBlocks, type Replacements } from "../ir/edit.ts";
 import { calleesOf, orderBlocks, routinesOf } from "../ir/graph.ts";
-import { Block, type InstructionOf, isConstant, jump, type Program, type Routine } from "../ir/ir.ts";
+import {
+  Block,
+  type InstructionOf,
+  isConstant,
+  jump,
+  type Origin,
+  type Program,
+  type Routine,
+  RUNTIME_FOLDER,
+} from "../ir/ir.ts";
 import { bytesOf, estimate, frequencies, wordsOfBlocks } from "./costs.ts";
 import { tidy } from "./tidy.ts";
 
 type Call = InstructionOf<"call">;
+
+function creditCaller(copies: readonly Block[], call: Origin): void {
+  const isLibrary = ({ file }: Origin) => file.startsWith(RUNTIME_FOLDER);
+  const calledAt = isLibrary(call) ? call.calledAt : call;
+  for (const item of calledAt ? copies.flatMap((copy) => [...copy.instructions, copy.exit]) : []) {
+    if (isLibrary(item.origin)) Object.assign(item, { origin: { calledAt, ...item.origin } });
+  }
+}
 
 /** Replaces a call by a copy of the callee. */
 function splice(block: Block, position: number, call: Call): void {
@@ -17,6 +34,7 @@ function splice(block: Block, position: number, call: Call): void {
   for (const result of call.results) result.definition = undefined;
   const values: Replacements = new Map(callee.params.map((param, index) => [param, call.args[index]]));
   const copies = [...copyBlocks(callee.blocks, values).values()];
+  creditCaller(copies, origin);
   for (const copy of copies) if (copy.exit.op === "return") copy.exit = jump(rest, copy.exit.args, copy.exit.origin);
   block.exit = jump(copies[0], [], origin);
 }

@@ -37,7 +37,9 @@ export function symbolsOf(
   const starts = [...owners.entries()].filter(([address, owner]) => owner !== owners[address - 1]);
   return {
     files,
-    lines: new Map(lines.map(({ origin: { file, line } }, address) => [address, { file, line }])),
+    lines: new Map(
+      lines.map(({ origin }) => origin.calledAt ?? origin).map(({ file, line }, address) => [address, { file, line }]),
+    ),
     functions: new Map(starts),
     variables: new Map([...program.readable].map(([name, readable]) => [name, layoutOf(readable, lowering)])),
     messages: new Map(

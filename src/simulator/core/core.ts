@@ -147,13 +147,14 @@ export class Core {
     return alarm;
   }
 
-  warn(kind: WarningKind, message: string, address = this.cpu.pc): void {
-    this.options.warnings.add({ kind, message, address, cycle: this.clock.cycles });
+  warn(kind: WarningKind, message: string, address = this.cpu.pc, cause: number | string = address): void {
+    const { cpu, clock, options } = this;
+    options.warnings.add(kind, cause, () => ({ kind, message, address, callers: cpu.callers, cycle: clock.cycles }));
   }
 
   /** Warns once of a cause, at whichever instruction first shows it. */
   warnOnce(kind: WarningKind, message: string, cause: string): void {
-    this.options.warnings.add({ kind, message, address: this.cpu.pc, cycle: this.clock.cycles }, cause);
+    this.warn(kind, message, this.cpu.pc, cause);
   }
 
   reset(kind: ResetKind): void {

@@ -82,6 +82,17 @@ export class Cpu {
     else this.stepWithoutFile(op, word);
   }
 
+  /** The addresses of the calls that led here, innermost first, as far back as the start of an interrupt. */
+  get callers(): number[] {
+    const callers: number[] = [];
+    for (let level = 1; level <= this.stackDepth; level++) {
+      const address = (this.stack[(this.stackTop + STACK_LEVELS - level) % STACK_LEVELS] - 1) & PC_MASK;
+      if (decoded(this.wordAt(address)).mnemonic !== "call") break;
+      callers.push(address);
+    }
+    return callers;
+  }
+
   push(address: number): void {
     if (this.stackDepth < STACK_LEVELS) this.stackDepth++;
     else this.warn("stack-overflow", `the stack has ${STACK_LEVELS} levels, so its oldest return address is lost`);

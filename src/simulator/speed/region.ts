@@ -117,9 +117,10 @@ export class RegionWriter {
     const guard = unless ? `if (${unless}) { ${leave(key, spent)} } ` : "";
     if (!callsOut) return guard + code + this.charge(key, cycles);
     const show = `cpu.pc = ${key & PC_MASK}; cpu.w = w; cells[${STATUS}] = ${statusCode(key)};`;
+    const calls = "cpu.stackTop = top; cpu.stackDepth = depth;";
     const time = `clock.cycles = start + (allowed - left + ${spent});`;
     const spendAll = "if (clock.deadline !== deadline) { unspent = left; left = 0; onwards = true; }";
-    return guard + show + time + code + spendAll + this.charge(key, cycles);
+    return guard + show + calls + time + code + spendAll + this.charge(key, cycles);
   }
 
   private nameOf(hook: object): string {
