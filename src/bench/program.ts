@@ -7,7 +7,7 @@ import { didYouMean } from "../diagnostics/suggest.ts";
 import { readHex } from "../image/hex.ts";
 import { ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "../image/image.ts";
 import type { Symbols, ValueLayout } from "../image/symbols.ts";
-import { readPython, readText } from "../project/files.ts";
+import { isFile, likelyFile, readPython, readText } from "../project/files.ts";
 import type { Settings } from "../project/settings.ts";
 import { includeFinder, moduleFinder } from "../project/sources.ts";
 import { type Mark, readMark } from "../wire/marks.ts";
@@ -120,7 +120,7 @@ export function languageOf(file: string): Language {
   const extension = extname(file).slice(1).toLowerCase();
   if (Object.hasOwn(LOADERS, extension)) return extension as Language;
   throw new PicpyError("usage", `cannot tell what kind of file '${file}' is`, {
-    hint: "give a .py, .asm or .hex file",
+    hint: (!isFile(file) && likelyFile(file)) || "give a .py, .asm or .hex file",
   });
 }
 

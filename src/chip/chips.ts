@@ -109,12 +109,13 @@ function buildChip(name: string): Chip {
 
 export const CHIP_NAMES: readonly string[] = namesIn(files, "chips/");
 
-/** "PIC16F877A" and "p16f877a" both give "16f877a", as does the low-voltage "16LF877A". */
+/** "PIC16F877A" and "p16f877a" both give "16f877a", as do the low-voltage "16LF877A" and the marking "16F877A-I/P". */
 function plainChipName(name: string): string {
   return name
     .trim()
     .toLowerCase()
-    .replace(/^p(ic)?/, "")
+    .replace(/^p(ic)?[ -]?/, "")
+    .replace(/-(\d\d[ie]?|[ie])(\/[a-z]+)?$/, "")
     .replace("lf", "f");
 }
 

@@ -1,6 +1,6 @@
 import { codeFrameColumns } from "@babel/code-frame";
 import type { Report } from "../bench/result.ts";
-import { isFile, readText } from "../project/files.ts";
+import { isFile, readBytes } from "../project/files.ts";
 import { paint } from "./colour.ts";
 import { say } from "./streams.ts";
 
@@ -20,7 +20,7 @@ export const printable = (text: string) => text.replace(/[^\P{Cc}\t\n]/gu, "\uFF
 
 function sourceLine({ file, line, column }: Where): string | undefined {
   if (line === undefined || !isFile(file)) return undefined;
-  const text = readText(file).text.split(/\r\n?|\n/)[line - 1];
+  const text = new TextDecoder().decode(readBytes(file)).split(/\r\n?|\n/)[line - 1];
   if (!text?.trim()) return undefined;
   const characters = [...printable(text.replaceAll("\f", " ").replace(/[\u2028\u2029]/g, " "))];
   const from = characters.length > WIDEST_LINE ? Math.max((column ?? 0) - WIDEST_LINE / 2, 0) : 0;

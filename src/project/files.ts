@@ -3,6 +3,7 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -10,8 +11,9 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type ErrorCode, PicpyError } from "../diagnostics/errors.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
 import { dependOn, wrote } from "./watched.ts";
 
 export interface TextFile {
@@ -27,6 +29,9 @@ const CAUSES: Readonly<Record<string, string>> = {
   EEXIST: "a part of its path is not a folder",
   EISDIR: "it is a folder",
   EACCES: "permission denied",
+  EPERM: "permission denied, or another program has it open",
+  EBUSY: "another program has it open",
+  EROFS: "the disk is read-only",
   ENOSPC: "the disk is full",
 };
 
@@ -37,13 +42,15 @@ function withFile<Result>(verb: "read" | "write", path: string, action: () => Re
   } catch (error) {
     const { code, syscall, message } = error as NodeJS.ErrnoException;
     if (syscall === undefined) throw error;
-    throw new PicpyError("usage", `cannot ${verb} ${path}: ${CAUSES[code ?? ""] ?? message}`);
+    const hint = verb === "read" && code === "ENOENT" ? likelyFile(path) : undefined;
+    throw new PicpyError("usage", `cannot ${verb} ${path}: ${CAUSES[code ?? ""] ?? message}`, { hint });
   }
 }
 
 function statOf(path: string) {
   try {
-    return statSync(path);
+    // Windows numbers its files with more bits than a number holds.
+    return statSync(path, { bigint: true });
   } catch {
     return undefined;
   }
@@ -57,6 +64,36 @@ export function isFile(path: string): boolean {
 export function isFolder(path: string): boolean {
   dependOn(path);
   return statOf(path)?.isDirectory() ?? false;
+}
+
+/** What a folder holds, or nothing if it cannot be listed. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+/** For names that are often written on Windows, where their case does not matter. */
+export function inAnyCase(path: string): string | undefined {
+  if (isFile(path)) return path;
+  const name = namesIn(dirname(path)).find((other) => other.toLowerCase() === basename(path).toLowerCase());
+  return name !== undefined && isFile(join(dirname(path), name)) ? join(dirname(path), name) : undefined;
+}
+
+/** A hint for a file that is not there. */
+export function likelyFile(path: string): string | undefined {
+  const names = namesIn(dirname(path));
+  const name = basename(path);
+  // An editor may have added .txt, or the user left out .py.
+  const longer = names.find((other) => [`${name}.txt`, `${name}.py`].includes(other));
+  return longer === undefined ? didYouMean(name, names) : `did you mean '${longer}'?`;
+}
+
+/** Windows refuses to make the root of a drive, even though it exists. */
+function makeFolderFor(path: string): void {
+  if (!statOf(dirname(path))?.isDirectory()) mkdirSync(dirname(path), { recursive: true });
 }
 
 export function isSameFile(a: string, b: string): boolean {
@@ -73,8 +110,11 @@ export function readBytes(path: string, code: ErrorCode = "usage"): Buffer {
 }
 
 /** For formats in which a stray byte can only stand in a comment, or be refused. */
-export function readText(path: string, code?: ErrorCode): TextFile {
-  return { path, text: new TextDecoder().decode(readBytes(path, code)) };
+export function readText(path: string, code: ErrorCode = "usage"): TextFile {
+  const text = new TextDecoder().decode(readBytes(path, code));
+  // As Windows PowerShell writes with `>`. Every other byte would be refused, and no message would say why.
+  if (/^\uFFFD{0,2}.\0.\0/su.test(text)) throw new PicpyError(code, `${path} is UTF-16`, { hint: "save it as UTF-8" });
+  return { path, text };
 }
 
 /** Python refuses what is not UTF-8, and so does this: a string would otherwise change in silence. */
@@ -97,7 +137,7 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
     if (existing && !existing.isFile()) return writeFileSync(path, content);
     const target = existing ? realpathSync(path) : path;
     const draft = `${target}.${process.pid}.tmp`;
-    mkdirSync(dirname(target), { recursive: true });
+    makeFolderFor(target);
     try {
       writeFileSync(draft, content);
       renameSync(draft, target);
@@ -111,7 +151,7 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
 /** Writes a file and makes its folder, unless something has that name. Says whether it did. */
 export function writeNew(path: string, text: string): boolean {
   return withFile("write", path, () => {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolderFor(path);
     if (lstatSync(path, { throwIfNoEntry: false })) return false;
     writeFileSync(path, text, { flag: "wx" });
     return true;
@@ -121,7 +161,7 @@ export function writeNew(path: string, text: string): boolean {
 /** For a file that may grow too large to hold. */
 export function openForWriting(path: string): { write(text: string): void; close(): void } {
   const descriptor = withFile("write", path, () => {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolderFor(path);
     return openSync(path, "w");
   });
   return {

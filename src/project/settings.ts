@@ -4,9 +4,9 @@ import { DEFAULT_BOARD, findBoard, parseBoard } from "../chip/boards.ts";
 import type { Board } from "../chip/chip.ts";
 import { findChip } from "../chip/chips.ts";
 import { parseClock } from "../chip/clock.ts";
-import { placeOfKey, readDataFile } from "../chip/data-file.ts";
+import { BACKSLASH_HINT, placeOfKey, readDataFile } from "../chip/data-file.ts";
 import { PicpyError, type Place } from "../diagnostics/errors.ts";
-import { isFile, isFolder, readText } from "./files.ts";
+import { inAnyCase, isFolder, likelyFile, readText } from "./files.ts";
 
 /** What a command's flags, or picpy.toml, may say. */
 export interface Choices {
@@ -47,20 +47,29 @@ type Environment = Readonly<Record<string, string | undefined>>;
 export const PROJECT_FILE = "picpy.toml";
 const DEFAULT_FILE = "main.py";
 
+/** A project that was written on Windows works elsewhere too. */
+const pathSetting = v.pipe(
+  v.string(),
+  v.regex(/^\P{Cc}*$/u, BACKSLASH_HINT),
+  v.transform((text) => text.replaceAll("\\", "/")),
+);
+const oneOf = <const Options extends readonly string[]>(options: Options) =>
+  v.optional(v.pipe(v.string(), v.toLowerCase(), v.picklist(options)));
+
 const PROJECT_ENTRIES = {
-  board: v.optional(v.string()),
+  board: v.optional(pathSetting),
   chip: v.optional(v.string()),
   clock: v.optional(v.union([v.string(), v.number()])),
   baud: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
   port: v.optional(v.string()),
-  programmer: v.optional(v.picklist(["picpy", "tiny", "k150", "zeppp"])),
+  programmer: oneOf(["picpy", "tiny", "k150", "zeppp"]),
   console: v.optional(v.string()),
   // No shell command: flashing a project that one has only downloaded must not run anything on the host.
-  reset: v.optional(v.picklist(["rts", "dtr", "none"])),
-  optimise: v.optional(v.picklist(["size", "speed"])),
-  frontend: v.optional(v.picklist(["builtin", "cpython"])),
-  include: v.optional(v.array(v.string())),
-  main: v.optional(v.string()),
+  reset: oneOf(["rts", "dtr", "none"]),
+  optimise: oneOf(["size", "speed"]),
+  frontend: oneOf(["builtin", "cpython"]),
+  include: v.optional(v.array(pathSetting)),
+  main: v.optional(pathSetting),
 };
 
 interface Layer {
@@ -71,7 +80,8 @@ interface Layer {
 }
 
 function nearestProjectFile(folder: string): string | undefined {
-  if (isFile(join(folder, PROJECT_FILE))) return relative(".", join(folder, PROJECT_FILE));
+  const found = inAnyCase(join(folder, PROJECT_FILE));
+  if (found !== undefined) return relative(".", found);
   return dirname(folder) === folder ? undefined : nearestProjectFile(dirname(folder));
 }
 
@@ -123,8 +133,7 @@ export function resolveSettings(choices: Choices, file?: string, environment: En
 
 /** For a project that starts in a folder, and so takes nothing from those around it. */
 export function settingsOfFolder(choices: Choices, folder: string): Settings {
-  const path = join(folder, PROJECT_FILE);
-  return combine([{ choices, folder: "." }, ...projectLayers(isFile(path) ? path : undefined)]);
+  return combine([{ choices, folder: "." }, ...projectLayers(inAnyCase(join(folder, PROJECT_FILE)))]);
 }
 
 /** The strongest layer comes first. */
@@ -162,15 +171,19 @@ function combine(layers: readonly Layer[]): Settings {
   };
 }
 
-/** The file that a command was given, or else the project's: `main` in picpy.toml, by default main.py. */
+/** The file that a command was given, or else that of the project in the folder: its `main`, by default main.py. */
 export function programFile(given: string | undefined): string {
-  if (given !== undefined) return given;
-  const [project] = projectLayers(projectFileFor(undefined));
+  if (given !== undefined && !isFolder(given)) return given;
+  const own = given === undefined ? projectFileFor(undefined) : inAnyCase(join(given, PROJECT_FILE));
+  const [project] = projectLayers(own);
   const named = project?.choices.main;
-  const file = within(project?.folder ?? ".", named ?? DEFAULT_FILE);
-  if (isFile(file)) return file;
-  if (named !== undefined)
-    throw new PicpyError("usage", `there is no file ${file}`, { place: project.placeOf?.("main") });
+  const file = within(project?.folder ?? given ?? ".", named ?? DEFAULT_FILE);
+  const found = inAnyCase(file);
+  if (found !== undefined) return found;
+  if (named !== undefined) {
+    const details = { place: project.placeOf?.("main"), hint: likelyFile(file) };
+    throw new PicpyError("usage", `there is no file ${file}`, details);
+  }
   throw new PicpyError("usage", `no file was given, and there is no ${file}`, {
     hint: "name a .py, .asm or .hex file, or start a project with 'picpy init'",
   });

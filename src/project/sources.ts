@@ -1,23 +1,28 @@
-import { readdirSync } from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
-import { isFile, isFolder, readPython, readText, type TextFile } from "./files.ts";
+import { dirname, isAbsolute, join } from "node:path";
+import { inAnyCase, isFile, namesIn, readPython, readText, type TextFile } from "./files.ts";
+import { dependOn } from "./watched.ts";
+
+/** macOS may store an accent apart from its letter. */
+const asImported = (name: string) => name.normalize().replace(/\.py$/i, ".py");
+
+/** As in CPython, the case of a module's name matters on every system. That of its extension does not. */
+function moduleIn(folder: string, [name, ...rest]: readonly string[]): string | undefined {
+  dependOn(join(folder, name, ...rest));
+  const names = namesIn(folder);
+  const found = names.includes(name) ? name : names.find((other) => asImported(other) === name);
+  if (found === undefined) return undefined;
+  const path = join(folder, found);
+  if (rest.length > 0) return moduleIn(path, rest);
+  return isFile(path) ? path : undefined;
+}
 
 /** Finds a program's imports: in its own folder, then in its lib/, then in each of the others. */
 export function moduleFinder(entry: string, folders: readonly string[]): (relative: string) => TextFile | undefined {
   const path = [dirname(entry), join(dirname(entry), "lib"), ...folders];
   return (relative) => {
-    const found = path.map((folder) => join(folder, relative)).find(isFile);
+    const found = path.map((folder) => moduleIn(folder, relative.split("/"))).find((file) => file !== undefined);
     return found === undefined ? undefined : readPython(found);
   };
-}
-
-/** Assembly is often written on Windows, where the case of a file's name does not matter. */
-function inAnyCase(path: string): string | undefined {
-  if (isFile(path)) return path;
-  const folder = dirname(path);
-  const names = isFolder(folder) ? readdirSync(folder) : [];
-  const name = names.find((candidate) => candidate.toLowerCase() === basename(path).toLowerCase());
-  return name !== undefined && isFile(join(folder, name)) ? join(folder, name) : undefined;
 }
 
 /** Finds what `#include` names: beside the file that includes it, then in each of the folders. */
