@@ -1,15 +1,21 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { clean, complaints, runWith } from "./support.js";
+import { build, run } from "../../src/index.ts";
+import { scratch } from "../support/picpy.js";
+import { clean, complaints, DRIVERS, runWith } from "./support.js";
 
 describe("an HD44780 on pins", () => {
-  const onPicdem = (source, options, lcd = {}) =>
-    runWith({ lcd }, `\nimport lcd${source}`, { board: "picdem2-plus", ...options });
+  const onPicdem = (source, options) => runWith({}, `\nimport lcd${source}`, { board: "picdem2-plus", ...options });
+
+  let sender;
 
   /** Sends instructions, which are numbers, and text. */
-  async function stateAfter(steps, lcd) {
+  async function stateAfter(steps, lcd = {}) {
     const pairs = steps.flatMap((step) => (step.at ? [...step].map((c) => 256 + c.charCodeAt(0)) : [step]));
-    const source = "\nlcd.start()\nfor _ in range(int(input())):\n    n = int(input())\n    lcd.send(n >> 8, n & 255)";
-    const result = await onPicdem(source, { input: [pairs.length, ...pairs, ""].join("\n") }, lcd);
+    const options = { board: "picdem2-plus", include: [DRIVERS] };
+    sender ??= (await build(join(DRIVERS, "send_codes.py"), options)).hex;
+    const file = join(scratch({ "main.hex": sender }), "main.hex");
+    const result = await run(file, { ...options, parts: { lcd }, input: [pairs.length, ...pairs, ""].join("\n") });
     expect(result).toMatchObject(clean());
     return result.parts.lcd;
   }
