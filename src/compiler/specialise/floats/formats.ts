@@ -1,17 +1,84 @@
 // Floats as text.
 import type { Context } from "../context.ts";
-import type { Entry } from "../entries.ts";
+import { type Entry, group, int, str } from "../entries.ts";
+import { pad, WIDEST_FIELD } from "../format-spec.ts";
+import { type FloatSpec, parseFloatSpec, showDouble } from "./format-spec.ts";
+import { bitsOf, knownFloat, real } from "./operands.ts";
 
 /** Whether a format makes an integer a float. */
 export const isFloatFormat = (specText: string) => /[eEfFgG%]$/.test(specText);
 
-const refuse = (cx: Context) => cx.refuse("a float cannot be printed", "print int(x) or round(x)");
+/** The bits of `put_float`'s style and layout, in float_text.py. */
+const STYLE = {
+  scientific: 1,
+  general: 2,
+  pointed: 4,
+  shortest: 8,
+  alternate: 16,
+  upper: 32,
+  percent: 64,
+  noNegativeZero: 128,
+};
+const LAYOUT: Readonly<Record<string, number>> = { "+": 1, " ": 2, "<": 4, "^": 8, "=": 16, ",": 32, _: 64 };
+const SHOWN_DIGITS = 7;
+const USUAL_PRECISION = 6;
+/** Places and lengths are counted in a byte. */
+const MOST_PRECISION = 60;
+
+function specOf(cx: Context, text: string): FloatSpec {
+  return (
+    parseFloatSpec(text) ??
+    cx.refuse(`'${text}' is not a format for a float`, "formats look like '.2f', '8.3e' or '+g'")
+  );
+}
 
 /** Gives a string if the number is known, and otherwise a rope of one field, whose only item is a `real`. */
-export const formatFloat = (cx: Context, _number: Entry, _specText: string): Entry => refuse(cx);
+export function formatFloat(cx: Context, number: Entry, specText: string): Entry {
+  const spec = specOf(cx, specText);
+  const value = knownFloat(cx, number);
+  if (spec.width > WIDEST_FIELD) cx.refuse(`a field can be at most ${WIDEST_FIELD} characters wide`);
+  const most = value === undefined ? MOST_PRECISION : 1100;
+  if ((spec.precision ?? 0) > most) cx.refuse(`a float's precision can be at most ${most} here`);
+  if (value !== undefined) {
+    const [sign, text] = showDouble(value, spec);
+    return str(pad(text, spec, sign));
+  }
+  if (spec.fill > "\x7f")
+    cx.refuse(`'${spec.fill}' cannot pad a value that is known only at run time`, "pad with an ASCII character");
+  return group("rope", [group("field", [real(bitsOf(cx, number))], specText)]);
+}
 
 /** Sends such a field. */
-export const sendFloat = (cx: Context, _real: Entry, _specText: string): void => refuse(cx);
+export function sendFloat(cx: Context, number: Entry, specText: string): void {
+  const { type, precision, isAlternate, noNegativeZero, sign, align, separator, width, fill } = specOf(cx, specText);
+  const letter = type.toLowerCase();
+  const has: Record<keyof typeof STYLE, boolean> = {
+    scientific: letter === "e",
+    general: ["", "g", "n"].includes(letter),
+    pointed: letter === "",
+    shortest: letter === "" && precision === undefined,
+    alternate: isAlternate,
+    upper: letter !== type,
+    percent: letter === "%",
+    noNegativeZero,
+  };
+  const style = Object.entries(STYLE).reduce(
+    (bits, [name, bit]) => (has[name as keyof typeof STYLE] ? bits | bit : bits),
+    0,
+  );
+  const asked = precision ?? (has.shortest ? SHOWN_DIGITS : USUAL_PRECISION);
+  const digits = has.scientific ? asked + 1 : has.general ? Math.max(asked, 1) : asked;
+  const layout = [sign, align, separator].reduce((bits, mark) => bits | (LAYOUT[mark] ?? 0), 0);
+  const settings = [digits, style, width, layout, fill.charCodeAt(0)].map((value) => int(BigInt(value)));
+  cx.callRuntime("float_text.put_float", [int(bitsOf(cx, number)), ...settings]);
+}
 
 /** The most characters that such a field is expected to take, which sizes the buffer of a string that holds it. */
-export const floatWidth = (_specText: string): number => 16;
+export function floatWidth(specText: string): number {
+  const spec = parseFloatSpec(specText);
+  // Room for a sign, 16 digits with their separators and a point, or for an exponent.
+  return Math.max(
+    spec?.width ?? 0,
+    18 + (spec?.separator ? 5 : 0) + (spec?.precision ?? (spec?.type ? USUAL_PRECISION : 1)),
+  );
+}

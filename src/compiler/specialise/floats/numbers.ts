@@ -1,61 +1,110 @@
 // Arithmetic, comparison and conversion of floats. The operands are integers or floats, never choices.
-import type { Operand } from "../../ir/ir.ts";
-import { abs } from "../../ir/range.ts";
+import type { Fault } from "../../../wire/faults.ts";
+import { isConstant, type Operand } from "../../ir/ir.ts";
 import type { BinaryOperator } from "../../syntax/tree.ts";
 import type { Context } from "../context.ts";
-import { type Entry, int, knownInt } from "../entries.ts";
+import { type Entry, type Int, isNumber, knownInt, typeName } from "../entries.ts";
+import { quote } from "../format-spec.ts";
+import { floorQuotient, modulo, parseDouble, ratio } from "./doubles.ts";
+import { bitsOf, FAULT, float, isZero, knownFloat, magnitudeOf, real, routine, SIGN } from "./operands.ts";
+import { power } from "./powers.ts";
 
-const OPERATIONS: Partial<Record<BinaryOperator, (a: number, b: number) => number>> = {
-  Add: (a, b) => a + b,
-  Sub: (a, b) => a - b,
-  Mult: (a, b) => a * b,
-  Div: (a, b) => a / b,
+export { roundNumber, truncate } from "./rounding.ts";
+
+interface Operation {
+  readonly known: (a: number, b: number) => number;
+  /** In floats.py. */
+  readonly routine: string;
+  readonly ifZero?: Fault;
+}
+
+const OPERATIONS: Partial<Record<BinaryOperator, Operation>> = {
+  Add: { known: (a, b) => a + b, routine: "add" },
+  Sub: { known: (a, b) => a - b, routine: "add" },
+  Mult: { known: (a, b) => a * b, routine: "multiply" },
+  Div: { known: (a, b) => a / b, routine: "divide", ifZero: FAULT.floatDivide },
+  FloorDiv: { known: floorQuotient, routine: "floor_divide", ifZero: FAULT.floatFloorDivide },
+  Mod: { known: modulo, routine: "modulo", ifZero: FAULT.floatModulo },
 };
 
-function known(cx: Context, entry: Entry): number {
-  if (entry.kind === "float") return entry.value;
-  const value = knownInt(entry);
-  if (value !== undefined && abs(value) <= 1n << 53n) return Number(value);
-  return cx.refuse("floats are not supported at run time", "use // and scaled integers, such as millivolts for volts");
+function divideIntegers(cx: Context, a: Operand, b: Operand): Entry {
+  cx.failIf(cx.not(b), FAULT.trueDivide);
+  if (!isConstant(a) || !isConstant(b)) return real(routine(cx, "floats.divide_integers", a, b));
+  const quotient = ratio(a, b);
+  return Number.isFinite(quotient) ? float(quotient) : cx.stop(FAULT.hugeInteger);
 }
 
 /** Also for `/` of integers, and for an integer to a power that is known to be negative. */
 export function floatBinary(cx: Context, operator: BinaryOperator, left: Entry, right: Entry): Entry {
-  const [a, b] = [known(cx, left), known(cx, right)];
-  const operation = OPERATIONS[operator] ?? cx.refuseType("this operator does not take floats");
-  if (operator === "Div" && b === 0) cx.stop("ZeroDivisionError", "division by zero");
-  return { kind: "float", value: operation(a, b) };
+  if (operator === "Pow") return power(cx, left, right, "operator");
+  if (left.kind === "int" && right.kind === "int") return divideIntegers(cx, left.value, right.value);
+  const operation = OPERATIONS[operator] ?? cx.refuseType("this operator does not take floats", "convert with int()");
+  const [a, b] = [knownFloat(cx, left), knownFloat(cx, right)];
+  if (operation.ifZero) cx.failIf(cx.not(floatTruth(cx, right)), operation.ifZero);
+  if (a !== undefined && b !== undefined) return float(operation.known(a, b));
+  const [x, y] = [bitsOf(cx, left), bitsOf(cx, right)];
+  // A divisor that is too small for a single.
+  if (operation.ifZero && isConstant(y)) cx.failIf(isZero(cx, y), operation.ifZero);
+  return real(routine(cx, `floats.${operation.routine}`, x, operator === "Sub" ? cx.exact("xor", y, SIGN) : y));
 }
 
 export function floatUnary(cx: Context, operator: "negate" | "absolute", entry: Entry): Entry {
-  return { kind: "float", value: operator === "negate" ? -known(cx, entry) : Math.abs(known(cx, entry)) };
+  const value = knownFloat(cx, entry);
+  if (value !== undefined) return float(operator === "negate" ? -value : Math.abs(value));
+  const bits = bitsOf(cx, entry);
+  return real(operator === "negate" ? cx.exact("xor", bits, SIGN) : magnitudeOf(cx, bits));
+}
+
+/** The bits of what `compare` in floats.py gives. */
+const [LESS, EQUAL, GREATER] = [1n, 2n, 4n];
+const ORDERS = { lt: LESS, le: LESS | EQUAL, eq: EQUAL };
+/** Beyond every integer that exists at run time. */
+const BEYOND = 2 ** 72;
+
+const exactValue = (entry: Entry) => (entry.kind === "float" ? entry.value : knownInt(entry));
+
+/** An integer against a known float needs no float code. */
+function orderOfInteger(cx: Context, number: Operand, bound: number, orders: bigint): Operand {
+  if (Number.isNaN(bound)) return 0n;
+  const limited = Math.max(-BEYOND, Math.min(bound, BEYOND));
+  const [floor, ceiling] = [BigInt(Math.floor(limited)), BigInt(Math.ceil(limited))];
+  if (orders === EQUAL) return floor === ceiling ? cx.equal(number, floor) : 0n;
+  if (orders & LESS) return cx.less(number, orders & EQUAL ? floor + 1n : ceiling);
+  return cx.less(orders & EQUAL ? ceiling - 1n : floor, number);
+}
+
+function isOrdered(cx: Context, left: Entry, right: Entry, orders: bigint): Operand {
+  const [a, b] = [exactValue(left), exactValue(right)];
+  if (a !== undefined && b !== undefined)
+    return BigInt((orders & (a < b ? LESS : a > b ? GREATER : a >= b ? EQUAL : 0n)) > 0n);
+  if (left.kind === "int" && right.kind === "float") return orderOfInteger(cx, left.value, right.value, orders);
+  if (left.kind !== "real") return isOrdered(cx, right, left, orders === EQUAL ? EQUAL : orders ^ (LESS | GREATER));
+  if (orders === EQUAL && (b === 0 || b === 0n)) return isZero(cx, left.bits);
+  const isSingle =
+    right.kind !== "int" || (b !== undefined && Math.fround(Number(b)) <= b && Math.fround(Number(b)) >= b);
+  const order = isSingle
+    ? routine(cx, "floats.compare", left.bits, bitsOf(cx, right))
+    : routine(cx, "floats.compare_integer", left.bits, (right as Int).value);
+  return cx.not(cx.not(cx.exact("and", order, orders)));
 }
 
 /** Gives 0 or 1. */
-export function floatCompare(cx: Context, test: "lt" | "le" | "eq", left: Entry, right: Entry): Operand {
-  const [a, b] = [known(cx, left), known(cx, right)];
-  return BigInt(test === "lt" ? a < b : test === "le" ? a <= b : a === b);
-}
+export const floatCompare = (cx: Context, test: "lt" | "le" | "eq", left: Entry, right: Entry): Operand =>
+  isOrdered(cx, left, right, ORDERS[test]);
 
-/** Zero exactly when the float is. */
-export const floatTruth = (cx: Context, entry: Entry): Operand => BigInt(known(cx, entry) !== 0);
+/** Zero exactly when the number is. */
+export function floatTruth(cx: Context, entry: Entry): Operand {
+  if (entry.kind === "float") return BigInt(entry.value !== 0);
+  return entry.kind === "int" ? entry.value : magnitudeOf(cx, bitsOf(cx, entry));
+}
 
 /** As `float()`, of a number or of text. */
-export const toFloat = (cx: Context, entry: Entry): Entry => ({ kind: "float", value: known(cx, entry) });
-
-/** As `int()`. */
-export function truncate(cx: Context, entry: Entry): Entry {
-  const value = known(cx, entry);
-  return Number.isFinite(value) ? int(BigInt(Math.trunc(value))) : cx.refuse("this float has no integer part");
-}
-
-/** As `round()`, of an integer or a float. `digits` is None if it was left out. */
-export function roundNumber(cx: Context, entry: Entry, digits: Entry): Entry {
-  if (digits.kind !== "none") cx.refuse("round() takes one argument here");
-  if (entry.kind === "int") return int(entry.value);
-  const value = known(cx, entry);
-  return truncate(cx, {
-    kind: "float",
-    value: Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value),
-  });
+export function toFloat(cx: Context, entry: Entry): Entry {
+  if (entry.kind === "str") {
+    const message = `could not convert string to float: ${quote(entry.value, false)}`;
+    return float(parseDouble(entry.value) ?? cx.stop(FAULT.notFloat, message));
+  }
+  if (!isNumber(entry)) cx.refuseType(`float() takes a number or a string, not a ${typeName(entry)}`);
+  const value = knownFloat(cx, entry);
+  return value === undefined ? real(bitsOf(cx, entry)) : float(value);
 }
