@@ -4,6 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { filler } from "./filler.js";
+import { reportFloats } from "./floats.js";
 import { reportSimulator } from "./simulator.js";
 
 const HERE = import.meta.dirname;
@@ -142,6 +143,7 @@ try {
   reportKernels("Own kernels", own, {});
   reportRatios(shared, own);
   reportLinked();
+  await reportFloats(table);
   reportCompiler();
   reportSimulator(table);
 } catch (error) {

@@ -1,11 +1,9 @@
 // Compares generated programs with CPython, at both levels of optimisation. See docs/testing.md.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Command, InvalidArgumentError } from "commander";
-import { build } from "esbuild";
-import { esbuildBundledData } from "../../bundled-data.mjs";
+import { importBundled } from "../support/bundled.js";
 import { startCPython } from "../support/cpython.js";
 import { Fuzzer } from "./fuzz.js";
 import { PROFILES } from "./profiles.js";
@@ -15,18 +13,6 @@ const REPORT_EVERY = 1000;
 function whole(text) {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(text);
-}
-
-async function bundledFirmware() {
-  const folder = mkdtempSync(join(tmpdir(), "picpy-fuzz-"));
-  const outfile = join(folder, "firmware.mjs");
-  const entryPoints = [join(import.meta.dirname, "../support/firmware.js")];
-  try {
-    await build({ entryPoints, outfile, bundle: true, platform: "node", format: "esm", plugins: [esbuildBundledData] });
-    return await import(pathToFileURL(outfile));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 }
 
 /** In the form of test/programs/, so that a failure can be kept as a test. */
@@ -50,7 +36,7 @@ const options = new Command("npm run fuzz --")
   .parse()
   .opts();
 
-const { compileAndRun } = await bundledFirmware();
+const { compileAndRun } = await importBundled("support/firmware.js");
 const cpython = startCPython();
 const fuzzer = new Fuzzer(cpython, compileAndRun);
 const counts = { same: 0, overflow: 0, "too big": 0, failed: 0 };
