@@ -21,16 +21,17 @@ async function runCommand(command: string): Promise<void> {
   });
 }
 
-/** `method` is "rts", "dtr", "none" or a shell command. Without one, both lines are pulsed, if the port has them. */
-export async function resetBoard(port: Port, method?: string): Promise<void> {
+/** `method` is "rts", "dtr", "none" or a shell command. Without one, both lines are pulsed, if the port has them. False if nothing was done. */
+export async function resetBoard(port: Port, method?: string): Promise<boolean> {
   const keyword = method?.toLowerCase();
   const pulse = PULSES.get(keyword);
   if (method !== undefined && !pulse) {
     if (keyword !== "none") await runCommand(method);
-  } else if (pulse && (await port.setLines(pulse))) {
-    await ignoreFor(port, PULSE_MS);
-    await port.setLines(RELEASED);
+    return keyword !== "none";
   }
+  if (!pulse || !(await port.setLines(pulse))) return false;
+  await ignoreFor(port, PULSE_MS);
+  return port.setLines(RELEASED);
 }
 
 /** Opening a port asserts both lines, which holds a board that is wired to one of them in reset. */

@@ -3,9 +3,10 @@ import { EEPROM_ADDRESS } from "../../image/image.ts";
 import { formatHex } from "../../image/numerals.ts";
 import type { Port } from "../../port/port.ts";
 import { crc16 } from "../../wire/crc.ts";
-import { type ConnectOptions, connect, type Identity } from "./connect.ts";
+import { findBootloader, type PicpyAnswer, type SearchOptions } from "../hello.ts";
+import type { Identity } from "./identity.ts";
 import type { Link } from "./link.ts";
-import { CHUNK_WORDS, COMMAND_BASE, COMMAND_BITS, TICK_MS, toBytes, toWords } from "./protocol.ts";
+import { CHUNK_WORDS, COMMAND_BASE, COMMAND_BITS, RUN, TICK_MS, toBytes, toWords } from "./protocol.ts";
 
 /** Words at consecutive addresses, numbered as in an image. */
 export interface Run {
@@ -13,7 +14,6 @@ export interface Run {
   readonly words: readonly number[];
 }
 
-const RUN = COMMAND_BASE | (1 << COMMAND_BITS.RUN_BIT);
 const SLOWEST_WRITE_MS = 8;
 const DIGEST_CYCLES_PER_WORD = 80;
 /** Short replies are more likely to cross a noisy line whole. */
@@ -43,15 +43,23 @@ function access(address: number, count: number, bits = 0) {
 
 /** The host's side of a picpy bootloader that is listening. */
 export class Bootloader {
-  private constructor(
-    private link: Link,
-    readonly identity: Identity,
-    private readonly options: ConnectOptions,
-  ) {}
+  readonly identity: Identity;
+  private link: Link;
 
-  static async connect(port: Port, options: ConnectOptions): Promise<Bootloader> {
-    const { link, identity } = await connect(port, options);
-    return new Bootloader(link, identity, options);
+  constructor(
+    { link, identity }: PicpyAnswer,
+    private readonly options: SearchOptions,
+  ) {
+    this.link = link;
+    this.identity = identity;
+  }
+
+  static async connect(port: Port, options: SearchOptions): Promise<Bootloader> {
+    return new Bootloader(await findBootloader(port, options, "picpy"), options);
+  }
+
+  get baud(): number {
+    return this.link.baud;
   }
 
   async read(address: number, count: number): Promise<number[]> {
@@ -93,9 +101,8 @@ export class Bootloader {
     return found;
   }
 
-  /** Lets the program start, without making sure of it. */
-  async release(): Promise<void> {
-    await this.link.attempt({ command: RUN, body: [0], replyBytes: 0, workMs: 0 });
+  release(): Promise<void> {
+    return this.link.release();
   }
 
   /** Starts the program, if the chip holds a whole one, and listens at its rate. Gives its first bytes. */
@@ -103,7 +110,7 @@ export class Bootloader {
     const { port } = this.link;
     for (let tries = 0; tries < START_TRIES; tries++) {
       // Without the reply there is no telling whether the program runs, so the board is fetched back.
-      if (tries > 0) this.link = (await connect(port, this.options)).link;
+      if (tries > 0) this.link = (await findBootloader(port, this.options, "picpy")).link;
       const body = [programBaud === this.link.baud ? 0 : BAUD_CHANGE_MS / TICK_MS];
       const reply = await this.link.attempt({ command: RUN, body, replyBytes: 0, workMs: START_REPLY_MS });
       if (!reply) continue;

@@ -1,13 +1,12 @@
-import runtime from "bundled:firmware-runtime";
-import { assemble } from "../../assembler/assemble.ts";
 import { baudSetting, usableBauds } from "../../chip/baud.ts";
 import type { Board } from "../../chip/chip.ts";
 import { formatClock } from "../../chip/clock.ts";
 import { configWord } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import type { Image } from "../../image/image.ts";
-import { formatHex } from "../../image/numerals.ts";
+import { assembleFirmware, firmwareSource } from "../firmware-source.ts";
 import { HELLO } from "../../wire/protocol.ts";
+import { STUB_WORDS } from "../first-words.ts";
 import * as protocol from "./protocol.ts";
 
 export interface FirmwareOptions {
@@ -17,7 +16,6 @@ export interface FirmwareOptions {
   readonly config?: number;
 }
 
-const SOURCE = "bootloader.asm";
 const SLOWEST_CLOCK_HZ = 1e6;
 /** The receive loop must keep up with bytes that come back to back. */
 const LEAST_CYCLES_PER_BYTE = 64;
@@ -54,8 +52,8 @@ export function bootloaderSource(board: Board, options: FirmwareOptions = {}): s
     STATUS_REFUSED: protocol.STATUS.REFUSED,
     LONGEST_BODY: ADDRESS_AND_COUNT + 2 * protocol.CHUNK_WORDS,
     STUB_START: start,
-    MARKER: start + protocol.STUB_WORDS,
-    CODE_START: start + protocol.STUB_WORDS + protocol.MARKER_WORDS,
+    MARKER: start + STUB_WORDS,
+    CODE_START: start + STUB_WORDS + protocol.MARKER_WORDS,
     DEVICE_ID: chip.deviceId,
     CLOCK_LOW: clockHz % 2 ** protocol.CLOCK_SPLIT,
     CLOCK_HIGH: clockHz >> protocol.CLOCK_SPLIT,
@@ -66,14 +64,9 @@ export function bootloaderSource(board: Board, options: FirmwareOptions = {}): s
     WINDOW_TICKS: Math.floor(protocol.WINDOW_MS / (tickPolls * roundMs)) - 1,
     GAP_TICKS: protocol.GAP_TICKS,
   };
-  return [
-    `        list    p=${chip.name}, r=dec`,
-    `        #include <p${chip.name}.inc>`,
-    ...Object.entries(constants).map(([name, value]) => `${name} equ ${formatHex(value)}`),
-    runtime[SOURCE],
-  ].join("\n");
+  return firmwareSource("bootloader.asm", chip, constants);
 }
 
 export function bootloaderImage(board: Board, options: FirmwareOptions = {}): Image {
-  return assemble({ path: SOURCE, text: bootloaderSource(board, options) }, { chip: board.chip }).image;
+  return assembleFirmware(bootloaderSource(board, options), board.chip);
 }

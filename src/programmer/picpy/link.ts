@@ -1,7 +1,7 @@
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { type Port, wireMs } from "../../port/port.ts";
 import { crc16 } from "../../wire/crc.ts";
-import { STATUS } from "./protocol.ts";
+import { RUN, STATUS } from "./protocol.ts";
 
 /** For the adapter, the network and a busy host. Longer than the bootloader's gap, so a retry starts afresh. */
 const LATENCY_MS = 150;
@@ -58,6 +58,11 @@ export class Link {
       const reply = findReply(received, crc, replyBytes);
       if (reply || bytes.length === 0 || received.length > replyBytes + MOST_STRAY_BYTES) return reply;
     }
+  }
+
+  /** Lets the program start, without making sure of it. */
+  async release(): Promise<void> {
+    await this.attempt({ command: RUN, body: [0], replyBytes: 0, workMs: 0 });
   }
 
   /** Sends a request until it is answered. Doing one twice does no harm. */

@@ -9,15 +9,14 @@ export const STATUS = { DONE: 0xf5, REFUSED: 0xf6 } as const;
 export const COMMAND_BASE = 0xa0;
 export const COMMAND_BITS = { EEPROM_BIT: 0, DIGEST_BIT: 1, WRITE_BIT: 2, RUN_BIT: 3 } as const;
 
+export const RUN = COMMAND_BASE | (1 << COMMAND_BITS.RUN_BIT);
+
 export const BLOCK_WORDS = 4;
 /** The most that one request writes. */
 export const CHUNK_WORDS = 32;
-/** Words 0 to 3 lead to the bootloader. */
-export const VECTOR_WORDS = 4;
 /** The top of flash that this build takes. A host learns it from the hello. */
 export const RESERVED_WORDS = 312;
 /** From the bootloader's start: the stub, the marker's block, and then its code. */
-export const STUB_WORDS = 8;
 export const MARKER_WORDS = BLOCK_WORDS;
 
 /** The bootloader keeps time in ticks of about this length. */

@@ -1,17 +1,19 @@
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { EEPROM_ADDRESS, ERASED_WORD } from "../../image/image.ts";
 import { formatHex } from "../../image/numerals.ts";
+import { describeAddress, ERASED_CELL, erasedWords } from "../contents.ts";
+import { STUB_WORDS } from "../first-words.ts";
+import type { Advance } from "../programmer.ts";
 import type { Bootloader, Run } from "./bootloader.ts";
 import type { Plan } from "./plan.ts";
-import { MARKER_WORDS, STUB_WORDS } from "./protocol.ts";
+import { MARKER_WORDS } from "./protocol.ts";
 
 const MARKER = [0x1555, 0x2aaa, ERASED_WORD, ERASED_WORD];
-const NO_MARKER = Array<number>(MARKER_WORDS).fill(ERASED_WORD);
-const ERASED_CELL = 0xff;
+const NO_MARKER = erasedWords(MARKER_WORDS);
 /** A reset in the middle of a write, say, is mended by a second try. */
 const WRITE_TRIES = 2;
 
-async function differing(bootloader: Bootloader, runs: readonly Run[]): Promise<Run[]> {
+export async function differing(bootloader: Bootloader, runs: readonly Run[]): Promise<Run[]> {
   const found: Run[] = [];
   for (const run of runs) found.push(...(await bootloader.differing(run)));
   return found;
@@ -23,24 +25,26 @@ async function verifyFailure(bootloader: Bootloader, { address, words }: Run): P
     words.findIndex((word, index) => word !== found[index]),
     0,
   );
-  const place =
-    address < EEPROM_ADDRESS ? `word ${formatHex(address + at)}` : `EEPROM cell ${address + at - EEPROM_ADDRESS}`;
+  const place = describeAddress(address + at);
   return new PicpyError("verify", `${place} holds ${formatHex(found[at])} after ${formatHex(words[at])} was written`, {
     hint: "check the supply voltage, and that the configuration word lets the chip write its own flash (WRT)",
   });
 }
 
 /** Writes chunks, and then checks the runs that they belong to. */
-async function writeAndVerify(bootloader: Bootloader, chunks: readonly Run[], runs = chunks): Promise<void> {
+async function writeAndVerify(bootloader: Bootloader, chunks: readonly Run[], runs = chunks, onAdvance?: Advance) {
   let pending = chunks;
   for (let tries = 0; tries < WRITE_TRIES && pending.length > 0; tries++) {
-    for (const chunk of pending) await bootloader.write(chunk);
+    for (const [index, chunk] of pending.entries()) {
+      await bootloader.write(chunk);
+      onAdvance?.("writing", index + 1, pending.length);
+    }
     pending = await differing(bootloader, runs);
   }
   if (pending.length > 0) throw await verifyFailure(bootloader, pending[0]);
 }
 
-async function cellsToWrite(bootloader: Bootloader, { eeprom, eepromDefaults }: Plan): Promise<Run[]> {
+export async function cellsToWrite(bootloader: Bootloader, { eeprom, eepromDefaults }: Plan): Promise<Run[]> {
   if (eeprom.size === 0) return [];
   const cells = await bootloader.read(EEPROM_ADDRESS, bootloader.identity.chip.eepromBytes);
   return [...eeprom].flatMap(([address, byte]) => {
@@ -49,23 +53,32 @@ async function cellsToWrite(bootloader: Bootloader, { eeprom, eepromDefaults }: 
   });
 }
 
+const markerRun = ({ identity }: Bootloader, words: readonly number[]) => ({ address: identity.start + STUB_WORDS, words });
+
+export async function holdsWholeProgram(bootloader: Bootloader): Promise<boolean> {
+  return (await bootloader.differing(markerRun(bootloader, MARKER))).length === 0;
+}
+
 /**
- * Brings the chip to what the plan says, and gives the number of flash words that this took.
+ * Brings the chip to what the plan says, and gives the number of words and cells that this took.
  * The marker is withdrawn first and written last, so the chip never starts half a program.
  */
-export async function writePlan(bootloader: Bootloader, plan: Plan): Promise<number> {
+export async function writePlan(
+  bootloader: Bootloader,
+  plan: Plan,
+  { onAdvance, isProgram = true }: { onAdvance?: Advance; isProgram?: boolean } = {},
+): Promise<number> {
   const cells = await cellsToWrite(bootloader, plan);
   if (plan.flash.length === 0) {
-    await writeAndVerify(bootloader, cells);
-    return 0;
+    await writeAndVerify(bootloader, cells, cells, onAdvance);
+    return cells.length;
   }
-  const address = bootloader.identity.start + STUB_WORDS;
   const setMarker = async (words: readonly number[]) =>
-    writeAndVerify(bootloader, await bootloader.differing({ address, words }));
+    writeAndVerify(bootloader, await bootloader.differing(markerRun(bootloader, words)));
   const stale = await differing(bootloader, plan.flash);
   if (stale.length + cells.length > 0) await setMarker(NO_MARKER);
-  await writeAndVerify(bootloader, stale, plan.flash);
+  await writeAndVerify(bootloader, stale, plan.flash, onAdvance);
   await writeAndVerify(bootloader, cells);
-  await setMarker(MARKER);
-  return stale.reduce((count, { words }) => count + words.length, 0);
+  await setMarker(isProgram ? MARKER : NO_MARKER);
+  return stale.reduce((count, { words }) => count + words.length, cells.length);
 }

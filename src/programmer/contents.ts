@@ -1,0 +1,55 @@
+// An image as programmers see it, and how a chip differs from it.
+import { PicpyError } from "../diagnostics/errors.ts";
+import { EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, type Image } from "../image/image.ts";
+import { formatHex } from "../image/numerals.ts";
+import type { Job } from "./programmer.ts";
+
+export const ERASED_CELL = 0xff;
+
+export const isErased = (words: readonly number[]) => words.every((word) => word === ERASED_WORD);
+export const erasedWords = (count: number) => Array<number>(count).fill(ERASED_WORD);
+export const areBlank = (cells: readonly number[]) => cells.every((cell) => cell === ERASED_CELL);
+
+/** The flash from word 0 to the last word that is not erased, padded to whole blocks. */
+export function flashOf(image: Image, blockWords = 1): number[] {
+  const used = [...image].filter(([address, word]) => address < ID_ADDRESS && word !== ERASED_WORD);
+  const end = Math.max(-1, ...used.map(([address]) => address)) + 1;
+  return erasedWords(Math.ceil(end / blockWords) * blockWords).map((erased, address) => image.get(address) ?? erased);
+}
+
+export const imageOfFlash = (words: readonly number[]): Image =>
+  new Map([...words.entries()].filter(([, word]) => word !== ERASED_WORD));
+
+export const imageOfEeprom = (cells: readonly number[]): Image =>
+  new Map(cells.map((byte, cell) => [EEPROM_ADDRESS + cell, byte]));
+
+export const eepromOf = (image: Image): Image => new Map([...image].filter(([address]) => address >= EEPROM_ADDRESS));
+
+/** The cells that a chip with the `present` ones has after a job. */
+export function cellsAfter({ image, isPicpy }: Job, present: readonly number[]): number[] {
+  return present.map((byte, cell) => (isPicpy && byte !== ERASED_CELL ? byte : (image.get(EEPROM_ADDRESS + cell) ?? byte)));
+}
+
+export function describeAddress(address: number): string {
+  return address < EEPROM_ADDRESS ? `word ${formatHex(address)}` : `EEPROM cell ${address - EEPROM_ADDRESS}`;
+}
+
+/** Rejects, with the first difference, unless the words that were `found` from `address` on are those `wanted`. */
+export function checkSame(address: number, wanted: readonly number[], found: readonly number[], hint: string): void {
+  const differing = [...wanted.keys()].filter((index) => wanted[index] !== found[index]);
+  if (differing.length === 0) return;
+  const [first] = differing;
+  const [holds, should] = [found, wanted].map((words) => formatHex(words[first], address < EEPROM_ADDRESS ? 4 : 2));
+  const more = differing.length > 1 ? `, and ${differing.length - 1} more differ` : "";
+  throw new PicpyError("verify", `${describeAddress(address + first)} holds ${holds}, not ${should}${more}`, { hint });
+}
+
+export const ANOTHER_IMAGE = "the chip holds something else; 'picpy flash' writes this file";
+
+/** Refuses a program that reaches into a bootloader. No flag allows it: the bootloader would destroy itself. */
+export function checkFits(flash: readonly number[], limit: number): void {
+  const last = flash.findLastIndex((word) => word !== ERASED_WORD);
+  if (last < limit) return;
+  const message = `the program reaches ${formatHex(last)}, but the bootloader holds the flash from ${formatHex(limit)}`;
+  throw new PicpyError("hex", message, { hint: "make it smaller, or write it with an ICSP programmer" });
+}

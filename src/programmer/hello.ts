@@ -1,0 +1,146 @@
+// Gets a board into its bootloader. picpy's and Tiny Bootloader answer the same hello, each in its own way.
+import { PicpyError } from "../diagnostics/errors.ts";
+import { hexDigits } from "../image/numerals.ts";
+import { type Port, wireMs } from "../port/port.ts";
+import { resetBoard } from "../port/reset.ts";
+import { HELLO } from "../wire/protocol.ts";
+import { findIdentity, IDENTITY_BYTES, type Identity } from "./picpy/identity.ts";
+import { Link } from "./picpy/link.ts";
+import { COMMAND_BASE, RATES } from "./picpy/protocol.ts";
+import type { Host } from "./programmer.ts";
+import { ACKS, getInStep, TINY_RATES, type TinyKind, tinyKind } from "./tiny/protocol.ts";
+
+export type SearchOptions = Pick<Host, "likelyBauds" | "reset" | "askForReset">;
+
+export interface PicpyAnswer {
+  readonly name: "picpy";
+  readonly link: Link;
+  readonly identity: Identity;
+}
+
+export interface TinyAnswer {
+  readonly name: "tiny";
+  readonly kind: TinyKind;
+  readonly baud: number;
+}
+
+type Answer = PicpyAnswer | TinyAnswer;
+type Name = Answer["name"];
+
+/** Longer than the picpy bootloader's gap, and short enough to try every rate within its window. */
+const QUICK_MS = 50;
+/** Tiny Bootloader would take a second hello for the start of a packet, so its answer is given longer. */
+const PATIENT_MS = 180;
+/** The silence that shows two bytes to be a whole answer, and not the start of a program's text. */
+const SETTLE_MS = 10;
+const KEPT_BYTES = 64;
+const LONGEST_STRANGE_ANSWER = 4;
+/** Any request that passes its check makes the picpy bootloader stay. This one reads a word. */
+const STAY = { command: COMMAND_BASE, body: [0, 0, 1, 1], replyBytes: 2, workMs: 0 };
+
+function tinyIn(answer: readonly number[]): TinyKind | undefined {
+  return answer.map((id, index) => tinyKind(id, answer[index + 1])).findLast(Boolean);
+}
+
+/** Says hello at one rate after another. A program that has ended takes that as its cue to hand back. */
+class Prober {
+  heardAnything = false;
+  /** The last answer that ended as Tiny Bootloader's does, but with an ID that is not known. */
+  strangeAnswer?: string;
+  private hellos = 0;
+  /** Kept from one probe to the next, for a network whose replies come late. */
+  private received: number[] = [];
+
+  constructor(private readonly port: Port) {}
+
+  async reset(method: string | undefined): Promise<void> {
+    if (await resetBoard(this.port, method)) this.hellos = 0;
+  }
+
+  async probe(baud: number, waitMs: number): Promise<Answer | undefined> {
+    const { port } = this;
+    await port.setBaud(baud);
+    if (this.hellos++ === 0) await port.read(0);
+    await port.write(Uint8Array.of(HELLO));
+    let answer: number[] = [];
+    const began = port.now();
+    const remaining = () => began + waitMs + wireMs(answer.length > 0 ? IDENTITY_BYTES + 4 : 0, baud) - port.now();
+    const looksTiny = () => answer.length === 2 && tinyIn(answer) !== undefined;
+    do {
+      const bytes = Array.from(await port.read(looksTiny() ? SETTLE_MS : Math.max(remaining(), 0)));
+      if (bytes.length === 0) break;
+      answer = answer.concat(bytes).slice(-KEPT_BYTES);
+      this.received = this.received.slice(-KEPT_BYTES).concat(bytes);
+      const identity = findIdentity(this.received, port.name);
+      if (!identity) continue;
+      this.received = [];
+      const link = new Link(port, baud);
+      return (await link.attempt(STAY)) && { name: "picpy", link, identity };
+    } while (remaining() > 0);
+    this.heardAnything ||= answer.length > 0;
+
+    const kind = answer.length < KEPT_BYTES ? tinyIn(answer) : undefined;
+    const isInStep = looksTiny() && this.hellos === 1;
+    if (kind && (isInStep || (await getInStep(port, PATIENT_MS)))) return { name: "tiny", kind, baud };
+    if (!kind) this.checkKnown(answer);
+    return undefined;
+  }
+
+  /** Noise can look like a bootloader once, but hardly twice in the same way. */
+  private checkKnown(answer: readonly number[]): void {
+    if (answer.length < 2 || answer.length > LONGEST_STRANGE_ANSWER || !ACKS.includes(answer[answer.length - 1])) return;
+    const shown = answer.map((byte) => hexDigits(byte, 2)).join(" ");
+    if (shown === this.strangeAnswer) throw silence(this.port, this);
+    this.strangeAnswer = shown;
+  }
+}
+
+function silence({ name }: Port, { heardAnything, strangeAnswer }: Prober): PicpyError {
+  if (strangeAnswer) {
+    return new PicpyError("programmer", `an unknown bootloader on ${name} answers ${strangeAnswer}`, {
+      hint: "picpy knows its own and Tiny Bootloader for the PIC16F87x; use this one's own software, or an ICSP programmer",
+    });
+  }
+  const message = heardAnything ? `the board on ${name} sends bytes, but no bootloader answers` : `nothing answers on ${name}`;
+  const wiring = "check the board's power, and that the adapter's TX goes to RC7 and its RX to RC6; ";
+  return new PicpyError("programmer", message, {
+    hint:
+      `${heardAnything ? "" : wiring}press the reset button just after flash starts, or give --reset; ` +
+      "a new chip needs 'picpy bootloader' once; a K150 or ZEPPP needs --programmer; 'picpy doctor' looks closer",
+  });
+}
+
+/** Tiny Bootloader leaves if its first byte comes at another rate, so each pass leads with one of its rates. */
+function probesOf(lead: number, [likely, program = likely]: readonly number[], wanted?: Name): [number, number][] {
+  const patience = wanted === "picpy" ? QUICK_MS : PATIENT_MS;
+  const handBack: [number, number][] = program === lead ? [] : [[program, QUICK_MS]];
+  const others = wanted === "tiny" ? [] : [...new Set([likely, ...RATES])].filter((baud) => baud !== lead);
+  return [[lead, patience], ...handBack, [lead, patience], ...others.map((baud): [number, number] => [baud, QUICK_MS])];
+}
+
+function checked<Wanted extends Name>(answer: Answer, port: Port, wanted?: Wanted) {
+  if (wanted === undefined || answer.name === wanted) return answer as Extract<Answer, { name: Wanted }>;
+  const which = wanted === "picpy" ? "Tiny Bootloader, not picpy's" : "the picpy bootloader, not Tiny";
+  throw new PicpyError("programmer", `the chip on ${port.name} has ${which}`, {
+    hint: `leave out --programmer, or give --programmer ${answer.name}`,
+  });
+}
+
+/** Finds the bootloader's rate. The picpy bootloader then waits until it is told to start, and Tiny for a second. */
+export async function findBootloader<Wanted extends Name>(port: Port, options: SearchOptions, wanted?: Wanted) {
+  const [likely] = options.likelyBauds;
+  const leads = [likely, likely, ...TINY_RATES.filter((baud) => baud !== likely), likely];
+  const prober = new Prober(port);
+  for (let pass = 0; pass < leads.length || options.askForReset; pass++) {
+    // The first reset is given two passes, for a board that is slow to come up.
+    if (pass !== 1 && pass < leads.length) await prober.reset(options.reset);
+    if (pass === 2) options.askForReset?.();
+    for (const [baud, waitMs] of probesOf(leads[pass] ?? likely, options.likelyBauds, wanted)) {
+      const answer = await prober.probe(baud, waitMs);
+      if (!answer) continue;
+      if (answer.name === "picpy" && wanted === "tiny") await answer.link.release();
+      return checked(answer, port, wanted);
+    }
+  }
+  throw silence(port, prober);
+}

@@ -1,0 +1,231 @@
+// The order of work and the checks that all ICSP programmers share.
+import type { Chip } from "../../chip/chip.ts";
+import { CHIP_NAMES, chipWithDeviceId } from "../../chip/chips.ts";
+import { configWord } from "../../chip/config.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "../../image/image.ts";
+import { formatHex } from "../../image/numerals.ts";
+import { ignoreFor } from "../../port/port.ts";
+import { differingSettings, isOn, listSettings, showConfig } from "../config-word.ts";
+import {
+  ANOTHER_IMAGE,
+  areBlank,
+  cellsAfter,
+  checkSame,
+  ERASED_CELL,
+  eepromOf,
+  erasedWords,
+  flashOf,
+  imageOfFlash,
+} from "../contents.ts";
+import { VECTOR_WORDS } from "../first-words.ts";
+import type { Found, Host, Job, Programmer, Written } from "../programmer.ts";
+import type { ConfigArea, IcspDriver } from "./driver.ts";
+import { checkConfigIsSafe, checkNoBootloader, protectedEeprom } from "./safety.ts";
+
+const DID_NOT_TAKE = "check that the chip is well seated and has 5 V, and try again; it may be worn out";
+/** Time for what the chip printed earlier to arrive, and be dropped. */
+const CONSOLE_QUIET_MS = 100;
+
+const idsOf = (image: Image) => erasedWords(ID_WORDS).map((erased, index) => image.get(ID_ADDRESS + index) ?? erased);
+/** Not every programmer carries more of an ID word than its low byte. */
+const sameIds = (a: readonly number[], b: readonly number[]) => a.every((word, index) => ((word ^ b[index]) & 0xff) === 0);
+const startsWith = (words: readonly number[], start: readonly number[]) => start.every((word, at) => word === words[at]);
+
+function chipOf({ deviceId }: ConfigArea, { title, checklist }: IcspDriver): Chip {
+  const chip = chipWithDeviceId(deviceId);
+  if (chip) return chip;
+  const id = `device ID ${formatHex(deviceId)}`;
+  if (deviceId === 0 || deviceId === ERASED_WORD) {
+    throw new PicpyError("programmer", `no chip answers ${title} (${id})`, { hint: checklist });
+  }
+  throw new PicpyError("programmer", `${title} finds a chip that picpy does not know (${id})`, {
+    hint: `the chips are ${CHIP_NAMES.join(", ")}; if it is one of them, ${checklist}`,
+  });
+}
+
+export class IcspProgrammer implements Programmer {
+  readonly title: string;
+
+  private constructor(
+    private readonly driver: IcspDriver,
+    private readonly chip: Chip,
+    private area: ConfigArea,
+    private readonly host: Host,
+  ) {
+    this.title = driver.title;
+  }
+
+  static async connect(driver: IcspDriver, host: Host): Promise<IcspProgrammer> {
+    try {
+      await driver.select(host.board.chip);
+      const area = await driver.readConfig();
+      const chip = chipOf(area, driver);
+      if (chip !== host.board.chip) await driver.select(chip);
+      return new IcspProgrammer(driver, chip, area, host);
+    } catch (error) {
+      await driver.release().catch(() => undefined);
+      throw error;
+    }
+  }
+
+  get found(): Found {
+    const { chip, area, driver } = this;
+    return { chip, config: area.config, flashLimit: chip.flashWords, needsLvp: driver.isLowVoltage };
+  }
+
+  async write(job: Job): Promise<Written> {
+    const { driver, chip, host } = this;
+    const flash = flashOf(job.image);
+    if (flash.length === 0) return { changed: await this.updateEeprom(job), verified: true, warnings: [] };
+
+    const warnings: string[] = [];
+    const config = job.image.get(CONFIG_ADDRESS) ?? configWord({ ...host.board, chip, needsLvp: driver.isLowVoltage });
+    if (!job.image.has(CONFIG_ADDRESS)) warnings.push("the file has no configuration word, so the board's default is used");
+    if (!host.force) checkConfigIsSafe(chip, config, driver.isLowVoltage);
+    const ids = idsOf(job.image);
+
+    const present = await this.readUnlessOther(flash);
+    const isLocked = this.has("CP") || this.has("CPD");
+    const sameSettings = differingSettings(chip, config, this.area.config).length === 0 && sameIds(ids, this.area.ids);
+    if (!isLocked && sameSettings && startsWith(present, this.padded(flash))) {
+      return { changed: await this.updateEeprom(job), verified: true, config: this.area.config, warnings };
+    }
+    if (!host.force) checkNoBootloader(chip, present);
+
+    const cells = await this.cellsToKeep(warnings);
+    await this.eraseAround(cells, cellsAfter(job, cells));
+    await driver.writeFlash(flash);
+    // Protection makes the flash read as zeros, so this comes first.
+    checkSame(0, flash, await driver.readFlash(flash.length), DID_NOT_TAKE);
+    await driver.writeConfig(ids, config);
+    this.area = await driver.readConfig();
+    warnings.push(...this.checkArea(ids, config, DID_NOT_TAKE));
+    return { changed: true, verified: true, config: this.area.config, warnings };
+  }
+
+  async verify({ image, isPicpy }: Job): Promise<string[]> {
+    const flash = flashOf(image);
+    if (flash.length > 0) checkSame(0, flash, await this.readOpenFlash(flash.length), ANOTHER_IMAGE);
+    if (!isPicpy && eepromOf(image).size > 0) {
+      const cells = await this.readEeprom();
+      checkSame(EEPROM_ADDRESS, cellsAfter({ image, isPicpy }, cells), cells, ANOTHER_IMAGE);
+    }
+    if (flash.length === 0) return [];
+    return this.checkArea(idsOf(image), image.get(CONFIG_ADDRESS) ?? this.area.config, ANOTHER_IMAGE);
+  }
+
+  async readProgram() {
+    const image = imageOfFlash(await this.readOpenFlash(this.chip.flashWords));
+    for (const [index, word] of this.area.ids.entries()) if (word !== ERASED_WORD) image.set(ID_ADDRESS + index, word);
+    return { image: image.set(CONFIG_ADDRESS, this.area.config), warnings: [] };
+  }
+
+  /** Neither protocol has a checksum, and what is read here may be all that is left of it after an erase. */
+  async readEeprom(): Promise<number[]> {
+    if (this.has("CPD")) throw protectedEeprom("read");
+    const [cells, again] = [await this.driver.readEeprom(), await this.driver.readEeprom()];
+    if (startsWith(cells, again)) return cells;
+    throw new PicpyError("programmer", "the EEPROM reads differently each time", { hint: this.driver.checklist });
+  }
+
+  async erase(keepsEeprom: boolean): Promise<string[]> {
+    const { driver, chip } = this;
+    if (!this.host.force) checkNoBootloader(chip, await driver.readFlash(VECTOR_WORDS));
+    const warnings: string[] = [];
+    const cells = await this.cellsToKeep(warnings);
+    await this.eraseAround(cells, keepsEeprom ? cells : this.blankCells);
+    checkSame(0, this.padded([]), await driver.readFlash(chip.flashWords), DID_NOT_TAKE);
+    this.area = await driver.readConfig();
+    return [...warnings, ...this.checkArea(erasedWords(ID_WORDS), ERASED_WORD, DID_NOT_TAKE)];
+  }
+
+  async start(baud?: number): Promise<Uint8Array> {
+    const { console } = this.host;
+    await this.driver.hold();
+    if (console && baud !== undefined) {
+      await console.setBaud(baud);
+      await ignoreFor(console, CONSOLE_QUIET_MS);
+    }
+    await this.driver.release();
+    return new Uint8Array();
+  }
+
+  release(): Promise<void> {
+    return this.driver.release();
+  }
+
+  private has(setting: string): boolean {
+    return isOn(this.chip, this.area.config, setting);
+  }
+
+  private get blankCells(): number[] {
+    return Array<number>(this.chip.eepromBytes).fill(ERASED_CELL);
+  }
+
+  private padded(flash: readonly number[]): number[] {
+    return erasedWords(this.chip.flashWords).map((erased, address) => flash[address] ?? erased);
+  }
+
+  /** As much of the chip's flash as it takes to tell whether that is `flash`. */
+  private async readUnlessOther(flash: readonly number[]): Promise<number[]> {
+    let present: number[] = [];
+    for (const count of [VECTOR_WORDS, flash.length, this.chip.flashWords]) {
+      if (present.length < count && startsWith(this.padded(flash), present)) present = await this.driver.readFlash(count);
+    }
+    return present;
+  }
+
+  private async readOpenFlash(count: number): Promise<number[]> {
+    if (!this.has("CP")) return this.driver.readFlash(count);
+    const message = `the chip is code-protected (${listSettings(this.chip, this.area.config, ["CP"])}), so its flash cannot be read`;
+    throw new PicpyError("programmer", message, { hint: "only erasing or flashing the chip lifts that" });
+  }
+
+  private async updateEeprom(job: Job): Promise<boolean> {
+    if (eepromOf(job.image).size === 0) return false;
+    const present = await this.readEeprom();
+    return this.writeEeprom(cellsAfter(job, present), present);
+  }
+
+  private async writeEeprom(cells: readonly number[], present: readonly number[]): Promise<boolean> {
+    if (startsWith(present, cells)) return false;
+    await this.driver.writeEeprom(cells, present);
+    checkSame(EEPROM_ADDRESS, cells, await this.driver.readEeprom(), DID_NOT_TAKE);
+    return true;
+  }
+
+  private async cellsToKeep(warnings: string[]): Promise<number[]> {
+    if (this.has("CPD")) {
+      if (!this.host.force) throw protectedEeprom("kept");
+      warnings.push("the EEPROM was protected, and is lost");
+      return this.blankCells;
+    }
+    return this.readEeprom();
+  }
+
+  /** The EEPROM is put back at once, so that it is missing for as short a time as can be. */
+  private async eraseAround(before: readonly number[], after: readonly number[]): Promise<void> {
+    const { keeper } = this.host;
+    if (!areBlank(before)) keeper.save(before);
+    await this.driver.erase();
+    await this.writeEeprom(after, await this.driver.readEeprom());
+    if (!areBlank(before)) keeper.settle();
+  }
+
+  /** Compares the ID words and the configuration word, and gives warnings. */
+  private checkArea(ids: readonly number[], config: number, hint: string): string[] {
+    const { chip, area, driver } = this;
+    const names = differingSettings(chip, config, area.config);
+    const keptLvp = driver.isLowVoltage && names.includes("LVP");
+    if (names.length > Number(keptLvp)) {
+      const [holds, wanted] = [area.config, config].map((word) => listSettings(chip, word, names));
+      const message = `the configuration word has ${holds}, not ${wanted}; it is ${showConfig(chip, area.config)}`;
+      throw new PicpyError("verify", message, { hint });
+    }
+    return [
+      ...(keptLvp ? ["LVP stays on, since only a high-voltage programmer can turn it off; RB3 is no I/O pin"] : []),
+      ...(sameIds(ids, area.ids) ? [] : ["the chip's ID words are not the file's"]),
+    ];
+  }
+}

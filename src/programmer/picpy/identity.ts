@@ -1,0 +1,32 @@
+import type { Chip } from "../../chip/chip.ts";
+import { chipWithDeviceId } from "../../chip/chips.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { formatHex } from "../../image/numerals.ts";
+import { crc16 } from "../../wire/crc.ts";
+import { HELLO } from "../../wire/protocol.ts";
+import { findReply } from "./link.ts";
+import { CLOCK_SPLIT, toWords, VERSION } from "./protocol.ts";
+
+/** What a bootloader says of itself. */
+export interface Identity {
+  readonly chip: Chip;
+  readonly clockHz: number;
+  readonly config: number;
+  /** Its first address. A program has the flash below. */
+  readonly start: number;
+}
+
+export const IDENTITY_BYTES = 12;
+
+/** Finds the answer to a hello among other bytes. */
+export function findIdentity(received: readonly number[], portName: string): Identity | undefined {
+  const reply = findReply(received, crc16([HELLO]), IDENTITY_BYTES);
+  if (!reply) return undefined;
+  const [version, start, deviceId, clockLow, clockHigh, config] = toWords(reply.payload);
+  const chip = chipWithDeviceId(deviceId);
+  if (version === VERSION && chip) return { chip, clockHz: (clockHigh << CLOCK_SPLIT) | clockLow, config, start };
+  const what = chip ? `is version ${version}` : `is for a chip with the ID ${formatHex(deviceId)}`;
+  throw new PicpyError("programmer", `the bootloader on ${portName} ${what}, which this picpy does not know`, {
+    hint: "update picpy",
+  });
+}

@@ -1,0 +1,80 @@
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS } from "../../image/image.ts";
+import { isOn } from "../config-word.ts";
+import { ANOTHER_IMAGE, areBlank, checkSame, ERASED_CELL, erasedWords, imageOfEeprom, imageOfFlash } from "../contents.ts";
+import { STUB_WORDS, VECTOR_WORDS, wordsOfStub } from "../first-words.ts";
+import type { Found, Host, Job, Programmer, Written } from "../programmer.ts";
+import type { Bootloader } from "./bootloader.ts";
+import { planFor } from "./plan.ts";
+import { cellsToWrite, differing, holdsWholeProgram, writePlan } from "./write.ts";
+
+const NO_PROGRAM = "the chip holds no whole program: it was erased, or a flash was cut off";
+
+export class PicpyProgrammer implements Programmer {
+  readonly title = "the picpy bootloader";
+  readonly found: Found;
+
+  constructor(
+    private readonly bootloader: Bootloader,
+    private readonly host: Host,
+  ) {
+    const { chip, clockHz, config, start } = bootloader.identity;
+    this.found = { chip, clockHz, config, baud: bootloader.baud, flashLimit: start, needsLvp: isOn(chip, config, "LVP") };
+  }
+
+  async write({ image, isPicpy }: Job): Promise<Written> {
+    const plan = planFor(image, this.bootloader.identity, isPicpy);
+    const written = await writePlan(this.bootloader, plan, { onAdvance: this.host.onAdvance });
+    return { changed: written > 0, verified: true, warnings: plan.warnings };
+  }
+
+  async verify({ image, isPicpy }: Job): Promise<readonly string[]> {
+    const { bootloader } = this;
+    const plan = planFor(image, bootloader.identity, isPicpy);
+    const cells = isPicpy ? [] : await cellsToWrite(bootloader, plan);
+    for (const { address, words } of [...(await differing(bootloader, plan.flash)), ...cells]) {
+      checkSame(address, words, await bootloader.read(address, words.length), ANOTHER_IMAGE);
+    }
+    if (plan.flash.length === 0 || (await holdsWholeProgram(bootloader))) return plan.warnings;
+    throw new PicpyError("verify", NO_PROGRAM, { hint: "flash it again" });
+  }
+
+  /** Gives the program as it was before its first words were moved, and without the bootloader. */
+  async readProgram() {
+    const { bootloader } = this;
+    const { start, config } = bootloader.identity;
+    const words = erasedWords(start + STUB_WORDS);
+    const used = await bootloader.differing({ address: VECTOR_WORDS, words: words.slice(VECTOR_WORDS) });
+    for (const [index, chunk] of used.entries()) {
+      words.splice(chunk.address, chunk.words.length, ...(await bootloader.read(chunk.address, chunk.words.length)));
+      this.host.onAdvance?.("reading", index + 1, used.length);
+    }
+    words.splice(0, VECTOR_WORDS, ...wordsOfStub(words.splice(start)));
+    const warnings = (await holdsWholeProgram(bootloader)) ? [] : [NO_PROGRAM];
+    return { image: imageOfFlash(words).set(CONFIG_ADDRESS, config), warnings };
+  }
+
+  readEeprom(): Promise<number[]> {
+    return this.bootloader.read(EEPROM_ADDRESS, this.bootloader.identity.chip.eepromBytes);
+  }
+
+  async erase(keepsEeprom: boolean): Promise<string[]> {
+    const { keeper, onAdvance } = this.host;
+    const cells = keepsEeprom ? [] : await this.readEeprom();
+    if (!areBlank(cells)) keeper.save(cells);
+    const words = erasedWords(this.bootloader.identity.start + STUB_WORDS - VECTOR_WORDS);
+    const eeprom = imageOfEeprom(cells.map(() => ERASED_CELL));
+    const plan = { flash: [{ address: VECTOR_WORDS, words }], eeprom, eepromDefaults: false, warnings: [] };
+    await writePlan(this.bootloader, plan, { onAdvance, isProgram: false });
+    if (!areBlank(cells)) keeper.settle();
+    return [];
+  }
+
+  start(baud?: number): Promise<Uint8Array> {
+    return this.bootloader.start(baud);
+  }
+
+  release(): Promise<void> {
+    return this.bootloader.release();
+  }
+}

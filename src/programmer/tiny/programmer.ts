@@ -1,0 +1,159 @@
+import { configWord } from "../../chip/config.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD } from "../../image/image.ts";
+import { ignoreFor, type Port } from "../../port/port.ts";
+import { differingSettings, listSettings } from "../config-word.ts";
+import { ERASED_CELL, eepromOf, erasedWords, flashOf } from "../contents.ts";
+import { VECTOR_WORDS } from "../first-words.ts";
+import { findBootloader, type TinyAnswer } from "../hello.ts";
+import type { Found, Host, Job, Programmer, Written } from "../programmer.ts";
+import { flashLimitOf, layOut, slotOf } from "./layout.ts";
+import {
+  eepromPacket,
+  eepromPauseMs,
+  flashPacket,
+  longestWaitMs,
+  SHORTEST_WAIT_MS,
+  sendPacket,
+  type TinyKind,
+} from "./protocol.ts";
+
+const RESENDS = 3;
+const RECONNECTS = 3;
+/** After this much silence a packet may come too late. */
+const SAFE_SILENCE_MS = 750;
+/** Its time-out is longest on a slow clock, and it does not say which it has. */
+const SLOW_CLOCK_HZ = 3.5e6;
+const SLOW_CLOCK_BAUD = 19200;
+
+function cannot(what: string): Promise<never> {
+  const hint = "its protocol has no way to read; use an ICSP programmer, or the picpy bootloader";
+  return Promise.reject(new PicpyError("programmer", `Tiny Bootloader cannot ${what}`, { hint }));
+}
+
+export class TinyProgrammer implements Programmer {
+  readonly title: string;
+  readonly found: Found;
+  private readonly kind: TinyKind;
+  private readonly baud: number;
+  private lastHeard: number;
+
+  constructor(
+    private readonly port: Port,
+    { kind, baud }: TinyAnswer,
+    private readonly host: Host,
+  ) {
+    this.kind = kind;
+    this.baud = baud;
+    this.title = `Tiny Bootloader (${kind.reservedWords} words, ${kind.chips})`;
+    this.found = { baud, flashLimit: flashLimitOf(kind), needsLvp: false };
+    this.lastHeard = port.now();
+  }
+
+  async write(job: Job): Promise<Written> {
+    const { image, isPicpy } = job;
+    const { chip } = this.host.board;
+    if (isPicpy && this.kind.flashWords !== chip.flashWords) {
+      throw new PicpyError("programmer", `the chip is a ${this.kind.chips}, for which picpy cannot compile`);
+    }
+    const hasCode = flashOf(image).length > 0;
+    const warnings = hasCode ? this.checkConfig(job) : [];
+    // A compiled program's cells are only first contents, which its start sees to.
+    const cells = isPicpy && hasCode ? [] : [...eepromOf(image)];
+    await this.writeAll(
+      hasCode ? layOut(job, this.kind, chip) : undefined,
+      cells.map(([address, byte]) => [address - EEPROM_ADDRESS, byte]),
+    );
+    return { changed: true, verified: false, warnings };
+  }
+
+  verify = () => cannot("verify");
+  readProgram = () => cannot("read the flash");
+  readEeprom = () => cannot("read the EEPROM");
+
+  async erase(keepsEeprom: boolean): Promise<string[]> {
+    const { force, board } = this.host;
+    // The first packet is left alone, since it leads to the bootloader.
+    const words = new Map([...erasedWords(slotOf(this.kind)).entries()].slice(VECTOR_WORDS));
+    const count = (board.chip.eepromBytes * this.kind.flashWords) / board.chip.flashWords;
+    const cells = Array.from({ length: count }, (_, cell) => [cell, ERASED_CELL] as const);
+    await this.writeAll(words, force && !keepsEeprom ? cells : []);
+    const kept = "the EEPROM was left as it is, since Tiny Bootloader cannot copy it first; --force erases it too";
+    return ["Tiny Bootloader cannot verify that the flash is erased", ...(force || keepsEeprom ? [] : [kept])];
+  }
+
+  /** Only silence starts the program, and any byte sent sooner would begin a packet. */
+  async start(baud = this.baud): Promise<Uint8Array> {
+    const { port } = this;
+    await port.setBaud(baud);
+    const first: number[] = [];
+    const waitMs = longestWaitMs(this.baud > SLOW_CLOCK_BAUD ? this.host.board.clockHz : SLOW_CLOCK_HZ);
+    const left = () => this.lastHeard + (first.length > 0 ? SHORTEST_WAIT_MS : waitMs) - port.now();
+    while (left() > 0) first.push(...(await port.read(left())));
+    return Uint8Array.from(first);
+  }
+
+  async release(): Promise<void> {
+    await this.start();
+  }
+
+  /** The word that the bootloader was written with stays in force, and cannot be read. It is usually a plain board's. */
+  private checkConfig({ image, isPicpy }: Job): string[] {
+    const { board, force } = this.host;
+    const wanted = image.get(CONFIG_ADDRESS);
+    const names = wanted === undefined ? [] : differingSettings(board.chip, wanted, configWord(board));
+    if (wanted === undefined || names.length === 0) return [];
+    const message = `the program asks for ${listSettings(board.chip, wanted, names)}, but Tiny Bootloader cannot change the configuration word`;
+    if (!isPicpy || force) return [message];
+    const hint = "write it with an ICSP programmer, or give --force if the bootloader was built with these settings";
+    throw new PicpyError("hex", message, { hint });
+  }
+
+  /** With an erased slot the bootloader only starts itself. So that is written first, and the real slot last. */
+  private async writeAll(words: Map<number, number> | undefined, cells: readonly (readonly [number, number])[]) {
+    const { kind } = this;
+    const startOf = (address: number) => address - (address % kind.packetWords);
+    const packetAt = (start: number, from?: Map<number, number>) =>
+      flashPacket(start, erasedWords(kind.packetWords).map((_, index) => from?.get(start + index) ?? ERASED_WORD));
+    const slot = startOf(slotOf(kind));
+    const starts = [...new Set([...(words?.keys() ?? [])].map(startOf))].sort((a, b) => a - b);
+    const body = starts.filter((start) => start !== slot && (start > 0 || words?.has(0)));
+    const steps = [
+      ...(words ? [packetAt(slot), ...body.map((start) => packetAt(start, words))] : []).map((bytes) => ({ bytes, pauseMs: 0 })),
+      ...cells.map(([cell, byte]) => ({ bytes: eepromPacket(kind, cell, byte), pauseMs: eepromPauseMs(kind) })),
+      ...(words ? [{ bytes: packetAt(slot, words), pauseMs: 0 }] : []),
+    ];
+    for (const [index, { bytes, pauseMs }] of steps.entries()) {
+      await this.deliver(bytes);
+      await ignoreFor(this.port, pauseMs);
+      this.host.onAdvance?.("writing", index + 1, steps.length);
+    }
+  }
+
+  private async deliver(bytes: Uint8Array): Promise<void> {
+    const { port } = this;
+    let outcome = "lost";
+    for (let reconnects = 0; reconnects <= RECONNECTS; reconnects++) {
+      const isListening = reconnects === 0 && port.now() - this.lastHeard < SAFE_SILENCE_MS;
+      if (!isListening) await this.reconnect();
+      for (let resends = 0; resends <= RESENDS; resends++) {
+        outcome = await sendPacket(port, this.baud, this.kind, bytes);
+        this.lastHeard = port.now();
+        if (outcome === "written") return;
+        if (outcome === "lost") break;
+      }
+    }
+    const how = outcome === "lost" ? "stopped answering" : "keeps rejecting a packet as damaged";
+    throw new PicpyError("programmer", `Tiny Bootloader on ${port.name} ${how}`, {
+      hint: "check the board's power and the cable, and flash again",
+    });
+  }
+
+  /** Lets the bootloader give up what it was receiving, and says hello again. */
+  private async reconnect(): Promise<void> {
+    await this.start();
+    const { likelyBauds } = this.host;
+    await findBootloader(this.port, { ...this.host, likelyBauds: [this.baud, ...likelyBauds.slice(1)] }, "tiny");
+    this.lastHeard = this.port.now();
+  }
+}
