@@ -1,134 +1,179 @@
 import { defaultBaud } from "../chip/baud.ts";
-import type { Board } from "../chip/chip.ts";
+import { formatClock } from "../chip/clock.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
-import { openPort } from "../port/open.ts";
-import { type Port, startingWith } from "../port/port.ts";
+import { interruptible, type Port, startingWith } from "../port/port.ts";
 import { releaseReset } from "../port/reset.ts";
-import { Bootloader } from "../programmer/picpy/bootloader.ts";
-import { planFor } from "../programmer/picpy/plan.ts";
-import { RESERVED_WORDS } from "../programmer/picpy/protocol.ts";
-import { writePlan } from "../programmer/picpy/write.ts";
+import { showConfig } from "../programmer/config-word.ts";
+import { connect, isIcsp } from "../programmer/connect.ts";
+import { flashOf, imageOfEeprom } from "../programmer/contents.ts";
+import type { Advance, Programmer, Written } from "../programmer/programmer.ts";
 import type { Settings } from "../project/settings.ts";
 import type { Machine } from "../simulator/machine.ts";
-import { describeBoard } from "./describe.ts";
+import { describeBoard, describeChip } from "./describe.ts";
+import { EepromBackups } from "./eeprom-backups.ts";
 import type { Program } from "./program.ts";
-import { SimulatedPort } from "./simulated-port.ts";
+import { doubtsClock, type Target, targetFound } from "./target.ts";
+import { openWires, type Wires } from "./wires.ts";
+
+export { expectedTarget, type Target } from "./target.ts";
 
 export interface ConnectionOptions {
   readonly onProgress?: (message: string) => void;
+  readonly onAdvance?: Advance;
   /** Asks a person for the reset button. Without it, a silent board is an error. */
   readonly askForReset?: () => void;
-}
-
-/** What a program must be built for. */
-export interface Target {
-  readonly board: Board;
-  /** Words of flash that it may use. */
-  readonly flashLimit: number;
-}
-
-export interface Written {
-  /** False if the chip already held the program. */
-  readonly changed: boolean;
-  readonly warnings: readonly string[];
-}
-
-/** The target that the settings lead one to expect, before any board has been asked. */
-export function expectedTarget({ board }: Settings): Target {
-  return { board, flashLimit: board.chip.flashWords - RESERVED_WORDS };
-}
-
-/** A board's chip may be swapped for its sibling, but a chip that was named, or any clock, must be the one found. */
-function boardFound({ board, stated, port }: Settings, found: Pick<Board, "chip" | "clockHz">): Board {
-  const wrongChip = stated.has("chip") && found.chip !== board.chip;
-  const wrongClock = (stated.has("clock") || stated.has("board")) && found.clockHz !== board.clockHz;
-  if (!wrongChip && !wrongClock) return { ...board, chip: found.chip, clockHz: found.clockHz };
-  const message = `the board on ${port} is a ${describeBoard(found)}, not a ${describeBoard(board)}`;
-  const hint = "correct the board, chip or clock that you gave, or leave it out, and picpy will use what it finds";
-  throw new PicpyError("programmer", message, { hint });
-}
-
-async function open({ port, board }: Settings): Promise<Port> {
-  if (port?.trim() === "") throw new PicpyError("usage", "the port's name is empty");
-  if (port === undefined) {
-    const hint = "give --port /dev/ttyUSB0 (or COM3, tcp://host:port, or sim for a simulated board), or set PICPY_PORT";
-    throw new PicpyError("usage", "there is no port to flash through", { hint });
-  }
-  if (port !== "sim") return openPort(port);
-  return new SimulatedPort((await import("./simulated-board.ts")).boardWithBootloader(board));
+  /** Allows overwriting a bootloader, code protection, and turning off the programming mode in use. */
+  readonly force?: boolean;
+  /** The rate at which the bootloader is looked for first. */
+  readonly bootloaderBaud?: number;
+  /** Makes the programmer's work fail at its next step. */
+  readonly signal?: AbortSignal;
 }
 
 /** A board behind a port, whatever programs it. The streams that it gives out end with `close`. */
 export class Connection {
   /** Set while the chip is stopped for programming. */
-  private bootloader?: Bootloader;
+  private stopped?: Programmer;
   private programBaud?: number;
+  private readonly backups = new EepromBackups((path) => this.tell(`a copy of the EEPROM is in ${path}`));
 
-  private constructor(
-    private readonly port: Port,
+  constructor(
+    private readonly wires: Wires,
     private readonly settings: Settings,
-    private readonly options: ConnectionOptions,
+    private readonly options: ConnectionOptions = {},
   ) {}
 
   /** Opens the port, and sends nothing. */
-  static async open(settings: Settings, options: ConnectionOptions = {}): Promise<Connection> {
-    return new Connection(await open(settings), settings, options);
+  static async open(settings: Settings, options?: ConnectionOptions): Promise<Connection> {
+    return new Connection(await openWires(settings), settings, options);
+  }
+
+  /** Does some work on a board, and closes its ports whatever happens. */
+  static async use<Result>(settings: Settings, options: ConnectionOptions, work: (connection: Connection) => Promise<Result>) {
+    const connection = await Connection.open(settings, options);
+    return work(connection).finally(() => connection.close());
   }
 
   get name(): string {
-    return this.port.name;
+    return this.wires.port.name;
   }
 
   /** The chip behind the port "sim". */
   get machine(): Machine | undefined {
-    return this.port instanceof SimulatedPort ? this.port.machine : undefined;
+    return this.wires.machine?.();
   }
 
   /** The UART of whatever program is running, which is not reset. */
   async attach(baud: number): Promise<Port> {
-    await releaseReset(this.port, this.settings.reset);
-    await this.port.setBaud(baud);
+    const console = this.console();
+    if (console === this.wires.port) await releaseReset(console, this.settings.reset);
+    await console.setBaud(baud);
     this.programBaud = baud;
-    return this.port;
+    return console;
+  }
+
+  /** Stops the program, and gives what works on the chip until it is started again. */
+  async programmer(): Promise<Programmer> {
+    const { board, baud, reset, programmer } = this.settings;
+    const { bootloaderBaud, signal, askForReset, force, onAdvance } = this.options;
+    const usual = defaultBaud(board.clockHz);
+    const likelyBauds = [bootloaderBaud ?? usual, this.programBaud ?? baud ?? usual];
+    const port = interruptible(this.wires.port, signal);
+    const host = { board, likelyBauds, reset, askForReset, force, onAdvance, keeper: this.backups, console: this.wires.console };
+    this.stopped ??= await connect(port, programmer, host);
+    return this.stopped;
   }
 
   /** Stops the program, and finds out what the board is. */
   async identify(): Promise<Target> {
-    const { identity } = await this.stop();
-    this.options.onProgress?.(`${this.name}: found a ${describeBoard(identity)}`);
-    return { board: boardFound(this.settings, identity), flashLimit: identity.start };
+    const { title, found } = await this.programmer();
+    const { chip, clockHz, baud } = found;
+    if (!chip) this.tell(`found ${title} at ${baud} baud`);
+    else if (clockHz) this.tell(`found a ${describeBoard({ chip, clockHz })}`);
+    else this.tell(`found a ${describeChip(chip)} through ${title}`);
+    return targetFound(this.settings, found);
   }
 
   /** Stops the program, and writes and verifies what the chip does not yet hold. Starts nothing. */
-  async write({ image, mark, size }: Program): Promise<Written> {
-    const bootloader = await this.stop();
-    const plan = planFor(image, bootloader.identity, mark !== undefined);
-    const changed = (await writePlan(bootloader, plan)) > 0 || plan.flash.length === 0;
-    const what = plan.flash.length === 0 ? "the EEPROM" : `${size.words} words`;
-    const how = changed ? "written and verified" : "verified; the chip already held them";
-    this.options.onProgress?.(`${this.name}: ${what} ${how}`);
-    return { changed, warnings: plan.warnings };
+  async write({ image, mark, size, language }: Pick<Program, "image" | "mark" | "size" | "language">): Promise<Written> {
+    const programmer = await this.programmer();
+    const { title, found } = programmer;
+    const hasCode = flashOf(image).length > 0;
+    const earlier = isIcsp(this.settings.programmer) ? this.backups.unsettled() : undefined;
+    const written = await this.guarded(() => programmer.write({ image, isPicpy: mark !== undefined }));
+    if (earlier) this.backups.settle();
+
+    const what = hasCode ? `${size.words} words` : "the EEPROM";
+    if (!written.verified) this.tell(`${what} written`);
+    else this.tell(`${what} ${written.changed || !hasCode ? "written and verified" : "verified; the chip already held them"}`);
+    if (found.chip && written.config !== undefined) this.tell(`configuration word ${showConfig(found.chip, written.config)}`);
+
+    const warnings = [...written.warnings];
+    if (!written.verified) warnings.push(`${title} cannot read, so what was written is not verified`);
+    if (earlier && hasCode) warnings.push(`an earlier run was cut off just after its erase; ${restoreHint(earlier)}`);
+    if (language === "py" && doubtsClock(this.settings, found)) {
+      const clock = formatClock(this.settings.board.clockHz);
+      warnings.push(`the program was built for ${clock}, but the bootloader's rate hints at another clock; give --clock`);
+    }
+    return { ...written, warnings };
+  }
+
+  /** Stops the program, and reads the EEPROM. Rejects under Tiny Bootloader. */
+  async readEeprom(): Promise<number[]> {
+    return (await this.programmer()).readEeprom();
+  }
+
+  /** Stops the program, and sets the EEPROM's cells from 0 on. */
+  async writeEeprom(cells: readonly number[]): Promise<void> {
+    await (await this.programmer()).write({ image: imageOfEeprom(cells), isPicpy: false });
+  }
+
+  /** Gives warnings. */
+  async erase(keepsEeprom: boolean): Promise<readonly string[]> {
+    const programmer = await this.programmer();
+    return this.guarded(() => programmer.erase(keepsEeprom));
   }
 
   /** Starts the chip's program afresh, even if it has hung, and gives its UART from the first byte on. */
   async start(baud?: number): Promise<Port> {
-    const bootloader = await this.stop();
-    this.bootloader = undefined;
+    const console = baud === undefined ? (this.wires.console ?? this.wires.port) : this.console();
+    const first = await (await this.programmer()).start(baud);
+    this.stopped = undefined;
     this.programBaud = baud;
-    return startingWith(await bootloader.start(baud), this.port);
+    return startingWith(first, console);
   }
 
   /** Leaves the chip running, if it holds a whole program. */
   async close(): Promise<void> {
-    await this.bootloader?.release().catch(() => undefined);
-    await this.port.close();
+    await this.stopped?.release().catch(() => undefined);
+    for (const port of new Set([this.wires.port, this.wires.console])) await port?.close();
   }
 
-  private async stop(): Promise<Bootloader> {
-    const { board, baud, reset } = this.settings;
-    const usual = defaultBaud(board.clockHz);
-    const likelyBauds = [usual, this.programBaud ?? baud ?? usual];
-    this.bootloader ??= await Bootloader.connect(this.port, { likelyBauds, reset, ...this.options });
-    return this.bootloader;
+  private console(): Port {
+    if (this.wires.console) return this.wires.console;
+    throw noConsole();
+  }
+
+  private tell(message: string): void {
+    this.options.onProgress?.(`${this.name}: ${message}`);
+  }
+
+  /** A failure between an erase and the return of the EEPROM says where its copy is. */
+  private async guarded<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      const copy = this.backups.unsettled();
+      if (!(error instanceof PicpyError) || copy === undefined) throw error;
+      const notes = [...error.notes, { message: `the EEPROM may have been erased; ${restoreHint(copy)}` }];
+      throw new PicpyError(error.code, error.message, { hint: error.hint, notes });
+    }
   }
 }
+
+const restoreHint = (copy: string) => `'picpy flash ${copy}' with the same programmer puts that chip's EEPROM back`;
+
+export const noConsole = () =>
+  new PicpyError("usage", "an ICSP programmer does not carry the program's UART", {
+    hint: "name the adapter on RC6 and RC7 with --console, or leave results in EEPROM for 'picpy read --eeprom'",
+  });

@@ -1,7 +1,9 @@
-import type { Board } from "../chip/chip.ts";
+import type { Board, Chip } from "../chip/chip.ts";
 import { formatClock } from "../chip/clock.ts";
+
+export const describeChip = ({ name }: Chip) => `PIC${name.toUpperCase()}`;
 
 /** As in "PIC16F877A at 20 MHz". */
 export function describeBoard({ chip, clockHz }: Pick<Board, "chip" | "clockHz">): string {
-  return `PIC${chip.name.toUpperCase()} at ${formatClock(clockHz)}`;
+  return `${describeChip(chip)} at ${formatClock(clockHz)}`;
 }

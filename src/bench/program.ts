@@ -12,6 +12,7 @@ import type { Settings } from "../project/settings.ts";
 import { includeFinder, moduleFinder } from "../project/sources.ts";
 import { type Mark, readMark } from "../wire/marks.ts";
 import { WIRE_VERSION } from "../wire/protocol.ts";
+import { checkLeavesProgrammingPin } from "./low-voltage.ts";
 import type { Size } from "./result.ts";
 
 export type Language = "py" | "asm" | "hex";
@@ -128,6 +129,7 @@ export async function loadProgram(file: string, settings: Settings, options: Loa
   if (settings.baud !== undefined) baudSetting(settings.board.clockHz, settings.baud);
   const language = options.language ?? languageOf(file);
   const loaded = await LOADERS[language](file, settings, options);
+  if (language === "py") checkLeavesProgrammingPin(loaded);
   const mark = readMark(Array.from({ length: ID_WORDS }, (_, index) => loaded.image.get(ID_ADDRESS + index)));
   return { ...loaded, file, language, mark };
 }

@@ -1,8 +1,32 @@
 import type { Board } from "../chip/chip.ts";
 import { bootloaderImage } from "../programmer/picpy/firmware.ts";
 import { Machine } from "../simulator/machine.ts";
+import { isIcsp, type ProgrammerName } from "../programmer/connect.ts";
+import { IcspChip } from "./models/icsp-chip.ts";
+import { IcspConsole } from "./models/icsp-console.ts";
+import { K150Model } from "./models/k150-model.ts";
+import { ModelPort } from "./models/model-port.ts";
+import { tinyModelImage } from "./models/tiny-model.ts";
+import { ZepppModel } from "./models/zeppp-model.ts";
+import { SimulatedPort } from "./simulated-port.ts";
+import type { Wires } from "./wires.ts";
+
+const ICSP_MODELS = { k150: K150Model, zeppp: ZepppModel };
 
 /** A simulated board that holds the picpy bootloader and nothing else. */
 export function boardWithBootloader(board: Board): Machine {
   return new Machine(board, bootloaderImage(board), { warnUnwritten: false });
+}
+
+/** What the port "sim" leads to: a board with a bootloader, or a model of an ICSP programmer with a blank chip. */
+export function simulatedWires(board: Board, programmer?: ProgrammerName): Wires {
+  if (isIcsp(programmer)) {
+    const chip = new IcspChip(board.chip);
+    const console = new IcspConsole(chip, board);
+    return { port: new ModelPort(new ICSP_MODELS[programmer](chip)), console, machine: () => console.machine };
+  }
+  const machine =
+    programmer === "tiny" ? new Machine(board, tinyModelImage(board), { warnUnwritten: false }) : boardWithBootloader(board);
+  const port = new SimulatedPort(machine);
+  return { port, console: port, machine: () => machine };
 }

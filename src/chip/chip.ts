@@ -82,6 +82,8 @@ export interface Board {
   readonly name: string;
   readonly chip: Chip;
   readonly clockHz: number;
+  /** Whether its chip is programmed at low voltage, so that the LVP setting must stay on. */
+  readonly needsLvp?: boolean;
   readonly description?: string;
   /** The board's own names for pins, in capitals, as "LED" for "RB0". `findPin` reads them. */
   readonly pinNames?: ReadonlyMap<string, string>;

@@ -44,7 +44,8 @@ export function configWord(board: Board, settings: Readonly<Record<string, Confi
     word = (word & ~field.mask) | findConfigOption(field, value).bits;
   }
   for (const field of board.chip.config) if (field.default) choose(field, field.default);
-  for (const [name, value] of Object.entries({ FOSC: oscillatorFor(board.clockHz), ...settings })) {
+  const ofBoard = { FOSC: oscillatorFor(board.clockHz), ...(board.needsLvp && { LVP: true }) };
+  for (const [name, value] of Object.entries({ ...ofBoard, ...settings })) {
     choose(findConfigField(board.chip, name), value);
   }
   return word;

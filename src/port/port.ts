@@ -1,3 +1,5 @@
+import { PicpyError } from "../diagnostics/errors.ts";
+
 export interface ModemLines {
   readonly dtr: boolean;
   readonly rts: boolean;
@@ -28,16 +30,30 @@ export async function ignoreFor(port: Port, ms: number): Promise<void> {
   while (port.now() < end) await port.read(end - port.now());
 }
 
-/** The same port, whose next read gives bytes that were taken from it too early. */
-export function startingWith(bytes: Uint8Array, port: Port): Port {
-  const early = bytes.length > 0 ? [bytes] : [];
+function withRead(port: Port, read: Port["read"]): Port {
   return {
     name: port.name,
+    read,
     now: () => port.now(),
-    write: (sent) => port.write(sent),
-    read: async (timeoutMs) => early.pop() ?? port.read(timeoutMs),
+    write: (bytes) => port.write(bytes),
     setBaud: (baud) => port.setBaud(baud),
     setLines: (lines) => port.setLines(lines),
     close: () => port.close(),
   };
+}
+
+/** The same port, whose next read gives bytes that were taken from it too early. */
+export function startingWith(bytes: Uint8Array, port: Port): Port {
+  const early = bytes.length > 0 ? [bytes] : [];
+  return withRead(port, async (timeoutMs) => early.pop() ?? port.read(timeoutMs));
+}
+
+/** The same port, whose next read fails once the signal is given. Later ones work, so that a chip can be let go. */
+export function interruptible(port: Port, signal?: AbortSignal): Port {
+  let hasFailed = false;
+  return withRead(port, async (timeoutMs) => {
+    if (!signal?.aborted || hasFailed) return port.read(timeoutMs);
+    hasFailed = true;
+    throw new PicpyError("port", `the work on ${port.name} was interrupted`);
+  });
 }

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { SerialPort } from "serialport";
 import { PicpyError } from "../diagnostics/errors.ts";
+import { exampleDevice } from "./device-names.ts";
 import type { ModemLines, Port } from "./port.ts";
 import { StreamPort } from "./stream-port.ts";
 
@@ -12,12 +13,12 @@ const OPEN_FAILURES = [
   {
     seen: /no such (file|device)|not found|not a directory/i,
     cause: "does not exist",
-    hint: "plug the adapter in, and check its name: /dev/ttyUSB0 on Linux, /dev/cu.usbserial-* on macOS, COM3 on Windows",
+    hint: `plug the adapter in; 'picpy ports' lists the names, which here look like ${exampleDevice()}`,
   },
   {
     seen: /cannot lock|busy|access denied/i,
     cause: "is busy",
-    hint: "close the program that has it open, such as a serial terminal or another picpy",
+    hint: "close the program that has it open, such as a serial terminal or another picpy; 'picpy doctor' names it",
   },
   {
     seen: /permission denied|not permitted/i,
@@ -58,7 +59,7 @@ class SerialDevice extends StreamPort {
 function openFailure(path: string, message: string): PicpyError {
   const known = OPEN_FAILURES.find(({ seen }) => seen.test(message));
   if (known) return new PicpyError("port", `the port ${path} ${known.cause}`, { hint: known.hint });
-  const hint = "--port takes a serial device, tcp://host:port or sim";
+  const hint = "--port takes a serial device, tcp://host:port, rfc2217://host:port or sim";
   const isDevice = process.platform === "win32" || statSync(path, { throwIfNoEntry: false })?.isCharacterDevice();
   const cause = isDevice ? `cannot be opened as a serial port (${message})` : "is not a serial device";
   return new PicpyError("port", `${path} ${cause}`, { hint });

@@ -17,7 +17,9 @@ export abstract class StreamPort implements Port {
     private readonly remedy: string,
   ) {
     stream.on("data", (chunk: Buffer) => {
-      this.arrived.push(chunk);
+      const data = this.dataIn(chunk);
+      if (data.length === 0) return;
+      this.arrived.push(data);
       this.wake?.();
     });
     for (const event of ["error", "end", "close"]) stream.on(event, () => this.lose());
@@ -48,6 +50,11 @@ export abstract class StreamPort implements Port {
     }
     if (this.arrived.length === 0 && this.failure) throw this.failure;
     return Buffer.concat(this.arrived.splice(0));
+  }
+
+  /** What of a chunk came from the board. */
+  protected dataIn(chunk: Buffer): Buffer {
+    return chunk;
   }
 
   /** Runs a call of the driver's, and takes its failure or its silence for the loss of the port. */

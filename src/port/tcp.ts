@@ -5,6 +5,7 @@ import { StreamPort } from "./stream-port.ts";
 
 const CONNECT_MS = 5000;
 const KEEP_ALIVE_MS = 2000;
+export const SERVER_REMEDY = "check that its server is running, and that no other client is using it";
 
 /** A raw connection carries bytes alone: the server sets the rate, and there are no reset lines. */
 class TcpPort extends StreamPort {
@@ -12,7 +13,7 @@ class TcpPort extends StreamPort {
     name: string,
     private readonly socket: Socket,
   ) {
-    super(name, socket, "check that its server is running, and that no other client is using it");
+    super(name, socket, SERVER_REMEDY);
   }
 
   async setBaud(): Promise<void> {}
@@ -26,11 +27,14 @@ class TcpPort extends StreamPort {
   }
 }
 
-export function openTcp(name: string): Promise<Port> {
-  const address = /^tcp:\/\/(?:\[([^\]]+)\]|([^:/]+)):(\d+)\/?$/i.exec(name);
+export const openTcp = async (name: string): Promise<Port> => new TcpPort(name, await connectSocket(name, "tcp"));
+
+/** Options for pySerial after a "?", as labgrid adds them, are passed over. */
+export function connectSocket(name: string, scheme: string): Promise<Socket> {
+  const address = /^\w+:\/\/(?:\[([^\]]+)\]|([^:/]+)):(\d+)\/?(\?.*)?$/.exec(name);
   const port = Number(address?.[3]);
   if (!address || port < 1 || port > 0xffff) {
-    throw new PicpyError("usage", `'${name}' is not a TCP address`, { hint: "write it as in tcp://localhost:7000" });
+    throw new PicpyError("usage", `'${name}' is not a TCP address`, { hint: `write it as in ${scheme}://localhost:7000` });
   }
   return new Promise((resolve, reject) => {
     const host = address[1] ?? address[2];
@@ -38,14 +42,14 @@ export function openTcp(name: string): Promise<Port> {
     function fail(cause: string): void {
       clearTimeout(timer);
       socket.destroy();
-      const hint = "check the address, and that its server, such as 'picpy serve --tcp', is running";
+      const hint = "check the address, and that its server, such as ser2net or 'picpy serve --tcp', is running";
       reject(new PicpyError("port", `cannot connect to ${name}: ${cause}`, { hint }));
     }
     const timer = setTimeout(() => fail("no answer"), CONNECT_MS);
     socket.once("error", ({ code, message }: NodeJS.ErrnoException) => fail(code ?? message));
     socket.once("connect", () => {
       clearTimeout(timer);
-      resolve(new TcpPort(name, socket));
+      resolve(socket);
     });
   });
 }

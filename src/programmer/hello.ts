@@ -110,12 +110,20 @@ function silence({ name }: Port, { heardAnything, strangeAnswer }: Prober): Picp
   });
 }
 
-/** Tiny Bootloader leaves if its first byte comes at another rate, so each pass leads with one of its rates. */
-function probesOf(lead: number, [likely, program = likely]: readonly number[], wanted?: Name): [number, number][] {
+type Probe = readonly [baud: number, waitMs: number];
+
+/**
+ * Tiny Bootloader leaves if its first byte comes at another rate, so each pass leads with one of its rates, and
+ * goes back to it once a program may have handed back. That takes one hello, or two if the program serves calls.
+ */
+function probesOf(pass: number, lead: number, [likely, program = likely]: readonly number[], wanted?: Name): Probe[] {
   const patience = wanted === "picpy" ? QUICK_MS : PATIENT_MS;
-  const handBack: [number, number][] = program === lead ? [] : [[program, QUICK_MS]];
+  const isOdd = pass % 2 === 1;
+  const quick = (bauds: readonly number[]) => bauds.map((baud): Probe => [baud, QUICK_MS]);
+  const handBack = program === lead ? [lead] : isOdd ? [program, program] : [program];
   const others = wanted === "tiny" ? [] : [...new Set([likely, ...RATES])].filter((baud) => baud !== lead);
-  return [[lead, patience], ...handBack, [lead, patience], ...others.map((baud): [number, number] => [baud, QUICK_MS])];
+  // The last rate of a pass comes at the very end of the picpy bootloader's window.
+  return [[lead, patience], ...quick(handBack), [lead, patience], ...quick(isOdd ? others.reverse() : others)];
 }
 
 function checked<Wanted extends Name>(answer: Answer, port: Port, wanted?: Wanted) {
@@ -135,7 +143,7 @@ export async function findBootloader<Wanted extends Name>(port: Port, options: S
     // The first reset is given two passes, for a board that is slow to come up.
     if (pass !== 1 && pass < leads.length) await prober.reset(options.reset);
     if (pass === 2) options.askForReset?.();
-    for (const [baud, waitMs] of probesOf(leads[pass] ?? likely, options.likelyBauds, wanted)) {
+    for (const [baud, waitMs] of probesOf(pass, leads[pass] ?? likely, options.likelyBauds, wanted)) {
       const answer = await prober.probe(baud, waitMs);
       if (!answer) continue;
       if (answer.name === "picpy" && wanted === "tiny") await answer.link.release();

@@ -18,7 +18,7 @@ export interface Choices {
   readonly clock?: string | number;
   /** The program's rate. By default the fastest standard rate, up to 115200, that the clock gives. */
   readonly baud?: number;
-  /** A serial device, "tcp://host:port" or "sim". */
+  /** A serial device, "tcp://host:port", "rfc2217://host:port" or "sim". */
   readonly port?: string;
   /** What is at the other end of the port. The two bootloaders are told apart without it. */
   readonly programmer?: "picpy" | "tiny" | "k150" | "zeppp";
@@ -151,6 +151,7 @@ function combine(layers: readonly Layer[]): Settings {
   const clock = strongest((layer) => chosen(layer, "clock", parseClock));
   const base = board ?? DEFAULT_BOARD;
   const given = { board, chip, clock };
+  const lowVoltage = first("programmer") === "zeppp" && { needsLvp: true };
 
   const optimise = first("optimise") ?? "size";
   if (optimise !== "size" && optimise !== "speed") {
@@ -158,7 +159,7 @@ function combine(layers: readonly Layer[]): Settings {
   }
   const folders = (paths: readonly string[], folder: string) => paths.map((path) => includedFolder(path, folder));
   return {
-    board: { ...base, chip: chip ?? base.chip, clockHz: clock ?? base.clockHz },
+    board: { ...base, chip: chip ?? base.chip, clockHz: clock ?? base.clockHz, ...lowVoltage },
     stated: new Set((["board", "chip", "clock"] as const).filter((key) => given[key] !== undefined)),
     baud: first("baud"),
     port: first("port"),

@@ -7,11 +7,14 @@ import { RESERVED_WORDS } from "../../programmer/picpy/protocol.ts";
 import { writeWhole } from "../../project/files.ts";
 import { resolveSettings } from "../../project/settings.ts";
 import { EXIT } from "../exit.ts";
-import type { CommonFlags } from "../options.ts";
+import { onBoard, type PortFlags, showOutcome, withPort } from "../connection-options.ts";
+import { installBootloader } from "../../bench/chip-tasks.ts";
+import type { Board } from "../../chip/chip.ts";
+import { isIcsp } from "../../programmer/connect.ts";
 import { printJson, say } from "../streams.ts";
 
-interface BootloaderFlags extends CommonFlags {
-  readonly output: string;
+interface BootloaderFlags extends PortFlags {
+  readonly output?: string;
   readonly config?: string;
 }
 
@@ -21,14 +24,29 @@ function parseConfig(text: string): number {
   throw new PicpyError("usage", `'${text}' is not a configuration word`, { hint: "give 14 bits in hex, as in 0x3F76" });
 }
 
+function summary(board: Board) {
+  const start = board.chip.flashWords - RESERVED_WORDS;
+  const text = `the bootloader for a ${describeBoard(board)}; it leaves ${start} words`;
+  return { facts: { chip: board.chip.name, clock: board.clockHz, start }, text };
+}
+
 export default async function bootloader(flags: BootloaderFlags): Promise<number> {
-  const { board } = resolveSettings(flags);
-  const config = flags.config === undefined ? undefined : parseConfig(flags.config);
+  const { output } = flags;
+  const settings = resolveSettings(flags);
   // The rate in picpy.toml is that of the project's program, so only the flag counts here.
-  writeWhole(flags.output, writeHex(bootloaderImage(board, { baud: flags.baud, config })));
-  const { chip, clockHz } = board;
-  const start = chip.flashWords - RESERVED_WORDS;
-  if (flags.json) await printJson({ status: "ok", files: [flags.output], chip: chip.name, clock: clockHz, start });
-  else if (!flags.quiet) say(`${flags.output}: the bootloader for a ${describeBoard(board)}; it leaves ${start} words`);
-  return EXIT.done;
+  const firmware = { baud: flags.baud, config: flags.config === undefined ? undefined : parseConfig(flags.config) };
+  if (output !== undefined && flags.port === undefined) {
+    writeWhole(output, writeHex(bootloaderImage(settings.board, firmware)));
+    const { facts, text } = summary(settings.board);
+    if (flags.json) await printJson({ status: "ok", files: [output], ...facts });
+    else if (!flags.quiet) say(`${output}: ${text}`);
+    return EXIT.done;
+  }
+  return onBoard(flags, async (options) => {
+    const reached = isIcsp(settings.programmer) ? await withPort(settings, flags) : settings;
+    const { target, board, image, warnings } = await installBootloader(reached, options, firmware);
+    if (output !== undefined) writeWhole(output, writeHex(image));
+    const { facts, text } = summary(board);
+    return showOutcome({ target, files: output === undefined ? [] : [output], ...facts, warnings }, `the chip holds ${text}`, flags);
+  });
 }

@@ -1,7 +1,32 @@
 // The commands that put programs on chips.
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 import * as options from "../options.ts";
 import type { AddCommand } from "./command.ts";
+
+function addProgrammerOptions(command: Command): void {
+  const programmer = new Option("--programmer <name>", "what is at the other end (default: either bootloader)");
+  command
+    .option("-p, --port <port>", "a serial device, tcp://host:port, rfc2217://host:port, or sim for a simulated board")
+    .addOption(programmer.choices(["picpy", "tiny", "k150", "zeppp"]));
+}
+
+function addBootloaderOptions(command: Command): void {
+  command
+    .option("--reset <method>", "rts, dtr, none or a shell command (default: pulse both lines)")
+    .option("--bootloader-baud <rate>", "the rate to look for the bootloader at first", options.positiveInteger);
+}
+
+function addForceOption(command: Command): void {
+  command.option("--force", "allow erasing a bootloader, code protection, and turning low-voltage programming off");
+}
+
+/** For a command that puts a program on a board and talks with it. */
+export function addPortOptions(command: Command): void {
+  addProgrammerOptions(command);
+  command.option("--console <port>", "with k150 or zeppp, the adapter that carries the program's UART");
+  addBootloaderOptions(command);
+  addForceOption(command);
+}
 
 export function defineProgrammerCommands(command: AddCommand): void {
   const flash = command(
@@ -10,13 +35,35 @@ export function defineProgrammerCommands(command: AddCommand): void {
     "flash main.py --port /dev/ttyUSB0",
     () => import("../commands/flash.ts"),
   )
-    .option("-p, --port <port>", "a serial device, tcp://host:port, or sim for a simulated board")
-    .addOption(new Option("--programmer <name>", "what is at the other end of the port").choices(["picpy"]))
-    .option("--reset <method>", "rts, dtr, none or a shell command (default: pulse both lines)")
     .option("--read <names>", "give these globals when the program stops", options.commaList)
     .option("--monitor", "stay with the program even if it does not report")
     .option("--no-monitor", "return as soon as the program has started")
     .option("--timeout <seconds>", "stop monitoring after this long", options.positiveNumber);
+
+  const read = command(
+    "read",
+    "read a chip's program and EEPROM, as a HEX file",
+    "read --port /dev/ttyUSB0 -o backup.hex",
+    () => import("../commands/read.ts"),
+  )
+    .option("-o, --output <file>", "the HEX file to write (default: standard output)")
+    .option("--eeprom", "read only the EEPROM; without -o, show it as a table");
+
+  const verify = command(
+    "verify [file]",
+    "check that a chip holds a program, and change nothing",
+    "verify main.hex --port /dev/ttyUSB0",
+    () => import("../commands/verify.ts"),
+  );
+
+  const erase = command(
+    "erase",
+    "erase a chip's program and, after saving a copy, its EEPROM",
+    "erase --programmer k150 --port /dev/ttyUSB0",
+    () => import("../commands/erase.ts"),
+  ).option("--keep-eeprom", "leave the EEPROM as it is");
+
+  const ports = command("ports", "list this machine's serial ports", "ports", () => import("../commands/ports.ts"));
 
   const serve = command(
     "serve",
@@ -30,17 +77,19 @@ export function defineProgrammerCommands(command: AddCommand): void {
 
   const bootloader = command(
     "bootloader",
-    "build the picpy bootloader, for an ICSP programmer to write to a new chip",
-    "bootloader --chip 16f877a --clock 20MHz -o boot.hex",
+    "put the picpy bootloader on a new chip with an ICSP programmer, or in a HEX file",
+    "bootloader --programmer k150 --port /dev/ttyUSB0 --clock 4MHz",
     () => import("../commands/bootloader.ts"),
   )
-    .requiredOption("-o, --output <file>", "the HEX file to write")
+    .option("-o, --output <file>", "write a HEX file, for a PICkit's own software")
     .option("--config <word>", "the configuration word, as in 0x3F76 (default: the board's)");
 
-  options.addSourceOptions(flash);
+  addPortOptions(flash);
+  for (const each of [read, verify, erase, bootloader]) addProgrammerOptions(each);
+  for (const each of [read, verify, erase]) addBootloaderOptions(each);
+  for (const each of [erase, bootloader]) addForceOption(each);
+  for (const each of [flash, verify]) options.addSourceOptions(each);
   options.addWatchOption(flash);
-  for (const each of [flash, serve, bootloader]) {
-    options.addBoardOptions(each);
-    options.addOutputOptions(each);
-  }
+  for (const each of [flash, read, verify, erase, serve, bootloader]) options.addBoardOptions(each);
+  for (const each of [flash, read, verify, erase, ports, serve, bootloader]) options.addOutputOptions(each);
 }

@@ -17,13 +17,15 @@ import {
   targetOf,
   VECTOR_WORDS,
 } from "../first-words.ts";
-import type { TinyKind } from "./protocol.ts";
+import { CLASSIC, type TinyKind } from "./protocol.ts";
 
 /** What the bootloader, or a program that handed back to it, may have changed since the reset. */
 const LEFT_DIRTY = `TRISA TRISB TRISC TRISD TRISE OPTION_REG PR2 CMCON CVRCON PIE1 PIE2 SSPCON2 SSPADD SSPSTAT ADCON1
   TXSTA SPBRG RCSTA T1CON T2CON TMR2 SSPCON CCP1CON CCP2CON ADCON0 PIR1 PIR2 INTCON`.split(/\s+/);
 /** Below the slot: room for a compiled program's start. */
 const START_WORDS = 52;
+/** The most that any kind takes from a compiled program. */
+export const MOST_TINY_WORDS = CLASSIC.reservedWords + START_WORDS;
 const STATUS = 0x03;
 const RP0 = 5;
 const BANK_BYTES = 0x80;

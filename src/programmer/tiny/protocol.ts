@@ -17,7 +17,7 @@ const [CLASSIC_ACK, SHORT_ACK, NAK] = Buffer.from("KBN");
 export const ACKS = [CLASSIC_ACK, SHORT_ACK];
 const LARGE = { chips: "PIC16F876/877", flashWords: 0x2000 };
 const SMALL = { chips: "PIC16F873/874", flashWords: 0x1000 };
-const CLASSIC = { reservedWords: 100, packetWords: 4 };
+export const CLASSIC = { reservedWords: 100, packetWords: 4 };
 const SHORT = { reservedWords: 84, packetWords: 16 };
 
 const KINDS = new Map([

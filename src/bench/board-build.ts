@@ -1,0 +1,52 @@
+// Builds a file for a board that is only known once it has been asked.
+import { CHIP_NAMES, findChip } from "../chip/chips.ts";
+import { PicpyError } from "../diagnostics/errors.ts";
+import { CONFIG_ADDRESS } from "../image/image.ts";
+import { isIcsp } from "../programmer/connect.ts";
+import { eepromOf } from "../programmer/contents.ts";
+import type { Settings } from "../project/settings.ts";
+import { checkRunnable, holdsCode, type LoadOptions, languageOf, loadProgram, type Program } from "./program.ts";
+import { expectedTarget, statesClock, suits, type Target } from "./target.ts";
+
+export type BoardBuildOptions = Pick<LoadOptions, "checks" | "dialect" | "read">;
+
+/** An ICSP programmer finds the chip, but nothing tells it the clock. */
+export function requireClock(settings: Settings): void {
+  if (!isIcsp(settings.programmer) || statesClock(settings)) return;
+  throw new PicpyError("usage", `the programmer ${settings.programmer} cannot tell the board's clock, which decides the configuration word`, {
+    hint: "give it, as in --clock 4MHz, or name the --board",
+  });
+}
+
+async function build(file: string, settings: Settings, options: BoardBuildOptions, { board, flashLimit }: Target) {
+  const { checks, dialect, read = [] } = options;
+  const program = await loadProgram(file, { ...settings, board }, { checks, dialect, read, sendValues: read.length > 0, flashLimit });
+  if (holdsCode(program) || eepromOf(program.image).size === 0) checkRunnable(program);
+  if (holdsCode(program) && !program.image.has(CONFIG_ADDRESS)) requireClock(settings);
+  return program;
+}
+
+/** The most forgiving target that the settings leave open. */
+function lenientTarget(settings: Settings): Target {
+  const [richest] = CHIP_NAMES.map(findChip).sort((a, b) => b.registers.size - a.registers.size);
+  const { board, flashLimit } = expectedTarget({ ...settings, programmer: settings.programmer ?? "tiny" });
+  return { board: settings.stated.has("chip") ? board : { ...board, chip: richest }, flashLimit };
+}
+
+/**
+ * Refuses a bad file before any port is opened, unless the board may turn out to be one that takes it.
+ * Gives what makes the program once the board is known.
+ */
+export async function prepareBuild(file: string, settings: Settings, options: BoardBuildOptions) {
+  if (languageOf(file) === "py") requireClock(settings);
+  const expected = expectedTarget(settings);
+  let early: Program | undefined;
+  try {
+    early = await build(file, settings, options, expected);
+  } catch (error) {
+    if (!(error instanceof PicpyError) || settings.port === "sim") throw error;
+    const lenient = { ...settings, baud: statesClock(settings) ? settings.baud : undefined };
+    await build(file, lenient, options, lenientTarget(settings)).catch(() => Promise.reject(error));
+  }
+  return async (found: Target) => (early && suits(expected, found) ? early : build(file, settings, options, found));
+}

@@ -1,0 +1,67 @@
+// The jobs on a chip that run no program: read, verify, erase, and putting the bootloader on.
+import type { Board } from "../chip/chip.ts";
+import { PicpyError } from "../diagnostics/errors.ts";
+import { CONFIG_ADDRESS, type Image } from "../image/image.ts";
+import { showConfig } from "../programmer/config-word.ts";
+import { isIcsp } from "../programmer/connect.ts";
+import { imageOfEeprom } from "../programmer/contents.ts";
+import { bootloaderImage, type FirmwareOptions } from "../programmer/picpy/firmware.ts";
+import type { Settings } from "../project/settings.ts";
+import { type BoardBuildOptions, prepareBuild, requireClock } from "./board-build.ts";
+import { Connection, type ConnectionOptions } from "./connection.ts";
+
+interface Outcome {
+  readonly target: string;
+  readonly board: Board;
+  readonly warnings: readonly string[];
+}
+
+/** The whole chip, or its EEPROM alone. */
+export function readChip(settings: Settings, options: ConnectionOptions, onlyEeprom: boolean) {
+  return Connection.use(settings, options, async (connection): Promise<Outcome & { image: Image; eeprom: number[] }> => {
+    const { board } = await connection.identify();
+    const programmer = await connection.programmer();
+    const { image, warnings } = onlyEeprom ? { image: new Map(), warnings: [] } : await programmer.readProgram();
+    const eeprom = await programmer.readEeprom();
+    const config = image.get(CONFIG_ADDRESS);
+    if (config !== undefined) options.onProgress?.(`${connection.name}: configuration word ${showConfig(board.chip, config)}`);
+    return { target: connection.name, board, warnings, image: new Map([...image, ...imageOfEeprom(eeprom)]), eeprom };
+  });
+}
+
+/** Rejects unless the chip holds the file. */
+export async function verifyChip(file: string, settings: Settings, options: ConnectionOptions & BoardBuildOptions) {
+  const buildFor = await prepareBuild(file, settings, options);
+  return Connection.use(settings, options, async (connection): Promise<Outcome> => {
+    const target = await connection.identify();
+    const { image, mark } = await buildFor(target);
+    const warnings = await (await connection.programmer()).verify({ image, isPicpy: mark !== undefined });
+    return { target: connection.name, board: target.board, warnings };
+  });
+}
+
+export function eraseChip(settings: Settings, options: ConnectionOptions, keepsEeprom: boolean) {
+  return Connection.use(settings, options, async (connection): Promise<Outcome> => {
+    const { board } = await connection.identify();
+    return { target: connection.name, board, warnings: await connection.erase(keepsEeprom) };
+  });
+}
+
+/** Builds the picpy bootloader for the chip that an ICSP programmer finds, and writes it. */
+export function installBootloader(settings: Settings, options: ConnectionOptions, firmware: FirmwareOptions) {
+  if (!isIcsp(settings.programmer)) {
+    throw new PicpyError("usage", "only an ICSP programmer can put a bootloader on a chip", {
+      hint: "give --programmer k150 or zeppp, or -o boot.hex for a PICkit's own software",
+    });
+  }
+  requireClock(settings);
+  // A clock or a rate that it cannot have is refused before the port opens.
+  bootloaderImage(settings.board, firmware);
+  return Connection.use(settings, options, async (connection): Promise<Outcome & { image: Image }> => {
+    const { board } = await connection.identify();
+    const image = bootloaderImage(board, firmware);
+    const size = { words: image.size - 1, ram: null, stack: null };
+    const { warnings } = await connection.write({ image, size, mark: undefined, language: "asm" });
+    return { target: connection.name, board, warnings, image };
+  });
+}

@@ -1,0 +1,49 @@
+// What a program is built for: the board that the settings promise, corrected by what its programmer finds.
+import { defaultBaud } from "../chip/baud.ts";
+import type { Board } from "../chip/chip.ts";
+import { PicpyError } from "../diagnostics/errors.ts";
+import { isIcsp } from "../programmer/connect.ts";
+import { RESERVED_WORDS } from "../programmer/picpy/protocol.ts";
+import type { Found } from "../programmer/programmer.ts";
+import { MOST_TINY_WORDS } from "../programmer/tiny/layout.ts";
+import type { Settings } from "../project/settings.ts";
+import { describeBoard, describeChip } from "./describe.ts";
+
+export interface Target {
+  readonly board: Board;
+  /** Words of flash that a program may use. */
+  readonly flashLimit: number;
+}
+
+export const statesClock = ({ stated }: Settings) => stated.has("clock") || stated.has("board");
+
+/** The target that the settings lead one to expect, before any board has been asked. */
+export function expectedTarget({ board, programmer }: Settings): Target {
+  const reserved = programmer === "tiny" ? MOST_TINY_WORDS : RESERVED_WORDS;
+  return { board, flashLimit: board.chip.flashWords - (isIcsp(programmer) ? 0 : reserved) };
+}
+
+/** A board's chip may be swapped for its sibling, but a chip that was named, or any clock, must be the one found. */
+export function targetFound(settings: Settings, found: Found): Target {
+  const { board, stated, port } = settings;
+  const { chip = board.chip, clockHz = board.clockHz, needsLvp, flashLimit } = found;
+  const wrongChip = stated.has("chip") && chip !== board.chip;
+  const wrongClock = statesClock(settings) && clockHz !== board.clockHz;
+  if (!wrongChip && !wrongClock) return { board: { ...board, chip, clockHz, needsLvp }, flashLimit };
+  const message = found.clockHz
+    ? `the board on ${port} is a ${describeBoard({ chip, clockHz })}, not a ${describeBoard(board)}`
+    : `the chip on ${port} is a ${describeChip(chip)}, not a ${describeChip(board.chip)}`;
+  const hint = "correct the board, chip or clock that you gave, or leave it out, and picpy will use what it finds";
+  throw new PicpyError("programmer", message, { hint });
+}
+
+/** Whether what was built for one target runs on another. */
+export function suits(built: Target, found: Target): boolean {
+  const [a, b] = [built.board, found.board];
+  return built.flashLimit <= found.flashLimit && describeBoard(a) === describeBoard(b) && !a.needsLvp === !b.needsLvp;
+}
+
+/** Tiny Bootloader does not tell its clock, but a rate that is unusual for the one assumed casts doubt on it. */
+export function doubtsClock(settings: Settings, { clockHz, baud }: Found): boolean {
+  return clockHz === undefined && baud !== undefined && !statesClock(settings) && baud !== defaultBaud(settings.board.clockHz);
+}

@@ -1,0 +1,38 @@
+import { PicpyError } from "../diagnostics/errors.ts";
+import { openPort } from "../port/open.ts";
+import type { Port } from "../port/port.ts";
+import { isIcsp } from "../programmer/connect.ts";
+import type { Settings } from "../project/settings.ts";
+import type { Machine } from "../simulator/machine.ts";
+
+/** The open ports of a board. */
+export interface Wires {
+  /** The programmer's. */
+  readonly port: Port;
+  /** The program's UART. With a bootloader it is the same port. With an ICSP programmer there may be none. */
+  readonly console?: Port;
+  /** The chip behind the port "sim". */
+  readonly machine?: () => Machine | undefined;
+}
+
+export async function openWires({ port, console, programmer, board }: Settings): Promise<Wires> {
+  if (port?.trim() === "" || console?.trim() === "") throw new PicpyError("usage", "the port's name is empty");
+  if (port === undefined) {
+    const hint = "give --port /dev/ttyUSB0 (or COM3, tcp://host:port, or sim for a simulated board), or set PICPY_PORT";
+    throw new PicpyError("usage", "there is no port to reach the board through", { hint });
+  }
+  if (port === "sim") return (await import("./simulated-board.ts")).simulatedWires(board, programmer);
+  if (console !== undefined && !isIcsp(programmer)) {
+    const hint = "under a bootloader the program talks on --port; leave out --console, or name the --programmer";
+    throw new PicpyError("usage", "a console is only for the programmers k150 and zeppp", { hint });
+  }
+  if (console === port) throw new PicpyError("usage", `${port} cannot be both the programmer's port and the console`);
+  const opened = await openPort(port);
+  if (!isIcsp(programmer)) return { port: opened, console: opened };
+  try {
+    return { port: opened, console: console === undefined ? undefined : await openPort(console) };
+  } catch (error) {
+    await opened.close();
+    throw error;
+  }
+}
