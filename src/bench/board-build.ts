@@ -13,14 +13,22 @@ export type BoardBuildOptions = Pick<LoadOptions, "checks" | "dialect" | "read">
 /** An ICSP programmer finds the chip, but nothing tells it the clock. */
 export function requireClock(settings: Settings): void {
   if (!isIcsp(settings.programmer) || statesClock(settings)) return;
-  throw new PicpyError("usage", `the programmer ${settings.programmer} cannot tell the board's clock, which decides the configuration word`, {
-    hint: "give it, as in --clock 4MHz, or name the --board",
-  });
+  throw new PicpyError(
+    "usage",
+    `the programmer ${settings.programmer} cannot tell the board's clock, which decides the configuration word`,
+    {
+      hint: "give it, as in --clock 4MHz, or name the --board",
+    },
+  );
 }
 
 async function build(file: string, settings: Settings, options: BoardBuildOptions, { board, flashLimit }: Target) {
   const { checks, dialect, read = [] } = options;
-  const program = await loadProgram(file, { ...settings, board }, { checks, dialect, read, sendValues: read.length > 0, flashLimit });
+  const program = await loadProgram(
+    file,
+    { ...settings, board },
+    { checks, dialect, read, sendValues: read.length > 0, flashLimit },
+  );
   if (holdsCode(program) || eepromOf(program.image).size === 0) checkRunnable(program);
   if (holdsCode(program) && !program.image.has(CONFIG_ADDRESS)) requireClock(settings);
   return program;

@@ -18,15 +18,20 @@ interface Outcome {
 
 /** The whole chip, or its EEPROM alone. */
 export function readChip(settings: Settings, options: ConnectionOptions, onlyEeprom: boolean) {
-  return Connection.use(settings, options, async (connection): Promise<Outcome & { image: Image; eeprom: number[] }> => {
-    const { board } = await connection.identify();
-    const programmer = await connection.programmer();
-    const { image, warnings } = onlyEeprom ? { image: new Map(), warnings: [] } : await programmer.readProgram();
-    const eeprom = await programmer.readEeprom();
-    const config = image.get(CONFIG_ADDRESS);
-    if (config !== undefined) options.onProgress?.(`${connection.name}: configuration word ${showConfig(board.chip, config)}`);
-    return { target: connection.name, board, warnings, image: new Map([...image, ...imageOfEeprom(eeprom)]), eeprom };
-  });
+  return Connection.use(
+    settings,
+    options,
+    async (connection): Promise<Outcome & { image: Image; eeprom: number[] }> => {
+      const { board } = await connection.identify();
+      const programmer = await connection.programmer();
+      const { image, warnings } = onlyEeprom ? { image: new Map(), warnings: [] } : await programmer.readProgram();
+      const eeprom = await programmer.readEeprom();
+      const config = image.get(CONFIG_ADDRESS);
+      if (config !== undefined)
+        options.onProgress?.(`${connection.name}: configuration word ${showConfig(board.chip, config)}`);
+      return { target: connection.name, board, warnings, image: new Map([...image, ...imageOfEeprom(eeprom)]), eeprom };
+    },
+  );
 }
 
 /** Rejects unless the chip holds the file. */

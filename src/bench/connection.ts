@@ -49,7 +49,11 @@ export class Connection {
   }
 
   /** Does some work on a board, and closes its ports whatever happens. */
-  static async use<Result>(settings: Settings, options: ConnectionOptions, work: (connection: Connection) => Promise<Result>) {
+  static async use<Result>(
+    settings: Settings,
+    options: ConnectionOptions,
+    work: (connection: Connection) => Promise<Result>,
+  ) {
     const connection = await Connection.open(settings, options);
     return work(connection).finally(() => connection.close());
   }
@@ -79,7 +83,16 @@ export class Connection {
     const usual = defaultBaud(board.clockHz);
     const likelyBauds = [bootloaderBaud ?? usual, this.programBaud ?? baud ?? usual];
     const port = interruptible(this.wires.port, signal);
-    const host = { board, likelyBauds, reset, askForReset, force, onAdvance, keeper: this.backups, console: this.wires.console };
+    const host = {
+      board,
+      likelyBauds,
+      reset,
+      askForReset,
+      force,
+      onAdvance,
+      keeper: this.backups,
+      console: this.wires.console,
+    };
     this.stopped ??= await connect(port, programmer, host);
     return this.stopped;
   }
@@ -95,7 +108,12 @@ export class Connection {
   }
 
   /** Stops the program, and writes and verifies what the chip does not yet hold. Starts nothing. */
-  async write({ image, mark, size, language }: Pick<Program, "image" | "mark" | "size" | "language">): Promise<Written> {
+  async write({
+    image,
+    mark,
+    size,
+    language,
+  }: Pick<Program, "image" | "mark" | "size" | "language">): Promise<Written> {
     const programmer = await this.programmer();
     const { title, found } = programmer;
     const hasCode = flashOf(image).length > 0;
@@ -105,15 +123,21 @@ export class Connection {
 
     const what = hasCode ? `${size.words} words` : "the EEPROM";
     if (!written.verified) this.tell(`${what} written`);
-    else this.tell(`${what} ${written.changed || !hasCode ? "written and verified" : "verified; the chip already held them"}`);
-    if (found.chip && written.config !== undefined) this.tell(`configuration word ${showConfig(found.chip, written.config)}`);
+    else
+      this.tell(
+        `${what} ${written.changed || !hasCode ? "written and verified" : "verified; the chip already held them"}`,
+      );
+    if (found.chip && written.config !== undefined)
+      this.tell(`configuration word ${showConfig(found.chip, written.config)}`);
 
     const warnings = [...written.warnings];
-    if (!written.verified) warnings.push(`${title} cannot read, so what was written is not verified`);
+    if (!written.verified) warnings.push(`${title} cannot verify what was written`);
     if (earlier && hasCode) warnings.push(`an earlier run was cut off just after its erase; ${restoreHint(earlier)}`);
     if (language === "py" && doubtsClock(this.settings, found)) {
       const clock = formatClock(this.settings.board.clockHz);
-      warnings.push(`the program was built for ${clock}, but the bootloader's rate hints at another clock; give --clock`);
+      warnings.push(
+        `the program was built for ${clock}, but the bootloader's rate hints at another clock; give --clock`,
+      );
     }
     return { ...written, warnings };
   }

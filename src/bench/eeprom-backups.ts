@@ -22,7 +22,10 @@ export class EepromBackups implements EepromKeeper {
 
   save(cells: readonly number[]): void {
     const hex = writeHex(imageOfEeprom(cells));
-    const path = join(this.folder, `eeprom-${createHash("sha256").update(hex).digest("hex").slice(0, NAME_DIGITS)}.hex`);
+    const path = join(
+      this.folder,
+      `eeprom-${createHash("sha256").update(hex).digest("hex").slice(0, NAME_DIGITS)}.hex`,
+    );
     writeWhole(path, hex);
     // A copy that is made after a failure holds only what that has left.
     if (this.unsettled() === undefined) writeWhole(this.reminder, `${path}\n`);

@@ -42,7 +42,8 @@ export async function flash(file: string, settings: Settings, options: FlashOpti
     const { warnings } = await connection.write(program);
     for (const warning of warnings) session.warn(report("config", warning, { file }));
     const reports = options.monitor ?? program.mark?.sendsFrames ?? false;
-    if (reports && !canListen) options.onProgress?.(`${connection.name}: give --console to see what the program prints`);
+    if (reports && !canListen)
+      options.onProgress?.(`${connection.name}: give --console to see what the program prints`);
     const baud = reports && canListen ? (settings.baud ?? (await baudOf(program))) : undefined;
     return follow(connection, program, session, baud);
   });

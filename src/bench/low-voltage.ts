@@ -6,16 +6,24 @@ import type { Program } from "./program.ts";
 const PROGRAMMING_PIN = "RB3";
 
 /** With LVP on, RB3 is the programming pin. PORTB and TRISB share their offset in every bank, so no bank need be known. */
-export function checkLeavesProgrammingPin({ board, image, symbols }: Pick<Program, "board" | "image" | "symbols">): void {
+export function checkLeavesProgrammingPin({
+  board,
+  image,
+  symbols,
+}: Pick<Program, "board" | "image" | "symbols">): void {
   const pin = board.chip.pins.get(PROGRAMMING_PIN);
   if (!board.needsLvp || !pin) return;
   for (const [address, place] of symbols.lines) {
     const instruction = decode(image.get(address) ?? 0);
     if (!instruction || INSTRUCTIONS[instruction.mnemonic].form !== "fb") continue;
     if (instruction.operand !== pin.port.addresses[0] || instruction.selector !== pin.bit) continue;
-    throw new PicpyError("source", `${PROGRAMMING_PIN} cannot be used: this chip is programmed at low voltage (LVP), which takes that pin`, {
-      place,
-      hint: "use another pin, or write the chip with a high-voltage programmer such as a K150",
-    });
+    throw new PicpyError(
+      "source",
+      `${PROGRAMMING_PIN} cannot be used: this chip is programmed at low voltage (LVP), which takes that pin`,
+      {
+        place,
+        hint: "use another pin, or write the chip with a high-voltage programmer such as a K150",
+      },
+    );
   }
 }

@@ -4,7 +4,7 @@ import type { Board } from "../chip/chip.ts";
 import type { Compiled } from "../compiler/options.ts";
 import { type Diagnostic, PicpyError } from "../diagnostics/errors.ts";
 import { didYouMean } from "../diagnostics/suggest.ts";
-import { readHex } from "../image/hex.ts";
+import { readChipHex } from "../image/hex.ts";
 import { ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "../image/image.ts";
 import type { Symbols, ValueLayout } from "../image/symbols.ts";
 import { isFile, likelyFile, readPython, readText } from "../project/files.ts";
@@ -102,7 +102,7 @@ const LOADERS: Readonly<Record<Language, Loader>> = {
   },
 
   async hex(file, { board }, { read = [] }) {
-    const image = readHex(readText(file, "hex").text, file);
+    const image = readChipHex(readText(file, "hex").text, file);
     const { disassemble } = await import("../assembler/disassemble.ts");
     const variables = byteVariables(read, board, new Map());
     return {

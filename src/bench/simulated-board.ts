@@ -1,7 +1,7 @@
 import type { Board } from "../chip/chip.ts";
+import { isIcsp, type ProgrammerName } from "../programmer/connect.ts";
 import { bootloaderImage } from "../programmer/picpy/firmware.ts";
 import { Machine } from "../simulator/machine.ts";
-import { isIcsp, type ProgrammerName } from "../programmer/connect.ts";
 import { IcspChip } from "./models/icsp-chip.ts";
 import { IcspConsole } from "./models/icsp-console.ts";
 import { K150Model } from "./models/k150-model.ts";
@@ -26,7 +26,9 @@ export function simulatedWires(board: Board, programmer?: ProgrammerName): Wires
     return { port: new ModelPort(new ICSP_MODELS[programmer](chip)), console, machine: () => console.machine };
   }
   const machine =
-    programmer === "tiny" ? new Machine(board, tinyModelImage(board), { warnUnwritten: false }) : boardWithBootloader(board);
+    programmer === "tiny"
+      ? new Machine(board, tinyModelImage(board), { warnUnwritten: false })
+      : boardWithBootloader(board);
   const port = new SimulatedPort(machine);
   return { port, console: port, machine: () => machine };
 }

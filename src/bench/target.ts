@@ -45,5 +45,10 @@ export function suits(built: Target, found: Target): boolean {
 
 /** Tiny Bootloader does not tell its clock, but a rate that is unusual for the one assumed casts doubt on it. */
 export function doubtsClock(settings: Settings, { clockHz, baud }: Found): boolean {
-  return clockHz === undefined && baud !== undefined && !statesClock(settings) && baud !== defaultBaud(settings.board.clockHz);
+  return (
+    clockHz === undefined &&
+    baud !== undefined &&
+    !statesClock(settings) &&
+    baud !== defaultBaud(settings.board.clockHz)
+  );
 }

@@ -119,6 +119,8 @@ function plainChipName(name: string): string {
     .replace("lf", "f");
 }
 
+export const isChipName = (name: string) => CHIP_NAMES.includes(plainChipName(name));
+
 const built = new Map<string, Chip>();
 
 export function findChip(name: string): Chip {

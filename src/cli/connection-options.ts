@@ -46,7 +46,10 @@ export async function withPort(settings: Settings, { quiet }: PortFlags): Promis
 }
 
 /** Runs a command's work on a board. Ctrl-C ends it in good order, so that a programmer turns its voltages off. */
-export async function onBoard(flags: PortFlags, work: (options: ConnectionOptions) => Promise<number>): Promise<number> {
+export async function onBoard(
+  flags: PortFlags,
+  work: (options: ConnectionOptions) => Promise<number>,
+): Promise<number> {
   const interruption = new AbortController();
   const { signal } = interruption;
   function interrupt(): void {

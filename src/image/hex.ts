@@ -1,4 +1,5 @@
 import { parse } from "intel-hex";
+import { CHIP_NAMES, isChipName } from "../chip/chips.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { textLines } from "../diagnostics/lines.ts";
 import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "./image.ts";
@@ -10,6 +11,9 @@ const WORDS_PER_RECORD = 8;
 /** One past the last EEPROM cell of any mid-range chip. */
 const END_ADDRESS = EEPROM_ADDRESS + 256;
 const LONGEST_FILE = 4_000_000;
+/** Fewer are taken for stray bits, as in a table of 16-bit numbers. */
+const FEWEST_WIDER_WORDS = 4;
+const SHARE_OF_WIDER_WORDS = 1 / 8;
 
 function record(type: number, byteAddress: number, data: readonly number[]): string {
   const bytes = [data.length, byteAddress >> 8, byteAddress & 0xff, type, ...data];
@@ -68,24 +72,66 @@ function store(image: Image, byteAddress: number, byte: number, refuse: Refuse):
   image.set(address, ((old & ~(0xff << shift)) | (byte << shift)) & mask);
 }
 
-/** Reads Intel HEX from any tool. Words are cut to 14 bits, EEPROM cells to 8, and a later record wins. */
-export function readHex(text: string, fileName: string): Image {
+/** Bits 14 and 15 are both 0, or in some dumps both 1. A core with wider words uses them freely. */
+const isWiderWord = (byteAddress: number, byte: number) =>
+  byteAddress % 2 === 1 && byteAddress < 2 * ID_ADDRESS && byte >> 7 !== ((byte >> 6) & 1);
+
+/** CCS names the chip in a comment after the end record. */
+function checkNamedChip(comment: string, refuse: Refuse): void {
+  const name = /^;\s*((?:ds)?PIC\d\d[A-Z]+\d\w*)$/i.exec(comment)?.[1];
+  if (name === undefined || isChipName(name)) return;
+  refuse(`the file is for a ${name}`, `build it for one of the chips ${CHIP_NAMES.join(", ")}`);
+}
+
+function readRecords(text: string, fileName: string): { image: Image; lastDataLine: number } {
   let line = 1;
   const refuse: Refuse = (message, hint) => {
     throw new PicpyError("hex", message, { place: { file: fileName, line }, hint });
   };
   if (text.length > LONGEST_FILE) refuse(`the file is over ${LONGEST_FILE / 1e6} MB, far more than any PIC16 image`);
   const image: Image = new Map();
-  let base = 0;
+  const linesOfWiderWords: number[] = [];
+  let [base, lastDataLine, hasEnded] = [0, 1, false];
   for (const [index, untrimmed] of textLines(text).entries()) {
     const content = untrimmed.trim();
-    if (content === "" || content.startsWith(";")) continue;
+    if (content === "") continue;
     line = index + 1;
+    if (hasEnded) checkNamedChip(content, refuse);
+    if (hasEnded || content.startsWith(";")) continue;
     const { type, offset, data } = readRecord(content, refuse);
-    if (type === RecordType.end) return image;
+    hasEnded = type === RecordType.end;
     if (type === RecordType.segment) base = offset * 0x10;
     if (type === RecordType.linear) base = offset * 0x10000;
-    for (let at = 0; at < data.length; at++) store(image, base + offset + at, data[at], refuse);
+    for (const [at, byte] of data.entries()) {
+      store(image, base + offset + at, byte, refuse);
+      if (isWiderWord(base + offset + at, byte)) linesOfWiderWords.push(line);
+      lastDataLine = line;
+    }
   }
-  return refuse("the file has no end record", "it is empty or was cut short; build or copy it again");
+  if (!hasEnded) refuse("the file has no end record", "it is empty or was cut short; build or copy it again");
+  if (linesOfWiderWords.length >= Math.max(FEWEST_WIDER_WORDS, image.size * SHARE_OF_WIDER_WORDS)) {
+    [line] = linesOfWiderWords;
+    refuse("this record and others hold words of more than 14 bits", "the file is for another chip, such as a PIC18 or an AVR");
+  }
+  return { image, lastDataLine };
+}
+
+/** Reads Intel HEX from any tool. Words are cut to 14 bits, EEPROM cells to 8, and a later record wins. */
+export function readHex(text: string, fileName: string): Image {
+  return readRecords(text, fileName).image;
+}
+
+/** The same for a file that is meant for a chip, and so must hold a program, or else EEPROM. */
+export function readChipHex(text: string, fileName: string): Image {
+  const { image, lastDataLine } = readRecords(text, fileName);
+  const flash = [...image].filter(([address]) => address < ID_ADDRESS).map(([, word]) => word);
+  const cells = [...image].filter(([address]) => address >= EEPROM_ADDRESS).map(([, byte]) => byte);
+  // An export of a blank chip is no request to blank the EEPROM.
+  const holdsEeprom = flash.length === 0 ? cells.length > 0 : cells.some((byte) => byte !== 0xff);
+  if (holdsEeprom || flash.some((word) => word !== ERASED_WORD)) return image;
+  const what = flash.length > 0 ? "erased words" : image.size > 0 ? "configuration" : "an end record";
+  throw new PicpyError("hex", `${fileName} holds no program, only ${what}`, {
+    place: { file: fileName, line: lastDataLine },
+    hint: "check that the build or the export which made it succeeded",
+  });
 }

@@ -19,7 +19,8 @@ export const ADAPTER_KINDS: readonly Kind[] = [
     name: "CH340",
     usbId: /^1a86:(7523|7522|5523)/,
     remedies: {
-      linux: "load its driver with 'sudo modprobe ch341', and remove brltty, which takes these adapters for braille displays",
+      linux:
+        "load its driver with 'sudo modprobe ch341', and remove brltty, which takes these adapters for braille displays",
       win32: "install WCH's CH341SER driver",
     },
   },
@@ -50,7 +51,9 @@ async function systemDevices(known: readonly Device[]): Promise<Device[]> {
     driver: null,
   }));
   // udev also lists the built-in ports that have no hardware.
-  return devices.filter(({ usbId, path }) => usbId || process.platform !== "linux" || known.some((each) => each.path === path));
+  return devices.filter(
+    ({ usbId, path }) => usbId || process.platform !== "linux" || known.some((each) => each.path === path),
+  );
 }
 
 /** The serial ports of this machine, those on USB first. */
@@ -71,7 +74,10 @@ export function describeAdapter({ path, kind, product }: Adapter): string {
 export function onlyAdapter(adapters: readonly Adapter[], taken?: string): Adapter {
   const usb = adapters.filter(({ usbId, path }) => usbId && path !== deviceName(taken ?? ""));
   if (usb.length === 1) return usb[0];
-  const found = usb.length === 0 ? "no USB adapter is plugged in" : `there are several adapters: ${usb.map(describeAdapter).join(", ")}`;
+  const found =
+    usb.length === 0
+      ? "no USB adapter is plugged in"
+      : `there are several adapters: ${usb.map(describeAdapter).join(", ")}`;
   throw new PicpyError("usage", `no port was given, and ${found}`, {
     hint: `give --port ${usb[0]?.path ?? exampleDevice()} (or tcp://host:port, or sim for a simulated board), or set PICPY_PORT`,
   });

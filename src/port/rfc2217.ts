@@ -62,7 +62,9 @@ class Rfc2217Port extends StreamPort {
     const set = answer?.reduce((sum, byte) => sum * 256 + byte, 0) ?? 0;
     if (Math.abs(set / baud - 1) > RATE_TOLERANCE) {
       const message = `the server at ${this.name} did not set ${baud} baud`;
-      throw new PicpyError("port", message, { hint: "check that it can open its serial device, and that the adapter has this rate" });
+      throw new PicpyError("port", message, {
+        hint: "check that it can open its serial device, and that the adapter has this rate",
+      });
     }
     this.baud = baud;
   }
@@ -100,7 +102,8 @@ class Rfc2217Port extends StreamPort {
   private negotiated(verb: number, option: number): void {
     if (verb !== DO && verb !== WILL) return;
     if (option === OPTION.comPort) this.answers.emit("agreed", []);
-    else if (!Object.values<number>(OPTION).includes(option)) this.socket.write(Uint8Array.of(IAC, verb === DO ? WONT : DONT, option));
+    else if (!Object.values<number>(OPTION).includes(option))
+      this.socket.write(Uint8Array.of(IAC, verb === DO ? WONT : DONT, option));
   }
 }
 

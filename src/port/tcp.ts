@@ -34,7 +34,9 @@ export function connectSocket(name: string, scheme: string): Promise<Socket> {
   const address = /^\w+:\/\/(?:\[([^\]]+)\]|([^:/]+)):(\d+)\/?(\?.*)?$/.exec(name);
   const port = Number(address?.[3]);
   if (!address || port < 1 || port > 0xffff) {
-    throw new PicpyError("usage", `'${name}' is not a TCP address`, { hint: `write it as in ${scheme}://localhost:7000` });
+    throw new PicpyError("usage", `'${name}' is not a TCP address`, {
+      hint: `write it as in ${scheme}://localhost:7000`,
+    });
   }
   return new Promise((resolve, reject) => {
     const host = address[1] ?? address[2];

@@ -27,7 +27,9 @@ export const eepromOf = (image: Image): Image => new Map([...image].filter(([add
 
 /** The cells that a chip with the `present` ones has after a job. */
 export function cellsAfter({ image, isPicpy }: Job, present: readonly number[]): number[] {
-  return present.map((byte, cell) => (isPicpy && byte !== ERASED_CELL ? byte : (image.get(EEPROM_ADDRESS + cell) ?? byte)));
+  return present.map((byte, cell) =>
+    isPicpy && byte !== ERASED_CELL ? byte : (image.get(EEPROM_ADDRESS + cell) ?? byte),
+  );
 }
 
 export function describeAddress(address: number): string {

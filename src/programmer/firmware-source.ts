@@ -5,7 +5,12 @@ import type { Image } from "../image/image.ts";
 import { formatHex } from "../image/numerals.ts";
 
 /** A file of firmware-runtime/ as a whole source, which gpasm also takes. */
-export function firmwareSource(file: string, chip: Chip, constants: Readonly<Record<string, number>>, macros = ""): string {
+export function firmwareSource(
+  file: string,
+  chip: Chip,
+  constants: Readonly<Record<string, number>>,
+  macros = "",
+): string {
   return [
     `        list    p=${chip.name}, r=dec`,
     `        #include <p${chip.name}.inc>`,

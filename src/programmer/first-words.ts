@@ -97,7 +97,8 @@ export function withWord3Redirected(flash: readonly number[]): number[] {
   if (jumps.length === 0 || !keepsPage([body[LAST]], body)) return [...flash];
   const length = 2 + WAY_ON.length;
   const program = [...flash, ...erasedWords(2 * length)];
-  const isFree = (at: number) => at > VECTOR_WORDS + 1 && at + length < PAGE_WORDS && isErased(program.slice(at, at + length));
+  const isFree = (at: number) =>
+    at > VECTOR_WORDS + 1 && at + length < PAGE_WORDS && isErased(program.slice(at, at + length));
   const free = program.findIndex((_, at) => isFree(at));
   if (free < 0) return [...flash];
   for (const address of jumps) program[address] += free + 1 - LAST;

@@ -1,7 +1,7 @@
 // Gets a board into its bootloader. picpy's and Tiny Bootloader answer the same hello, each in its own way.
 import { PicpyError } from "../diagnostics/errors.ts";
 import { hexDigits } from "../image/numerals.ts";
-import { type Port, wireMs } from "../port/port.ts";
+import { ignoreFor, type Port, wireMs } from "../port/port.ts";
 import { resetBoard } from "../port/reset.ts";
 import { HELLO } from "../wire/protocol.ts";
 import { findIdentity, IDENTITY_BYTES, type Identity } from "./picpy/identity.ts";
@@ -30,7 +30,9 @@ type Name = Answer["name"];
 /** Longer than the picpy bootloader's gap, and short enough to try every rate within its window. */
 const QUICK_MS = 50;
 /** Tiny Bootloader would take a second hello for the start of a packet, so its answer is given longer. */
-const PATIENT_MS = 180;
+const PATIENT_MS = 150;
+/** A chip takes a moment to leave reset, and half a hello would make Tiny Bootloader start the program. */
+const BOOT_MS = 80;
 /** The silence that shows two bytes to be a whole answer, and not the start of a program's text. */
 const SETTLE_MS = 10;
 const KEPT_BYTES = 64;
@@ -54,7 +56,9 @@ class Prober {
   constructor(private readonly port: Port) {}
 
   async reset(method: string | undefined): Promise<void> {
-    if (await resetBoard(this.port, method)) this.hellos = 0;
+    if (!(await resetBoard(this.port, method))) return;
+    await ignoreFor(this.port, BOOT_MS);
+    this.hellos = 0;
   }
 
   async probe(baud: number, waitMs: number): Promise<Answer | undefined> {
@@ -81,14 +85,15 @@ class Prober {
 
     const kind = answer.length < KEPT_BYTES ? tinyIn(answer) : undefined;
     const isInStep = looksTiny() && this.hellos === 1;
-    if (kind && (isInStep || (await getInStep(port, PATIENT_MS)))) return { name: "tiny", kind, baud };
+    if (kind && (isInStep || (await getInStep(port)))) return { name: "tiny", kind, baud };
     if (!kind) this.checkKnown(answer);
     return undefined;
   }
 
   /** Noise can look like a bootloader once, but hardly twice in the same way. */
   private checkKnown(answer: readonly number[]): void {
-    if (answer.length < 2 || answer.length > LONGEST_STRANGE_ANSWER || !ACKS.includes(answer[answer.length - 1])) return;
+    if (answer.length < 2 || answer.length > LONGEST_STRANGE_ANSWER || !ACKS.includes(answer[answer.length - 1]))
+      return;
     const shown = answer.map((byte) => hexDigits(byte, 2)).join(" ");
     if (shown === this.strangeAnswer) throw silence(this.port, this);
     this.strangeAnswer = shown;
@@ -101,7 +106,9 @@ function silence({ name }: Port, { heardAnything, strangeAnswer }: Prober): Picp
       hint: "picpy knows its own and Tiny Bootloader for the PIC16F87x; use this one's own software, or an ICSP programmer",
     });
   }
-  const message = heardAnything ? `the board on ${name} sends bytes, but no bootloader answers` : `nothing answers on ${name}`;
+  const message = heardAnything
+    ? `the board on ${name} sends bytes, but no bootloader answers`
+    : `nothing answers on ${name}`;
   const wiring = "check the board's power, and that the adapter's TX goes to RC7 and its RX to RC6; ";
   return new PicpyError("programmer", message, {
     hint:

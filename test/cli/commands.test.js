@@ -29,7 +29,6 @@ test.each([
   ["run hello.asm --read cont", "did you mean 'count'?"],
   ["build hello.asm --emit asm", "this file gives lst"],
   ["build hello.asm -o hello.asm", "would overwrite hello.asm"],
-  ["flash hello.asm", "there is no port"],
   ["flash hello.asm --port=", "the port's name is empty"],
   ["flash bad.asm --port missing", "bad.asm:2"],
 ])("picpy %s is refused with status 2", async (args, message) => {

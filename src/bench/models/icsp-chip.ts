@@ -141,7 +141,8 @@ export class IcspChip {
       store(address, (latches[address % latches.length] & ~locks) | (this.mode === "lowVoltage" ? maskOf("LVP") : 0));
     } else if (address >= ID_ADDRESS || !this.has("CP")) {
       const first = address - (address % latches.length);
-      for (const [index, word] of latches.entries()) if (first + index < ID_ADDRESS + ID_WORDS) store(first + index, word);
+      for (const [index, word] of latches.entries())
+        if (first + index < ID_ADDRESS + ID_WORDS) store(first + index, word);
     }
   }
 }

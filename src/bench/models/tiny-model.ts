@@ -9,7 +9,11 @@ const WAIT_SECONDS = 1.15;
 const CYCLES_PER_ROUND = 5 * 65536;
 
 /** A stand-in for the Tiny Bootloader of 100 or of 84 words. */
-export function tinyModelImage(board: Board, words: keyof typeof BUILDS = 100, baud = defaultBaud(board.clockHz)): Image {
+export function tinyModelImage(
+  board: Board,
+  words: keyof typeof BUILDS = 100,
+  baud = defaultBaud(board.clockHz),
+): Image {
   const { chip, clockHz } = board;
   const { spbrg, highSpeed } = baudSetting(clockHz, baud);
   const constants = {

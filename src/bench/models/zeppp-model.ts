@@ -32,7 +32,10 @@ export class ZepppModel implements Model {
   private obey(name: string, first: number, words: number[], line: Line): string {
     const { chip } = this;
     const enter = () => chip.enter("lowVoltage");
-    const read = (command: number) => `OK: ${readOn(chip, command, first).map((word) => `${hexDigits(word, 4)} `).join("")}\n`;
+    const read = (command: number) =>
+      `OK: ${readOn(chip, command, first)
+        .map((word) => `${hexDigits(word, 4)} `)
+        .join("")}\n`;
     function write(load: number, readBack: number): string {
       for (const word of words) {
         line.work(writeOne(chip, load, word));

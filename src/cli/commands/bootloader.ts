@@ -1,16 +1,16 @@
+import { installBootloader } from "../../bench/chip-tasks.ts";
 import { describeBoard } from "../../bench/describe.ts";
+import type { Board } from "../../chip/chip.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { writeHex } from "../../image/hex.ts";
 import { ERASED_WORD } from "../../image/image.ts";
+import { isIcsp } from "../../programmer/connect.ts";
 import { bootloaderImage } from "../../programmer/picpy/firmware.ts";
 import { RESERVED_WORDS } from "../../programmer/picpy/protocol.ts";
 import { writeWhole } from "../../project/files.ts";
 import { resolveSettings } from "../../project/settings.ts";
-import { EXIT } from "../exit.ts";
 import { onBoard, type PortFlags, showOutcome, withPort } from "../connection-options.ts";
-import { installBootloader } from "../../bench/chip-tasks.ts";
-import type { Board } from "../../chip/chip.ts";
-import { isIcsp } from "../../programmer/connect.ts";
+import { EXIT } from "../exit.ts";
 import { printJson, say } from "../streams.ts";
 
 interface BootloaderFlags extends PortFlags {
@@ -47,6 +47,10 @@ export default async function bootloader(flags: BootloaderFlags): Promise<number
     const { target, board, image, warnings } = await installBootloader(reached, options, firmware);
     if (output !== undefined) writeWhole(output, writeHex(image));
     const { facts, text } = summary(board);
-    return showOutcome({ target, files: output === undefined ? [] : [output], ...facts, warnings }, `the chip holds ${text}`, flags);
+    return showOutcome(
+      { target, files: output === undefined ? [] : [output], ...facts, warnings },
+      `the chip holds ${text}`,
+      flags,
+    );
   });
 }

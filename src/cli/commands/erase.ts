@@ -6,6 +6,10 @@ export default async function erase(flags: PortFlags & { readonly keepEeprom?: b
   const settings = await withPort(resolveSettings(flags), flags);
   return onBoard(flags, async (options) => {
     const { target, board, warnings } = await eraseChip(settings, options, flags.keepEeprom === true);
-    return showOutcome({ target, chip: board.chip.name, warnings }, flags.keepEeprom ? "erased, but for the EEPROM" : "erased", flags);
+    return showOutcome(
+      { target, chip: board.chip.name, warnings },
+      flags.keepEeprom ? "erased, but for the EEPROM" : "erased",
+      flags,
+    );
   });
 }

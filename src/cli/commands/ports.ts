@@ -6,7 +6,9 @@ import { print, printJson, say, table } from "../streams.ts";
 export default async function ports({ json, quiet }: CommonFlags): Promise<number> {
   const adapters = await listAdapters();
   const rows = adapters.map(({ path, usbId, kind, product, serialNumber }) =>
-    [path, usbId ? `USB ${usbId}` : "built in", kind, product, serialNumber].map((cell) => cell?.replace(/\p{Cc}/gu, "") ?? ""),
+    [path, usbId ? `USB ${usbId}` : "built in", kind, product, serialNumber].map(
+      (cell) => cell?.replace(/\p{Cc}/gu, "") ?? "",
+    ),
   );
   if (json) await printJson({ status: "ok", ports: adapters });
   else if (rows.length > 0) await print(`${table(rows)}\n`);

@@ -30,6 +30,10 @@ export default async function read(flags: ReadFlags): Promise<number> {
     else if (!flags.json) await print(flags.eeprom ? dump(eeprom) : hex);
     const files = output === undefined ? [] : [output];
     const contents = { config: image.get(CONFIG_ADDRESS) ?? null, eeprom, hex, files };
-    return showOutcome({ target, chip: board.chip.name, ...contents, warnings }, output && `read into ${output}`, flags);
+    return showOutcome(
+      { target, chip: board.chip.name, ...contents, warnings },
+      output && `read into ${output}`,
+      flags,
+    );
   });
 }

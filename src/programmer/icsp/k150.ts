@@ -99,7 +99,9 @@ export class K150 implements IcspDriver {
     const count = 2 * this.chip.flashWords;
     return this.withVoltages(async () => {
       await this.send([COMMAND.readFlash]);
-      const bytes = Buffer.from(await this.take(count, "the flash", (have) => this.onAdvance?.("reading", have, count)));
+      const bytes = Buffer.from(
+        await this.take(count, "the flash", (have) => this.onAdvance?.("reading", have, count)),
+      );
       return Array.from({ length: count / 2 }, (_, address) => bytes.readUInt16BE(2 * address) & ERASED_WORD);
     });
   }
@@ -187,7 +189,9 @@ export class K150 implements IcspDriver {
       if (tries > 0) await ignoreFor(this.port, GREETING_MS);
       return this.reader.discard();
     }
-    const what = heardAnything ? `what answers on ${this.port.name} is no K150` : `no K150 answers on ${this.port.name}`;
+    const what = heardAnything
+      ? `what answers on ${this.port.name} is no K150`
+      : `no K150 answers on ${this.port.name}`;
     throw new PicpyError("programmer", what, {
       hint: "check the port with 'picpy ports', and unplug the programmer and plug it in again",
     });

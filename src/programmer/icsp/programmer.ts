@@ -29,8 +29,10 @@ const CONSOLE_QUIET_MS = 100;
 
 const idsOf = (image: Image) => erasedWords(ID_WORDS).map((erased, index) => image.get(ID_ADDRESS + index) ?? erased);
 /** Not every programmer carries more of an ID word than its low byte. */
-const sameIds = (a: readonly number[], b: readonly number[]) => a.every((word, index) => ((word ^ b[index]) & 0xff) === 0);
-const startsWith = (words: readonly number[], start: readonly number[]) => start.every((word, at) => word === words[at]);
+const sameIds = (a: readonly number[], b: readonly number[]) =>
+  a.every((word, index) => ((word ^ b[index]) & 0xff) === 0);
+const startsWith = (words: readonly number[], start: readonly number[]) =>
+  start.every((word, at) => word === words[at]);
 
 function chipOf({ deviceId }: ConfigArea, { title, checklist }: IcspDriver): Chip {
   const chip = chipWithDeviceId(deviceId);
@@ -81,7 +83,8 @@ export class IcspProgrammer implements Programmer {
 
     const warnings: string[] = [];
     const config = job.image.get(CONFIG_ADDRESS) ?? configWord({ ...host.board, chip, needsLvp: driver.isLowVoltage });
-    if (!job.image.has(CONFIG_ADDRESS)) warnings.push("the file has no configuration word, so the board's default is used");
+    if (!job.image.has(CONFIG_ADDRESS))
+      warnings.push("the file has no configuration word, so the board's default is used");
     if (!host.force) checkConfigIsSafe(chip, config, driver.isLowVoltage);
     const ids = idsOf(job.image);
 
@@ -171,7 +174,8 @@ export class IcspProgrammer implements Programmer {
   private async readUnlessOther(flash: readonly number[]): Promise<number[]> {
     let present: number[] = [];
     for (const count of [VECTOR_WORDS, flash.length, this.chip.flashWords]) {
-      if (present.length < count && startsWith(this.padded(flash), present)) present = await this.driver.readFlash(count);
+      if (present.length < count && startsWith(this.padded(flash), present))
+        present = await this.driver.readFlash(count);
     }
     return present;
   }

@@ -137,7 +137,8 @@ export class Zeppp implements IcspDriver {
   }
 
   private async advance(count: number): Promise<void> {
-    for (let left = count; left > 0; left -= LONGEST_STEP) await this.ask(`IAD ${hexDigits(Math.min(left, LONGEST_STEP), 2)}`);
+    for (let left = count; left > 0; left -= LONGEST_STEP)
+      await this.ask(`IAD ${hexDigits(Math.min(left, LONGEST_STEP), 2)}`);
   }
 
   private async read(command: string, count: number, what: string, onAdvance?: Advance): Promise<number[]> {

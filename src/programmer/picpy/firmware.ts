@@ -4,8 +4,8 @@ import { formatClock } from "../../chip/clock.ts";
 import { configWord } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import type { Image } from "../../image/image.ts";
-import { assembleFirmware, firmwareSource } from "../firmware-source.ts";
 import { HELLO } from "../../wire/protocol.ts";
+import { assembleFirmware, firmwareSource } from "../firmware-source.ts";
 import { STUB_WORDS } from "../first-words.ts";
 import * as protocol from "./protocol.ts";
 

@@ -1,7 +1,15 @@
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { CONFIG_ADDRESS, EEPROM_ADDRESS } from "../../image/image.ts";
 import { isOn } from "../config-word.ts";
-import { ANOTHER_IMAGE, areBlank, checkSame, ERASED_CELL, erasedWords, imageOfEeprom, imageOfFlash } from "../contents.ts";
+import {
+  ANOTHER_IMAGE,
+  areBlank,
+  checkSame,
+  ERASED_CELL,
+  erasedWords,
+  imageOfEeprom,
+  imageOfFlash,
+} from "../contents.ts";
 import { STUB_WORDS, VECTOR_WORDS, wordsOfStub } from "../first-words.ts";
 import type { Found, Host, Job, Programmer, Written } from "../programmer.ts";
 import type { Bootloader } from "./bootloader.ts";
@@ -19,7 +27,14 @@ export class PicpyProgrammer implements Programmer {
     private readonly host: Host,
   ) {
     const { chip, clockHz, config, start } = bootloader.identity;
-    this.found = { chip, clockHz, config, baud: bootloader.baud, flashLimit: start, needsLvp: isOn(chip, config, "LVP") };
+    this.found = {
+      chip,
+      clockHz,
+      config,
+      baud: bootloader.baud,
+      flashLimit: start,
+      needsLvp: isOn(chip, config, "LVP"),
+    };
   }
 
   async write({ image, isPicpy }: Job): Promise<Written> {

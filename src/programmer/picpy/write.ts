@@ -53,7 +53,10 @@ export async function cellsToWrite(bootloader: Bootloader, { eeprom, eepromDefau
   });
 }
 
-const markerRun = ({ identity }: Bootloader, words: readonly number[]) => ({ address: identity.start + STUB_WORDS, words });
+const markerRun = ({ identity }: Bootloader, words: readonly number[]) => ({
+  address: identity.start + STUB_WORDS,
+  words,
+});
 
 export async function holdsWholeProgram(bootloader: Bootloader): Promise<boolean> {
   return (await bootloader.differing(markerRun(bootloader, MARKER))).length === 0;

@@ -2,8 +2,6 @@
 import type { Chip } from "../../chip/chip.ts";
 import { encode } from "../../chip/encoding.ts";
 import type { Image } from "../../image/image.ts";
-import type { Job } from "../programmer.ts";
-import { firstRun } from "./first-run.ts";
 import { checkFits, eepromOf, erasedWords, flashOf } from "../contents.ts";
 import {
   checkMovable,
@@ -17,6 +15,8 @@ import {
   targetOf,
   VECTOR_WORDS,
 } from "../first-words.ts";
+import type { Job } from "../programmer.ts";
+import { firstRun } from "./first-run.ts";
 import { CLASSIC, type TinyKind } from "./protocol.ts";
 
 /** What the bootloader, or a program that handed back to it, may have changed since the reset. */

@@ -114,12 +114,18 @@ export class TinyProgrammer implements Programmer {
     const { kind } = this;
     const startOf = (address: number) => address - (address % kind.packetWords);
     const packetAt = (start: number, from?: Map<number, number>) =>
-      flashPacket(start, erasedWords(kind.packetWords).map((_, index) => from?.get(start + index) ?? ERASED_WORD));
+      flashPacket(
+        start,
+        erasedWords(kind.packetWords).map((_, index) => from?.get(start + index) ?? ERASED_WORD),
+      );
     const slot = startOf(slotOf(kind));
     const starts = [...new Set([...(words?.keys() ?? [])].map(startOf))].sort((a, b) => a - b);
     const body = starts.filter((start) => start !== slot && (start > 0 || words?.has(0)));
     const steps = [
-      ...(words ? [packetAt(slot), ...body.map((start) => packetAt(start, words))] : []).map((bytes) => ({ bytes, pauseMs: 0 })),
+      ...(words ? [packetAt(slot), ...body.map((start) => packetAt(start, words))] : []).map((bytes) => ({
+        bytes,
+        pauseMs: 0,
+      })),
       ...cells.map(([cell, byte]) => ({ bytes: eepromPacket(kind, cell, byte), pauseMs: eepromPauseMs(kind) })),
       ...(words ? [{ bytes: packetAt(slot, words), pauseMs: 0 }] : []),
     ];

@@ -52,7 +52,10 @@ function packet(address: number, data: readonly number[]): Uint8Array {
 }
 
 export function flashPacket(address: number, words: readonly number[]): Uint8Array {
-  return packet(address, words.flatMap((word) => [word & 0xff, word >> 8]));
+  return packet(
+    address,
+    words.flatMap((word) => [word & 0xff, word >> 8]),
+  );
 }
 
 /** The classic firmware writes a cell for each byte that is counted, and the short one for each two. */
@@ -73,15 +76,16 @@ export async function sendPacket(port: Port, baud: number, { ack }: TinyKind, by
 /** Five of these are a packet of one byte whose sum is wrong. It still is with one or two hellos in place of the first. */
 const FILLER = 0x01;
 const FILLER_STEPS = [3, 1, 1];
+const LATENCY_MS = 300;
 
 /**
  * A hello that crossed the answer to an earlier one was taken for the start of a packet. This completes that
  * packet, or makes one, so that it is rejected. False if nothing rejects it.
  */
-export async function getInStep(port: Port, latencyMs: number): Promise<boolean> {
+export async function getInStep(port: Port): Promise<boolean> {
   for (const count of FILLER_STEPS) {
     await port.write(new Uint8Array(count).fill(FILLER));
-    if ((await new Reader(port).takeThrough([NAK], MOST_STRAY_BYTES, latencyMs)).at(-1) === NAK) return true;
+    if ((await new Reader(port).takeThrough([NAK], MOST_STRAY_BYTES, LATENCY_MS)).at(-1) === NAK) return true;
   }
   return false;
 }
