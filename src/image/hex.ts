@@ -111,7 +111,10 @@ function readRecords(text: string, fileName: string): { image: Image; lastDataLi
   if (!hasEnded) refuse("the file has no end record", "it is empty or was cut short; build or copy it again");
   if (linesOfWiderWords.length >= Math.max(FEWEST_WIDER_WORDS, image.size * SHARE_OF_WIDER_WORDS)) {
     [line] = linesOfWiderWords;
-    refuse("this record and others hold words of more than 14 bits", "the file is for another chip, such as a PIC18 or an AVR");
+    refuse(
+      "this record and others hold words of more than 14 bits",
+      "the file is for another chip, such as a PIC18 or an AVR",
+    );
   }
   return { image, lastDataLine };
 }
