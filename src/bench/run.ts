@@ -77,8 +77,8 @@ class RawFeed {
 
 /** Nothing can move the core again. Other tools' programs end that way, but picpy's have ended only at a stop record. */
 function comeToRest(machine: Machine, { mark, symbols }: Program, session: Session, isLimited: boolean): void {
-  const record = machine.pc + 1;
-  const ending = mark && !machine.sleepsForGood && readStopRecord(machine.word(record), machine.word(record + 1));
+  const word = (offset: number) => machine.word(machine.pc + offset);
+  const ending = mark && !machine.sleepsForGood && readStopRecord(word(1), word(2), word(3), word(4));
   if (!mark) session.end({ kind: "end" });
   else if (!ending) {
     if (!isLimited) session.stopAtLimit("stopped, since the program waits here and nothing can wake or interrupt it");

@@ -57,7 +57,7 @@ export class FrameDecoder {
     if (kind === FRAME.RAISE) this.expect(2, ([fault, lineLow]) => this.raise(fault, lineLow));
     if (kind === FRAME.PLACE) {
       this.expect(2, ([file, lineHigh]) => {
-        this.place = { file, lineHigh };
+        this.place = { file: (this.place.file << 8) | file, lineHigh: (this.place.lineHigh << 8) | lineHigh };
       });
     }
   }
@@ -69,6 +69,7 @@ export class FrameDecoder {
 
   private raise(fault: number, lineLow: number): void {
     const { file, lineHigh } = this.place;
+    this.place = { file: 0, lineHigh: 0 };
     const message = this.message && new TextDecoder().decode(Uint8Array.from(this.message));
     this.listener.stopped({ kind: "raise", fault, file, line: (lineHigh << 8) | lineLow, message });
   }

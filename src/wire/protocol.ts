@@ -7,7 +7,7 @@ export const FRAME = {
   RAISE: 0xf9,
   /** Then an exception's message as text, up to the next frame. */
   MESSAGE: 0xfa,
-  /** Then a file number and the high byte of the line, for the next RAISE. Left out when both are 0. */
+  /** Then a file number and the high byte of the line, for the next RAISE. Left out when both are 0, and repeated, highest bytes first, when they need more. */
   PLACE: 0xfb,
   /** `input()` waits for a line. */
   READY: 0xfc,
@@ -32,3 +32,5 @@ export const WIRE_VERSION = 1;
  * the code is 0 for a normal end, by a word that holds the line. No assembler gives this encoding of `addlw`.
  */
 export const STOP_RECORD = 0x3f00;
+/** Stands for any line from this one on, whose quotient and remainder by it follow. */
+export const LATE_LINE = 0x3fff;

@@ -127,7 +127,7 @@ describeWith("python3", "gpasm")("layout", () => {
   }
   const check = (text, options, input) => expectRight(text, compileProgram(text, options), input);
   /** Padding stays as it is written. */
-  const RIGID = { skipPasses: ["outline"], verify: false };
+  const RIGID = { skipPasses: ["outline", "group-pages"], verify: false };
   /** How far past its padding each function last lay. */
   const offsets = new Map();
 

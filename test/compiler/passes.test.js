@@ -99,6 +99,62 @@ while True:
     expect(count(build(SHORT_LOOP).ir, "= read")).toBe(2);
   });
 
+  test("peel runs a loop's first pass before it, so that the test for that pass goes", () => {
+    const text = `
+while True:
+    first = True
+    for _ in range(20):
+        if not first:
+            EEADR = 44
+        first = False
+        EEADR = get()
+`;
+    const wanted = eachPass(20, (...bytes) => bytes.flatMap((byte) => [44, byte]).slice(1));
+    const { on, off } = compare("peel", text, wanted, { optimise: "speed" });
+    expect([/first/.test(on.ir), /first/.test(off.ir)]).toEqual([false, true]);
+    expect(on.cycles).toBeLessThan(off.cycles);
+  });
+
+  test("dead-fills does not clear a list that a loop then fills", () => {
+    const text = `
+while True:
+    items = [0] * 12
+    for i in range(12):
+        items[i] = get()
+    EEADR = items[items[0] & 7]
+`;
+    const wanted = eachPass(12, (...items) => [items[items[0] & 7]]);
+    const { on, off } = compare("dead-fills", text, wanted);
+    expect([count(on.ir, "fill "), count(off.ir, "fill ")]).toEqual([0, 1]);
+    expect(on.words).toBeLessThan(off.words);
+  });
+
+  test("share-parameters keeps two names for one value in one place", () => {
+    const text =
+      "a = b = 0\nwhile True:\n    x = get()\n    EEADR = a\n    EEADR = b + 1\n    if x & 1:\n        a = b = x\n";
+    let last = 0;
+    const wanted = eachPass(1, (x) => {
+      const shown = [last, last + 1];
+      if (x & 1) last = x;
+      return shown;
+    });
+    const { on, off } = compare("share-parameters", text, wanted);
+    expect(on.ram).toBeLessThan(off.ram);
+  });
+
+  test("split-memories makes variables of a list that only constants index", () => {
+    const text = "pair = [0, 0]\nwhile True:\n    pair[0] = get()\n    pair[1] = pair[0] >> 4\n    EEADR = pair[1]\n";
+    const { output, ir } = build(text);
+    expect(output).toEqual(eachPass(1, (x) => [x >> 4]));
+    expect(ir).not.toMatch(/Item/);
+  });
+
+  test("trim-memories gives no RAM to the items that no index reaches", () => {
+    const text = (mask) =>
+      `items = bytearray(64)\nwhile True:\n    i = get() & ${mask}\n    items[i] ^= 1\n    EEADR = items[i]\n`;
+    expect(build(text(63)).ram - build(text(7)).ram).toBe(56);
+  });
+
   test("thread-jumps takes an inlined function's result straight to the branch that it decides", () => {
     const text = `
 def is_digit(c):
@@ -205,6 +261,65 @@ describe("passes over instructions", () => {
     expect(on.code).toMatch(/^addwf _x, F$/m);
     expect(on.code).not.toMatch(/^movwf _x$/m);
     expect(on.words).toBeLessThan(off.words);
+  });
+
+  test("flags makes booleans bits, eight to a byte", () => {
+    const each = (write) => upTo(8).map(write).join("");
+    const text = `${each((at) => `on${at} = False\n`)}while True:
+    x = get() & 15
+${each((at) => `    if x == ${at}:\n        on${at} = True\n    elif x == ${at + 8}:\n        on${at} = False\n`)}
+    EEADR = x
+${each((at) => `    if on${at}:\n        EEADR = ${at + 20}\n`)}`;
+    const states = Array(8).fill(false);
+    const wanted = eachPass(1, (x) => {
+      states[x & 7] = (x & 8) === 0;
+      return [x & 15, ...upTo(8).flatMap((at) => (states[at] ? [at + 20] : []))];
+    });
+    const { on, off } = compare("flags", text, wanted);
+    expect([on.ram, off.ram]).toEqual([2, 9]);
+    expect(on.code).toMatch(/^bsf _on3, \d$/m);
+    expect(on.words).toBeLessThan(off.words);
+  });
+
+  test("walk-arrays steps FSR along a list, and sets it once", () => {
+    const text = `
+items = bytearray(24)
+while True:
+    for i in range(24):
+        EEADR = items[i]
+        items[i] = get()
+`;
+    const wanted = [...Array(24).fill(0), ...INPUT.slice(0, -23)];
+    const { on, off } = compare("walk-arrays", text, wanted);
+    expect(count(on.code, "^incf FSR")).toBeGreaterThan(count(off.code, "^incf FSR"));
+    expect(on.cycles).toBeLessThan(off.cycles);
+  });
+
+  describe("in a program of two pages", () => {
+    const padding = upTo(1100)
+      .map((at) => `    EEDATA = ${1 + (at % 250)}\n`)
+      .join("");
+    const RIGID = { skipPasses: ["outline", "inline", "share-around-calls"] };
+    const selects = ({ code }) => count(code, "^b[cs]f PCLATH");
+    const define = (at) => `def show${at}(x):\n    EEADR = x + ${at}\n`;
+
+    test("group-pages keeps functions in the page of their callers", () => {
+      const text = `${upTo(6).map(define).join("")}def long():\n${padding}long()\nlong()\nwhile True:
+${upTo(12)
+  .map((at) => `    show${at % 6}(get())\n`)
+  .join("")}`;
+      const wanted = eachPass(12, (...bytes) => bytes.map((byte, at) => byte + (at % 6)));
+      const { on, off } = compare("group-pages", text, wanted, RIGID);
+      expect(selects(on)).toBeLessThan(selects(off));
+    });
+
+    test("relays select the page once for many calls", () => {
+      const calls = upTo(12).map((at) => `if get() > ${at + 99}:\n    EEADR = 7\n    show1(${at})\n`);
+      const text = `${define(1)}def long():\n${padding}long()\nlong()\n${calls.join("")}`;
+      const wanted = INPUT.slice(0, 12).flatMap((byte, at) => (byte > at + 99 ? [7, at + 1] : []));
+      const { on, off } = compare("relays", text, wanted, { skipPasses: [...RIGID.skipPasses, "group-pages"] });
+      expect(on.words).toBeLessThan(off.words - 10);
+    });
   });
 
   test("track does not load what W already holds", () => {
@@ -408,6 +523,16 @@ EEADR = total > 300; EEADR = change < -3; EEADR = cube > 70000; EEADR = low
     expect(notes.map(({ message }) => message)).toEqual([expect.stringMatching(/for n, square; .*32-bit/)]);
     expect(emit.map()).toMatch(/^ {2}n +4 +-2147483648\.\.2147483647$/m);
   });
+});
+
+test.for([
+  ["stop record", "PORTB = 1 // T1CON"],
+  ["frame", "print(1 // int(input()))"],
+])("an exception's %s names a line of any number", ([, line]) => {
+  for (const number of [255, 16382, 16383, 65535, 65536, 200000]) {
+    const { error } = compileAndRun(`${"\n".repeat(number - 1)}${line}\n`, { input: "0\n" });
+    expect([error.type, error.line]).toEqual(["ZeroDivisionError", number]);
+  }
 });
 
 describe("the assembly", () => {

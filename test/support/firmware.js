@@ -55,7 +55,7 @@ export function runCompiled({ image, symbols }, { input = "", maxCycles = 50e6, 
   });
   machine.uart.onByte = (byte) => decoder.push(byte);
   const reason = machine.run(maxCycles);
-  if (reason === "halted") ending ??= readStopRecord(machine.word(machine.pc + 1), machine.word(machine.pc + 2));
+  if (reason === "halted") ending ??= readStopRecord(...[1, 2, 3, 4].map((at) => machine.word(machine.pc + at)));
   const status = { end: "ok", raise: "exception" }[ending?.kind] ?? (reason === "limit" ? "limit" : "stuck");
   const error = ending?.kind === "raise" ? errorOf(ending, symbols) : null;
   return { status, output: Buffer.from(printed).toString(), error, cycles: machine.cycles, machine };

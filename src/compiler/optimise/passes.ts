@@ -15,6 +15,7 @@ import { hoistInvariants } from "./hoist.ts";
 import { inlineByCost, inlineSingleCalls } from "./inline.ts";
 import { foldOffsets, splitMemories, trimMemories, watchStores } from "./memories.ts";
 import { pairDivisions } from "./pair-divisions.ts";
+import { peelLoops } from "./peel.ts";
 import { promote } from "./promote.ts";
 import { shareParameters } from "./share-parameters.ts";
 import { shareValues } from "./share-values.ts";
@@ -69,6 +70,7 @@ const PASSES: readonly Pass[] = [
   { name: "inline", run: (program, { worth }) => inlineByCost(program, worth) },
   { name: "inline-once", run: inlineSingleCalls },
   { name: "unroll", run: (program, { worth }) => unrollLoops(program, worth) },
+  { name: "peel", run: (program, { worth }) => peelLoops(program, worth) },
   PROMOTE,
   CLEAN,
   { name: "thread-jumps", run: eachRoutine(threadJumps) },

@@ -1,6 +1,6 @@
 // Keeps the graph of blocks as small as its meaning allows, and restores its rules after other passes.
 import { keepArguments, type Replacements, replaceUses, resolve } from "../ir/edit.ts";
-import { orderBlocks } from "../ir/graph.ts";
+import { isLoopHeader, orderBlocks } from "../ir/graph.ts";
 import { Block, isConstant, jump, type Operand, type Routine, UNDEFINED } from "../ir/ir.ts";
 
 const isDeadEnd = (block: Block) => block.instructions.length === 0 && block.exit.op === "unreachable";
@@ -74,6 +74,8 @@ function followJumps(block: Block): boolean {
       next.instructions.length === 0 &&
       next.exit.op === "jump" &&
       next.exit.target.index > next.index &&
+      // Two loops that shared a header could not be counted.
+      !(isLoopHeader(next) && next.exit.args.length > 0) &&
       hops++ === 0
     ) {
       block.exit = jump(next.exit.target, [...next.exit.args], block.exit.origin);

@@ -13,7 +13,7 @@ const LOOP_WORDS = 4;
 const LOOP_CYCLES = 3;
 
 /** Puts the loops' results in locals, so that each copy of a body can set them. */
-function demoteEscaping(routine: Routine, loops: readonly Loop[]): void {
+export function demoteEscaping(routine: Routine, loops: readonly Loop[]): void {
   const homes = new Map<Operand, Loop>();
   for (const loop of loops) for (const value of definedIn(loop)) homes.set(value, loop);
   const escaping = new Set<Value>();

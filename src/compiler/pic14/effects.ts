@@ -63,7 +63,8 @@ function compute(op: Op): Effects {
     const facts = INSTRUCTIONS[op.op];
     if (facts.readsW) uses.push(W);
     if (facts.readsCarry) uses.push(CARRY);
-    if (op.file && facts.readsFile) access(op.file, false);
+    const setsFlag = op.file?.kind === "byte" && op.file.isFlag && facts.writesFile && op.bit === 0;
+    if (op.file && facts.readsFile && !setsFlag) access(op.file, false);
     // `movf f, f` only sets Z.
     if (op.file && writesFile(op) && op.op !== "movf") access(op.file, true);
     if (facts.writesW || (facts.form === "fd" && op.toW)) defines.push(W);

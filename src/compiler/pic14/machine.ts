@@ -27,6 +27,10 @@ export interface Byte {
   isAnchor?: boolean;
   /** The handler's byte, of which this is the main program's view. */
   twin?: Byte;
+  /** Only its bit 0 is ever used, so setting or clearing that bit gives it a value. */
+  isFlag?: boolean;
+  /** The bit that a flag has instead, in a byte that it shares with others. */
+  bit?: number;
   needsCommon?: boolean;
   /** The byte that it was coalesced into. */
   became?: Byte;

@@ -4,7 +4,7 @@ import { slotsUsedBy } from "../effects.ts";
 import { findConflicts, Liveness } from "../liveness.ts";
 import { type Byte, calleesOf, type Draft, type File, makeOp, type Op, type Unit } from "../machine.ts";
 
-function everyOp(unit: Unit): Op[] {
+export function everyOp(unit: Unit): Op[] {
   const all: Op[] = [];
   for (const { nodes } of unit.procedures()) for (const { code } of nodes) for (const op of code) all.push(op);
   return all;

@@ -23,6 +23,9 @@ const FOLDS: Partial<Record<Op["op"], (file: number, w: number) => number>> = {
   sublw: (a, b) => (a - b) & 255,
 };
 
+/** A flag's other bits may hold anything. */
+const isTracked = (file: File) => !isVolatile(file) && !(file.kind === "byte" && file.isFlag);
+
 /** What W, Z, C, FSR and some bytes are known to hold. */
 export class Facts {
   /** Oldest first. */
@@ -81,7 +84,7 @@ export class Facts {
 
   valueOf(file: File): Token {
     const token = this.files.get(file) ?? this.fresh();
-    if (!isVolatile(file)) this.files.set(file, token);
+    if (isTracked(file)) this.files.set(file, token);
     return token;
   }
 
@@ -95,7 +98,7 @@ export class Facts {
     if (file.kind === "item" || file.kind === "indirect")
       this.forgetItems((other) => other.kind !== "item" || file.kind !== "item");
     this.files.delete(file);
-    if (!isVolatile(file)) this.files.set(file, token);
+    if (isTracked(file)) this.files.set(file, token);
     if (this.files.size > MOST_FILES) this.files.delete(this.files.keys().next().value as File);
   }
 

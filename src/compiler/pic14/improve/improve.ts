@@ -3,6 +3,7 @@ import { Liveness } from "../liveness.ts";
 import type { Procedure, Unit } from "../machine.ts";
 import { flattenDiamonds, improveBranches, shareAroundCalls, straighten } from "./branches.ts";
 import { coalesce, compactSlots, expandMoves, expandPointers } from "./coalesce.ts";
+import { makeFlags } from "./flags.ts";
 import { walkArrays } from "./loops.ts";
 import { peephole } from "./peephole.ts";
 import { track } from "./track.ts";
@@ -32,6 +33,7 @@ export function improve(unit: Unit, skipped: readonly string[]): void {
   const round = (procedures: readonly Procedure[]) => [...new Set(passes.flatMap(([, run]) => run(unit, procedures)))];
   for (const procedure of unit.procedures()) straighten(procedure);
   if (!skipped.includes("coalesce")) coalesce(unit);
+  if (!skipped.includes("flags")) makeFlags(unit);
   expandMoves(unit);
   if (!skipped.includes("walk-arrays"))
     withLiveness((procedure, liveness) => walkArrays(unit, procedure, liveness))(unit, unit.procedures());

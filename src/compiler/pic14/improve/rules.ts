@@ -189,7 +189,10 @@ export const RULES: readonly Rule[] = [
     endsIn: ["addlw", "andlw", "xorlw"],
     rewrite([a, b], dead) {
       const [x, y] = [a.literal, b.literal];
-      if (a.op !== b.op || typeof x !== "number" || typeof y !== "number" || a.array) return false;
+      if (typeof x !== "number" || typeof y !== "number" || a.array) return false;
+      if (a.op === "movlw" && b.op === "addlw")
+        return dead.c && dead.z && [{ ...b, op: "movlw", literal: (x + y) & 255 }];
+      if (a.op !== b.op) return false;
       if (a.op === "addlw") return dead.c && [{ ...b, literal: (x + y) & 255 }];
       return (a.op === "andlw" || a.op === "xorlw") && [{ ...b, literal: a.op === "andlw" ? x & y : x ^ y }];
     },

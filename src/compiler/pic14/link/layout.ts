@@ -1,6 +1,6 @@
 // Puts blocks in order so that most are reached by falling through, and forks by skipping.
 import { FAULTS } from "../../../wire/faults.ts";
-import { STOP_RECORD } from "../../../wire/protocol.ts";
+import { LATE_LINE, STOP_RECORD } from "../../../wire/protocol.ts";
 import { straighten } from "../improve/branches.ts";
 import {
   inverted,
@@ -16,7 +16,8 @@ import {
 } from "../machine.ts";
 import { type Line, makeLine } from "./lines.ts";
 
-const LAST_LINE_NUMBER = 0x3fff;
+const lineWords = (line: number) =>
+  line < LATE_LINE ? [line] : [LATE_LINE, Math.floor(line / LATE_LINE), line % LATE_LINE];
 
 const isReturnOnly = ({ code }: Node) => code.length === 1 && code[0].op === "return" && !code[0].file;
 
@@ -114,7 +115,7 @@ export class Layout {
       const self: Label = {};
       const record = [
         STOP_RECORD + (op.fault ? FAULTS[op.fault].code : 0),
-        ...(op.fault ? [Math.min(op.origin.line, LAST_LINE_NUMBER)] : []),
+        ...(op.fault ? lineWords(op.origin.line) : []),
       ];
       const silence = this.mayInterrupt && op.fault ? [line({ op: "clrf", file: this.unit.register("INTCON") })] : [];
       return [

@@ -14,6 +14,8 @@ export interface Line extends Op {
   readonly continues?: boolean;
   /** The interrupt vector leads here. */
   readonly isVector?: boolean;
+  /** A return that first selects its own page. */
+  readonly restoresPage?: boolean;
   /** It sends control into a table, which returns for it. */
   readonly entersTable?: "near" | "far";
 }
@@ -39,6 +41,7 @@ export function makeLine(fields: Omit<Line, "labels"> & Partial<Line>): Line {
     isFixed,
     continues,
     isVector,
+    restoresPage,
     entersTable,
   } = fields;
   return {
@@ -60,6 +63,7 @@ export function makeLine(fields: Omit<Line, "labels"> & Partial<Line>): Line {
     isFixed,
     continues,
     isVector,
+    restoresPage,
     entersTable,
   };
 }

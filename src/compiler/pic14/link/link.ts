@@ -1,10 +1,12 @@
 // Joins the procedures into one list of words, in which every address is final.
 import { calleesOf, type Procedure, type Unit } from "../machine.ts";
+import { groupByPage } from "./group-pages.ts";
 import { withContextSaved } from "./handler.ts";
 import { Layout } from "./layout.ts";
 import { type Line, makeLine, tidyLines } from "./lines.ts";
 import { outline } from "./outline.ts";
 import { PAGE_WORDS, selectPages } from "./pages.ts";
+import { withRelays } from "./relays.ts";
 import { withNearTables, withSafeStart, withVectors } from "./start.ts";
 import { locatorLines, tableLines } from "./tables.ts";
 
@@ -60,5 +62,8 @@ export function link(unit: Unit, mayInterrupt: boolean, skipped: readonly string
       ...farLines,
     ];
   }
-  return selectPages(unit, join(false));
+  let lines = join(false);
+  if (lines.length > PAGE_WORDS && !skipped.includes("group-pages")) lines = groupByPage(lines);
+  if (lines.length > PAGE_WORDS && !skipped.includes("relays")) lines = withRelays(lines, unit.cycleValue);
+  return selectPages(unit, lines);
 }

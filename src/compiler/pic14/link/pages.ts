@@ -3,6 +3,8 @@ import type { Unit } from "../machine.ts";
 import { followers, isFinal, isReturn, isShadowed, type Line, positionsOf } from "./lines.ts";
 
 export const PAGE_WORDS = 2048;
+/** The words of a page that are expected to be left once it has its selects. */
+export const USABLE_WORDS = 1980;
 const PAGE_BITS = [3, 4];
 /** Selects move code, which changes the selects. After this many tries they may only grow, so that it ends. */
 const FREE_TRIES = 12;
@@ -50,7 +52,7 @@ export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
     while (jumpsWithin(lines[at]) && host > 0 && !isTarget.has(host) && isPlain(lines[host - 1])) host--;
     while (isShadowed(lines, host)) host--;
     if (target !== undefined) hosts.set(host, target);
-    else if (jumpsWithin(lines[at])) hosts.set(host, at);
+    else if (jumpsWithin(lines[at]) || lines[at].restoresPage) hosts.set(host, at);
   });
 
   const room = lines.map(() => 0);
@@ -110,7 +112,10 @@ export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
     if (room[at] === 0) return [...nops, line];
     const page = pageAt[hosts.get(at) ?? 0];
     const bits = room[at] === 2 ? [0, 1] : [needed[at][0] ?? 0];
-    const { origin, weight, labels } = line;
+    const { origin, weight } = line;
+    // A stop is known by its jump to itself, which must not take in the selects.
+    const own = line.labels.filter((label) => line.isFixed && label === line.target);
+    const labels = line.labels.filter((label) => !own.includes(label));
     const selects = bits.map(
       (bit, index): Line => ({
         op: (page >> bit) & 1 ? "bsf" : "bcf",
@@ -121,6 +126,6 @@ export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
         labels: index === 0 ? labels : [],
       }),
     );
-    return [...nops, ...selects, { ...line, labels: [] }];
+    return [...nops, ...selects, { ...line, labels: own }];
   });
 }

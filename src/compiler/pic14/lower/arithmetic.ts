@@ -1,6 +1,14 @@
 // Lowers operations on integers.
 import { overflowFlag, plainDefinition } from "../../ir/edit.ts";
-import { type Arithmetic, type Branch, type Instruction, isConstant, limitOf, seenRange } from "../../ir/ir.ts";
+import {
+  type Arithmetic,
+  type Branch,
+  type Instruction,
+  isConstant,
+  limitOf,
+  type Operand,
+  seenRange,
+} from "../../ir/ir.ts";
 import { bytesFor, exactly, type Range, union } from "../../ir/range.ts";
 import { isBitMask } from "../../optimise/analysis/demand.ts";
 import type { Byte, File, Node, Source } from "../machine.ts";
@@ -13,6 +21,12 @@ import { accumulate, bitwise, constantBytes, negate, scratch, signByte } from ".
 
 const overflow = (scope: Scope, limit: number) =>
   scope.onOverflow ?? scope.raising(limit > 4 ? "overflowWide" : "overflow");
+
+/** A 0 or 1 that has just been computed in W is tested by Z, and any other by its bit. */
+function isStoredTruth(operand: Operand, { lo, hi }: Range): boolean {
+  const op = isConstant(operand) ? undefined : operand.definition?.op;
+  return lo === 0n && hi === 1n && (op === undefined || op === "load" || op === "lt" || op === "eq");
+}
 
 /** Ends the current block in a fork on a comparison. */
 export function lowerTest(
@@ -33,17 +47,22 @@ export function lowerTest(
   const both = union(left, right);
   const size = Math.max(bytesFor(both), 1);
   const [x, y] = [values.extended(a, left, size), values.extended(b, right, size)];
-  if (test === "eq") forkIfEqual(out, x, y, yes, no);
+  if (test === "eq" && b === 0n && isStoredTruth(a, left) && typeof x[0] !== "number")
+    out.fork({ file: x[0], bit: 0, isSet: false }, yes, no);
+  else if (test === "eq") forkIfEqual(out, x, y, yes, no);
   else forkIfLess(out, x, y, both.lo < 0n && both.hi >= 0n, isFlipped ? no : yes, isFlipped ? yes : no);
 }
 
 function truthValue(scope: Scope, item: Arithmetic, test: "lt" | "eq"): Source[] {
-  const { out } = scope;
+  const { out, values } = scope;
+  const { lo, hi } = seenRange(item, 0);
+  if (test === "eq" && item.args[1] === 0n && lo === 0n && hi === 1n)
+    return [bitwise(out, "xor", values.argument(item, 0, 1)[0], 1)];
   const [result] = scratch(out, [0]);
   const [yes, rest] = [out.newNode(0.5), out.newNode()];
   lowerTest(scope, item, test, yes, rest);
   out.node = yes;
-  out.onFile("incf", result);
+  out.set({ file: result, bit: 0, isSet: true }, true);
   out.enter(rest);
   return [result];
 }

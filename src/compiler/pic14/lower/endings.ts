@@ -75,11 +75,12 @@ export class Endings {
 
   /** Takes the low byte of the line in W. */
   private raiser(fault: Fault | Byte, { file, line }: Origin): Procedure {
-    const place = [Math.max(this.files.indexOf(file), 0), (line >> 8) & 255];
+    const place = [Math.max(this.files.indexOf(file), 0), line >> 8];
     const suffix = place.some(Boolean) ? `_${place.join("_")}` : "";
     return this.procedure(`raise_${typeof fault === "string" ? fault : `input${fault.slot}`}${suffix}`, (out) => {
       if (this.uart?.hasHandler) out.move(this.unit.register("INTCON"), 0);
       out.onFile("movwf", this.line);
+      if (place.some((part) => part > 255)) this.send(out, [FRAME.PLACE, ...place.map((part) => part >> 8)]);
       if (suffix) this.send(out, [FRAME.PLACE, ...place]);
       out.load(typeof fault === "string" ? FAULTS[fault].code : fault);
       const raise = this.procedure("raise", (inner) => {

@@ -2,6 +2,7 @@
 import type { Chip, Span } from "../../../chip/chip.ts";
 import { postorder } from "../../ir/graph.ts";
 import { slotsUsedBy } from "../effects.ts";
+import { moveToOwnBits, packableFlags } from "../improve/flags.ts";
 import { findConflicts, Liveness } from "../liveness.ts";
 import { addressOf, type Byte, calleesOf, type File, type Procedure, type RamArray, type Unit } from "../machine.ts";
 import { SlotSet } from "../slot-set.ts";
@@ -10,6 +11,8 @@ import { SlotSet } from "../slot-set.ts";
 const FOREIGN_NEIGHBOUR = 5;
 /** An array up to this size that is also accessed directly goes beside the bytes. */
 const SMALL_ARRAY = 32;
+
+const BITS = [0, 1, 2, 3, 4, 5, 6, 7];
 
 export class RamShortage {
   constructor(readonly slot: Byte | RamArray) {}
@@ -71,6 +74,9 @@ function selectCost(chip: Chip, trace: readonly Access[]): number {
 class Placement {
   /** For each address, the slots that conflict with one that is there. */
   private readonly blocked = new Array<SlotSet | undefined>(512);
+  /** For each address, the flags that share it, and the slots that conflict with a whole byte that is there. */
+  private readonly packs = new Map<number, Byte[]>();
+  private readonly blockedWhole = new Array<SlotSet | undefined>(512);
   private readonly banks: number[][];
   private readonly common: number[];
 
@@ -79,6 +85,7 @@ class Placement {
     private readonly conflicts: readonly SlotSet[],
     private readonly trace: readonly Access[],
     private readonly home: number,
+    private readonly packable: ReadonlySet<Byte>,
   ) {
     this.banks = unit.chip.banks.map(addressesIn);
     this.common = addressesIn(unit.chip.commonRam);
@@ -89,10 +96,18 @@ class Placement {
     return !this.blocked[address]?.has(slot);
   }
 
-  private take(slot: number, address: number): void {
-    const blocked = this.blocked[address];
-    if (blocked) blocked.addAll(this.conflicts[slot]);
-    else this.blocked[address] = this.conflicts[slot].copy();
+  private take(slot: number, address: number, isWhole = true): void {
+    for (const blocked of isWhole && this.packable.size > 0 ? [this.blocked, this.blockedWhole] : [this.blocked]) {
+      blocked[address] ??= new SlotSet(this.conflicts.length);
+      blocked[address].addAll(this.conflicts[slot]);
+    }
+  }
+
+  /** A bit of the byte at this address that the flag can have. */
+  private freeBit({ slot }: Byte, address: number): number | undefined {
+    if (this.blockedWhole[address]?.has(slot)) return undefined;
+    const rivals = this.packs.get(address)?.filter((other) => this.conflicts[slot].has(other.slot)) ?? [];
+    return BITS.find((bit) => rivals.every((other) => other.bit !== bit));
   }
 
   /** The runs of addresses that the slot may have. */
@@ -170,7 +185,9 @@ class Placement {
               (sum, other) => sum + other.cost * selectsBetween(bank, banksFor(other)),
               bank === home ? 0 : 1.5,
             );
-      const free = (addresses: readonly number[]) => addresses.find((address) => this.isFree(byte.slot, address));
+      const isPacked = this.packable.has(byte);
+      const free = (addresses: readonly number[]) =>
+        addresses.find((at) => (isPacked ? this.freeBit(byte, at) !== undefined : this.isFree(byte.slot, at)));
       let address = isWorthCommon || byte.needsCommon ? free(this.common) : undefined;
       if (address === undefined && !byte.needsCommon) {
         const banks = [home, home ^ 1, home ^ 2, home ^ 3].map((bank) => ({ bank, price: price(bank) }));
@@ -179,7 +196,10 @@ class Placement {
       address ??= free(this.common);
       if (address === undefined) throw new RamShortage(byte);
       byte.address = address;
-      this.take(byte.slot, address);
+      this.take(byte.slot, address, !isPacked);
+      if (!isPacked) continue;
+      byte.bit = this.freeBit(byte, address);
+      this.packs.set(address, [...(this.packs.get(address) ?? []), byte]);
     }
     for (const byte of all) byte.address = byte.twin?.address ?? byte.address;
   }
@@ -201,8 +221,9 @@ export function allocate(unit: Unit): void {
   keepApart(unit, conflicts);
   for (const { slot } of unit.slots) for (const other of conflicts[slot].members()) conflicts[other]?.add(slot);
   const trace = traceOf(unit, liveness.procedures);
+  const packable = packableFlags(unit);
   function place(home: number, isTight = false): number {
-    const placement = new Placement(unit, conflicts, trace, home);
+    const placement = new Placement(unit, conflicts, trace, home, packable);
     placement.placeArrays();
     placement.placeBytes(isTight);
     return selectCost(unit.chip, trace);
@@ -223,4 +244,5 @@ export function allocate(unit: Unit): void {
     if (!(error instanceof RamShortage)) throw error;
     place(0, true);
   }
+  moveToOwnBits(unit);
 }

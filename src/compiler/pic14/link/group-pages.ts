@@ -1,0 +1,75 @@
+// Orders the pieces of a long program so that most jumps and calls stay within their page.
+import { isFinal, isShadowed, type Line, positionsOf } from "./lines.ts";
+import { USABLE_WORDS } from "./pages.ts";
+
+/** A target with more users than this is reached through a relay, so each of them matters less. */
+const RELAYED_USERS = 4;
+
+/** Lines that control enters and leaves only by jumps, calls and returns. */
+interface Piece {
+  readonly start: number;
+  end: number;
+  /** The pieces that it refers to or that refer to it, from its line `at`. */
+  readonly ties: { readonly at: number; readonly other: Piece; readonly strength: number }[];
+  /** The strength of its ties to the page that is being filled. */
+  pull: number;
+}
+
+/** Whether other code may be put before this line. */
+export function isSeam(lines: readonly Line[], at: number): boolean {
+  const [before, line] = [lines[at - 1], lines[at]];
+  const isInTable = before.isFixed && line.isFixed && line.labels.length === 0;
+  return isFinal(before) && !isShadowed(lines, at - 1) && !isInTable;
+}
+
+/** The last line that has to stay where it is: a vector, or the start of a near table. */
+export const lastAnchored = (lines: readonly Line[]) =>
+  lines.findLastIndex(({ isVector, entersTable }, at) => at === 0 || isVector || entersTable === "near");
+
+function piecesOf(lines: readonly Line[]): Piece[] {
+  const pieces: Piece[] = [];
+  const anchored = lastAnchored(lines);
+  const owners = lines.map((_, at) => {
+    if (at === 0 || (at > anchored && isSeam(lines, at))) pieces.push({ start: at, end: at, ties: [], pull: 0 });
+    pieces[pieces.length - 1].end++;
+    return pieces[pieces.length - 1];
+  });
+  const positions = positionsOf(lines);
+  const targets = lines.map(({ target }) => positions.get(target));
+  const users = lines.map(() => 0);
+  for (const to of targets) if (to !== undefined) users[to]++;
+  const tie = (at: number, to: number, strength: number) => owners[at].ties.push({ at, other: owners[to], strength });
+  targets.forEach((to, at) => {
+    if (to === undefined || owners[at] === owners[to]) return;
+    const strength = Math.min(1, RELAYED_USERS / users[to]);
+    tie(at, to, strength);
+    tie(to, at, strength);
+  });
+  return pieces;
+}
+
+const merit = ({ pull, start, end }: Piece) => pull / (end - start);
+
+/** Fills each page with the pieces that are most tied to what it holds. Within a page they keep their order. */
+export function groupByPage(lines: readonly Line[]): Line[] {
+  const waiting = piecesOf(lines);
+  const placed: Piece[] = [];
+  let page: Piece[] = [];
+  let used = 0;
+  for (let best = 0; waiting.length > 0; ) {
+    const [piece] = waiting.splice(best, 1);
+    used += piece.end - piece.start;
+    if (used < USABLE_WORDS) {
+      page.push(piece);
+    } else {
+      placed.push(...page.sort((a, b) => a.start - b.start), piece);
+      page = [];
+      used %= USABLE_WORDS;
+      for (const other of waiting) other.pull = 0;
+    }
+    for (const { at, other, strength } of piece.ties) if (at >= piece.end - used) other.pull += strength;
+    best = 0;
+    for (let index = 1; index < waiting.length; index++) if (merit(waiting[index]) > merit(waiting[best])) best = index;
+  }
+  return [...placed, ...page.sort((a, b) => a.start - b.start)].flatMap(({ start, end }) => lines.slice(start, end));
+}

@@ -1,0 +1,81 @@
+// A page that uses one target in another page many times goes through a relay of its own, which selects the pages.
+import { type Label, STACK_LEVELS } from "../machine.ts";
+import { isSeam, lastAnchored } from "./group-pages.ts";
+import { deepest, depthsOf, followers, type Line, makeLine, positionsOf } from "./lines.ts";
+import { USABLE_WORDS } from "./pages.ts";
+
+/** The selects that a use is expected to need for each bit by which the pages differ. Neighbours share some. */
+const SELECTS = { call: 1.5, goto: 0.9 };
+const EXTRA_CYCLES = { call: 4, goto: 2 };
+
+const pageOf = (at: number) => Math.min(Math.floor(at / USABLE_WORDS), 3);
+
+/** Gives a function that tells how many levels of the stack the code at an address takes. */
+function heightsIn(lines: readonly Line[], positions: ReturnType<typeof positionsOf>): (entry: number) => number {
+  const heights = new Map<number, number>();
+  return function heightOf(entry) {
+    let height = heights.get(entry);
+    if (height !== undefined) return height;
+    height = 0;
+    heights.set(entry, height);
+    const reached = new Set([entry]);
+    for (const at of reached) {
+      const { op, target, jumpsAs } = lines[at];
+      const callee = op === "call" || jumpsAs === "call" ? positions.get(target) : undefined;
+      if (callee !== undefined) height = Math.max(height, heightOf(callee) + Number(op === "call"));
+      for (const next of followers(lines, positions, at)) reached.add(next);
+    }
+    heights.set(entry, height);
+    return height;
+  };
+}
+
+/** For each page, the place nearest its middle where relays can go. */
+function homesOf(lines: readonly Line[]): number[] {
+  const homes: number[] = [];
+  const offCentre = (at: number) => Math.abs(at - (pageOf(at) + 0.5) * USABLE_WORDS);
+  for (let at = lastAnchored(lines) + 1; at <= lines.length; at++) {
+    const home = homes[pageOf(at)];
+    if ((at === lines.length || isSeam(lines, at)) && (home === undefined || offCentre(at) < offCentre(home)))
+      homes[pageOf(at)] = at;
+  }
+  return homes;
+}
+
+export function withRelays(lines: readonly Line[], cycleValue: number): Line[] {
+  const positions = positionsOf(lines);
+  const [depths, heightOf, homes] = [depthsOf(lines), heightsIn(lines, positions), homesOf(lines)];
+  const groups = new Map<string, { op: "call" | "goto"; page: number; to: number; sites: number[] }>();
+  lines.forEach(({ op, target, isFixed, jumpsAs }, at) => {
+    const [page, to] = [pageOf(at), positions.get(target)];
+    if ((op !== "call" && op !== "goto") || to === undefined || isFixed || jumpsAs || homes[page] === undefined) return;
+    const key = `${op} ${page} ${to}`;
+    if (pageOf(to) !== page && !groups.get(key)?.sites.push(at)) groups.set(key, { op, page, to, sites: [at] });
+  });
+
+  /** Relays may be on one chain of calls, so `spare` levels are left for the others. */
+  function attempt(spare: number): Line[] {
+    const result = [...lines];
+    const relays = homes.map((): Line[] => []);
+    for (const { op, page, to, sites } of groups.values()) {
+      const bits = (page ^ pageOf(to)) === 3 ? 2 : 1;
+      const saving = (at: number) => bits * SELECTS[op] - EXTRA_CYCLES[op] * lines[at].weight * cycleValue;
+      const hasRoom = (at: number) => op === "goto" || depths[at] + 2 + heightOf(to) + spare <= STACK_LEVELS;
+      const chosen = sites.filter((at) => saving(at) > 0 && hasRoom(at));
+      if (chosen.reduce((sum, at) => sum + saving(at), 0) <= (op === "call" ? 2 : 1) * (bits + 1)) continue;
+      const label: Label = {};
+      const { origin } = lines[to];
+      relays[page].push(makeLine({ op, target: lines[chosen[0]].target, origin, weight: 0, labels: [label] }));
+      if (op === "call") relays[page].push(makeLine({ op: "return", origin, weight: 0, restoresPage: true }));
+      for (const at of chosen) result[at] = makeLine({ ...lines[at], target: label });
+    }
+    for (let page = homes.length - 1; page >= 0; page--)
+      if (relays[page]) result.splice(homes[page], 0, ...relays[page]);
+    return result;
+  }
+  for (let spare = 0; spare < STACK_LEVELS; spare++) {
+    const result = attempt(spare);
+    if (deepest(result) <= STACK_LEVELS) return result;
+  }
+  return [...lines];
+}
