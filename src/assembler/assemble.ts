@@ -1,5 +1,5 @@
 import type { Chip } from "../chip/chip.ts";
-import { type Diagnostic, PicpyError, type Place } from "../diagnostics/errors.ts";
+import { type Diagnostic, PicpyError, type Place, together } from "../diagnostics/errors.ts";
 import type { Image } from "../image/image.ts";
 import { LIMITS } from "./limits.ts";
 import { recordListing } from "./listing.ts";
@@ -21,14 +21,6 @@ export interface Assembled {
   listing(): string;
 }
 
-/** The first error, with the later ones as further notes. */
-function combined([first, ...later]: readonly PicpyError[]): PicpyError {
-  const others = later
-    .slice(0, LIMITS.errorsShown - 1)
-    .map(({ message, place }) => ({ message: `also: ${message}`, place }));
-  return new PicpyError("source", first.message, { ...first, notes: [...first.notes, ...others] });
-}
-
 function runPasses(source: SourceText, options: AssembleOptions, isForListing: boolean) {
   const lines = splitLines(source, isForListing);
   const memory = new Memory(isForListing);
@@ -38,7 +30,7 @@ function runPasses(source: SourceText, options: AssembleOptions, isForListing: b
     const listing = isForListing ? recordListing(pass, reader) : undefined;
     for (const [name, value] of Object.entries(options.defines ?? {})) pass.define(name, "constant", value);
     const canGoOn = reader.readSource(lines);
-    if (!canGoOn || (pass.isFinal && pass.errors.length > 0)) throw combined(pass.errors);
+    if (!canGoOn || (pass.isFinal && pass.errors.length > 0)) throw together(pass.errors.slice(0, LIMITS.errorsShown));
     return { pass, listing };
   }
   const first = runPass().pass;

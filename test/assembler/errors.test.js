@@ -73,10 +73,10 @@ test("an error in a macro or include names the lines that led there", () => {
 });
 
 test("later errors come with the first, up to twenty in all", () => {
-  expect(refusal(" goto one\n nop\n movlw").notes).toEqual([
-    { message: "also: 'movlw' takes 1 operand, not 0", place: { file: "main.asm", line: 3 } },
+  expect(refusal(" goto one\n nop\n movlw").others.map(({ message, place }) => [message, place.line])).toEqual([
+    ["'movlw' takes 1 operand, not 0", 3],
   ]);
-  expect(refusal(" goto gone\n".repeat(500)).notes).toHaveLength(19);
+  expect(refusal(" goto gone\n".repeat(500)).others).toHaveLength(19);
 });
 
 const doubling = Array.from({ length: 40 }, (_, n) => `#define D${n + 1} D${n} D${n}`).join("\n");

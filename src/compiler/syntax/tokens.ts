@@ -29,6 +29,7 @@ const NAME = /[\p{XID_Start}_]\p{XID_Continue}*/uy;
 const OPERATOR = /\.\.\.|->|!=|(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>=:])=?|[~,.;()[\]{}]/y;
 const BLANK = /[ \t\f]*(?:#[^\n]*)?/y;
 const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
+const MAX_TOKENS = 100_000;
 const TAB_STOP = 8;
 const CHARACTER_HINTS: Readonly<Record<string, string>> = {
   "!": "write 'not' to negate",
@@ -180,8 +181,13 @@ export function scanLine(text: Text, start: number, limit: number, inBrackets: b
 export function scanFile(text: Text): LogicalLine[] {
   const lines: LogicalLine[] = [];
   const indentation = new Indentation();
-  for (let start = 0; start < text.content.length; ) {
+  for (let start = 0, count = 0; start < text.content.length; ) {
     const [tokens, stop] = scanLine(text, start, text.content.length, false);
+    count += tokens.length;
+    if (count > MAX_TOKENS) {
+      const message = `the file is too long: the limit is ${MAX_TOKENS} names, numbers and signs`;
+      throw text.error(start, message, "split it into modules, or write tables as bytes");
+    }
     const [first, last] = [tokens[0], tokens.at(-1)];
     if (first && last) {
       const indent = indentation.levelOf(text, start, first.offset);
