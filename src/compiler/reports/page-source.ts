@@ -5,15 +5,21 @@ import type { Origin } from "../ir/ir.ts";
 import { hex } from "../pic14/link/text.ts";
 import type { Build } from "./build.ts";
 import { type Content, html } from "./markup.ts";
-import { isUsers } from "./usage.ts";
+import { isUsers, ownerOf } from "./usage.ts";
+
+/** Where the start-up code and the tables that lines share are listed: after the last line. */
+const NO_LINE = Number.MAX_SAFE_INTEGER;
 
 /** The addresses of each line's words, by file and line. */
-function addressesByLine({ lines }: Build): Map<string, Map<number, number[]>> {
+function addressesByLine({ lines, program }: Build): Map<string, Map<number, number[]>> {
   const files = new Map<string, Map<number, number[]>>();
-  for (const [address, { origin }] of lines.entries()) {
+  for (const [address, word] of lines.entries()) {
+    const { origin } = word;
+    const isOfNoLine = origin === program.main.origin || (ownerOf(word) === "tables" && origin.line === 1);
+    const line = isOfNoLine ? NO_LINE : origin.line;
     const file = files.get(origin.file) ?? new Map<number, number[]>();
     files.set(origin.file, file);
-    if (!file.get(origin.line)?.push(address)) file.set(origin.line, [address]);
+    if (!file.get(line)?.push(address)) file.set(line, [address]);
   }
   return files;
 }
@@ -29,7 +35,7 @@ export function sourceSections(build: Build): Content {
   const assembly = build.assembly.split("\n");
   const textAt = (address: number) => assembly[(assembled.lines.get(address)?.line ?? 0) - 1]?.trim() ?? "";
   function cyclesAt(address: number): number {
-    const instruction = lines[address].op === "word" ? undefined : decode(assembled.image.get(address) ?? 0);
+    const instruction = lines[address].op === "word" || ownerOf(lines[address]) === "tables" ? undefined : decode(assembled.image.get(address) ?? 0);
     return instruction ? INSTRUCTIONS[instruction.mnemonic].cycles : 0;
   }
   function listing(addresses: readonly number[]): Content {
@@ -41,8 +47,9 @@ export function sourceSections(build: Build): Content {
   function row(file: string, line: number, addresses: readonly number[] = []): Content {
     const cycles = addresses.reduce((sum, address) => sum + cyclesAt(address), 0);
     const [words, time] = addresses.length > 0 ? [addresses.length, cycles] : ["", ""];
-    return html`<tr id="${anchorOf(build, file, line)}"><td class="number quiet">${line || ""}</td>
-<td class="python">${texts.get(file)?.[line - 1] ?? ""}</td><td class="number">${words}</td><td class="number">${time}</td>
+    const [number, text] = line === NO_LINE ? ["", "(start-up and tables)"] : [line || "", texts.get(file)?.[line - 1]];
+    return html`<tr id="${anchorOf(build, file, line)}"><td class="number quiet">${number}</td>
+<td class="python">${text ?? ""}</td><td class="number">${words}</td><td class="number">${time}</td>
 <td class="assembly">${listing(addresses)}</td></tr>\n`;
   }
   const placed = addressesByLine(build);

@@ -6,7 +6,7 @@ import { addressOf, STACK_LEVELS, type Unit } from "../pic14/machine.ts";
 import type { Build } from "./build.ts";
 import { type Content, html, table } from "./markup.ts";
 import { linkTo, sourceSections } from "./page-source.ts";
-import { deepestCalls, ramSize, widthsOf, wordsByFunction } from "./usage.ts";
+import { deepestCalls, isUsers, ramSize, widthsOf, wordsByFunction } from "./usage.ts";
 
 const STYLE = html`
 :root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif }
@@ -16,6 +16,7 @@ h2 { margin: 2rem 0 .3rem }
 p { margin: .3rem 0 .7rem }
 table { border-collapse: collapse }
 th, td { padding: .1rem .7rem; text-align: left; vertical-align: top; border-bottom: 1px solid #8883 }
+td:not(:last-child) { white-space: nowrap }
 meter { width: 12rem }
 summary { margin: .6rem 0; font-weight: 600; cursor: pointer }
 .number { text-align: right; font-variant-numeric: tabular-nums }
@@ -24,7 +25,7 @@ summary { margin: .6rem 0; font-weight: 600; cursor: pointer }
 .source td { font: 13px/1.35 ui-monospace, monospace; border: 0 }
 .source tr:has(span) td { background: #8881; border: solid #8883; border-width: 1px 0 }
 .source tr:target td { background: #fc04 }
-.python { white-space: pre-wrap; overflow-wrap: anywhere; width: 55% }
+.source .python { white-space: pre-wrap; overflow-wrap: anywhere; width: 55% }
 .assembly { white-space: pre }`;
 
 const meter = (used: number, all: number) => html`<meter value="${used}" max="${all}"></meter>`;
@@ -87,7 +88,8 @@ function callTable(build: Build): Content {
 }
 
 function variableTable(build: Build): Content {
-  const rows = widthsOf(build.program).map(({ name, bytes, range, origin }) => {
+  const ownFirst = widthsOf(build.program).sort((a, b) => Number(isUsers(b.origin)) - Number(isUsers(a.origin)));
+  const rows = ownFirst.map(({ name, bytes, range, origin }) => {
     return [linkTo(build, origin, name), bytes, showRange(range)];
   });
   return rows.length > 0 ? table(["variable", "bytes", "range"], rows) : "The program needs no variables.";
