@@ -41,7 +41,8 @@ function makeLink(link: string, target: string): void {
 
 /** Makes `link` lead to a pseudo-terminal, for one client after another. */
 export async function listenOnPty(link: string, device: Device): Promise<Listener> {
-  if (process.platform === "win32") throw new PicpyError("usage", "Windows has no pseudo-terminals", { hint: "use --tcp" });
+  if (process.platform === "win32")
+    throw new PicpyError("usage", "Windows has no pseudo-terminals", { hint: "use --tcp" });
   const socat = startSocat();
   const failure = socat.then(({ code }): never => {
     if (code !== "ENOENT") throw new PicpyError("port", "socat, which makes the pseudo-terminal, has ended");

@@ -41,12 +41,19 @@ function replyOf(payload, requestCrc) {
 
 test("a bootloader's reply is found amid noise, and never with a byte changed", () => {
   const change = fc.tuple(fc.nat(), fc.integer({ min: 1, max: 255 }));
-  const property = fc.property(noise(4), noise(32), noise(4), fc.nat(0xffff), change, (before, payload, rest, crc, [at, flip]) => {
-    const reply = replyOf(payload, crc);
-    expect(findReply([...before, ...reply, ...rest], crc, payload.length)).toEqual({ refused: false, payload, rest });
-    reply[at % reply.length] ^= flip;
-    expect(findReply(reply, crc, payload.length)).toBeUndefined();
-  });
+  const property = fc.property(
+    noise(4),
+    noise(32),
+    noise(4),
+    fc.nat(0xffff),
+    change,
+    (before, payload, rest, crc, [at, flip]) => {
+      const reply = replyOf(payload, crc);
+      expect(findReply([...before, ...reply, ...rest], crc, payload.length)).toEqual({ refused: false, payload, rest });
+      reply[at % reply.length] ^= flip;
+      expect(findReply(reply, crc, payload.length)).toBeUndefined();
+    },
+  );
   fc.assert(property, RUNS);
 });
 

@@ -35,7 +35,10 @@ export function sourceSections(build: Build): Content {
   const assembly = build.assembly.split("\n");
   const textAt = (address: number) => assembly[(assembled.lines.get(address)?.line ?? 0) - 1]?.trim() ?? "";
   function cyclesAt(address: number): number {
-    const instruction = lines[address].op === "word" || ownerOf(lines[address]) === "tables" ? undefined : decode(assembled.image.get(address) ?? 0);
+    const instruction =
+      lines[address].op === "word" || ownerOf(lines[address]) === "tables"
+        ? undefined
+        : decode(assembled.image.get(address) ?? 0);
     return instruction ? INSTRUCTIONS[instruction.mnemonic].cycles : 0;
   }
   function listing(addresses: readonly number[]): Content {
