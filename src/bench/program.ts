@@ -121,7 +121,7 @@ export function languageOf(file: string): Language {
   const extension = extname(file).slice(1).toLowerCase();
   if (Object.hasOwn(LOADERS, extension)) return extension as Language;
   throw new PicpyError("usage", `cannot tell what kind of file '${file}' is`, {
-    hint: (!isFile(file) && likelyFile(file)) || "give a .py, .asm or .hex file",
+    hint: `${(!isFile(file) && likelyFile(file)) || ""} give a .py, .asm or .hex file`.trim(),
   });
 }
 

@@ -60,5 +60,7 @@ test.each([
 });
 
 test.each(["mian.py", "main", "Main.pyy"])("the file %s is taken for main.py", async (name) => {
-  await expect(build(join(scratch(PROJECT), name))).rejects.toMatchObject({ hint: "did you mean 'main.py'?" });
+  await expect(build(join(scratch(PROJECT), name))).rejects.toMatchObject({
+    hint: expect.stringContaining("did you mean 'main.py'?"),
+  });
 });
