@@ -64,6 +64,7 @@ def glow(lamp: Lamp) -> bool:
 };
 
 const USES = `from picpy import u8
+import pytest
 import struct
 import ugadget
 from gadget import Lamp, shine
@@ -73,6 +74,12 @@ def toggle(level: u8) -> u8:
     TRISB = level
     TRISB[RB0] = level[7]
     return u8(level + 1)
+
+@pytest.mark.hardware
+@pytest.mark.parametrize("n", [1, 2])
+def test_it(n):
+    with pytest.raises(ValueError):
+        toggle(n)
 
 lamp = ugadget.Lamp("a", level=3)
 lamp.level = 4

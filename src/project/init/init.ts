@@ -40,6 +40,14 @@ function blinker(board: Board): string {
   return fromTemplate("main.py", { pin: name, port: port.name, tris: tris.name, bit, digital });
 }
 
+function stubsFor({ chip }: Board): Record<string, string> {
+  const library = libraryStubs();
+  const stubs = chipStubs(chip);
+  // As in MicroPython, const() needs no import.
+  if ("micropython.pyi" in library) stubs["__builtins__.pyi"] += "from micropython import const as const\n";
+  return { ...library, ...stubs, "pytest.pyi": fromTemplate("typings/pytest.pyi") };
+}
+
 /** Writes whichever of a project's files the folder lacks. Bad choices are refused before any is written. */
 export function startProject(folder: string, given: Choices): NewProject {
   const choices = { ...given, board: given.board ?? (process.env.PICPY_BOARD || undefined) };
@@ -47,7 +55,6 @@ export function startProject(folder: string, given: Choices): NewProject {
   const { board, baud } = settings;
   if (baud !== undefined) baudSetting(board.clockHz, baud);
   if (choices.port?.trim() === "") throw new PicpyError("usage", "the port's name is empty");
-  const stubs = Object.entries({ ...libraryStubs(), ...chipStubs(board.chip) });
   const files = Object.entries({
     "main.py": blinker(board),
     "morse.py": fromTemplate("morse.py"),
@@ -56,7 +63,7 @@ export function startProject(folder: string, given: Choices): NewProject {
     ".gitignore": fromTemplate("gitignore"),
     ".github/workflows/picpy.yml": fromTemplate("github/workflows/picpy.yml"),
     "pyrightconfig.json": fromTemplate("pyrightconfig.json"),
-    ...Object.fromEntries(stubs.map(([path, text]) => [`typings/${path}`, text])),
+    ...Object.fromEntries(Object.entries(stubsFor(board)).map(([path, text]) => [`typings/${path}`, text])),
   });
   const written: string[] = [];
   const kept: string[] = [];

@@ -48,7 +48,7 @@ function importFrom({ module, names, level }: NodeOf<"ImportFrom">): string[] {
   });
 }
 
-export function stubOf(path: string, text: string): string {
+function stubOf(path: string, text: string): string {
   const source = textLines(text);
 
   /** A statement's text up to a place, moved to the margin and without the comments that follow it. */
