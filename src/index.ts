@@ -1,23 +1,29 @@
 // The whole public library. What it exports is kept for good.
 import type { InputSource } from "./bench/input.ts";
 import { loadProgram } from "./bench/program.ts";
+import { ChipException } from "./bench/remote/exception.ts";
+import type { ChipOptions } from "./bench/remote/open.ts";
+import type { Chip } from "./bench/remote/types.ts";
 import { type Report, type RunResult, report, type Size } from "./bench/result.ts";
 import type { SimulationOptions } from "./bench/run.ts";
-import { PicpyError } from "./diagnostics/errors.ts";
+import { abortedError, PicpyError } from "./diagnostics/errors.ts";
 import { writeHex } from "./image/hex.ts";
 import { type Choices, resolveSettings } from "./project/settings.ts";
 
+export type { Argument, Chip, ChipEvents, Level, PinChange, Progress, WaitOptions } from "./bench/remote/types.ts";
 export type { Report, RunResult, Size, Value } from "./bench/result.ts";
 export type { PinEvent } from "./bench/run.ts";
+export type { PartInputs, PartState, PartsOption } from "./chip/parts.ts";
 export type { ErrorCode } from "./diagnostics/errors.ts";
 export type { Profile } from "./simulator/profile.ts";
-export { PicpyError };
+export { ChipException, PicpyError };
 
 export interface BuildOptions extends Omit<Choices, "port" | "reset"> {
   /** False drops the run-time checks that the compiler cannot prove needless. */
   readonly checks?: boolean;
   /** Compiles a program written for Pyastra. */
   readonly dialect?: "pyastra";
+  readonly signal?: AbortSignal;
 }
 
 export interface BuildResult {
@@ -40,14 +46,26 @@ export interface RunOptions
     Pick<SimulationOptions, "read" | "timeout" | (typeof SIMULATOR_ONLY)[number]> {
   /** The program's standard input. None by default. */
   readonly input?: InputSource;
+  /** Told of each step of flashing. */
+  readonly onProgress?: ChipOptions["onProgress"];
+}
+
+export interface OpenOptions extends BuildOptions, Pick<Choices, "port" | "reset">, ChipOptions {}
+
+/** The work itself ends early on the signal, each in its own way. */
+async function unlessAborted<Result>(signal: AbortSignal | undefined, work: () => Promise<Result>): Promise<Result> {
+  if (signal?.aborted) throw abortedError();
+  return work().finally(() => {
+    if (signal?.aborted) throw abortedError();
+  });
 }
 
 /** Compiles or assembles a .py, .asm or .hex file. Writes nothing. Rejects with a PicpyError if the file is refused. */
 export async function build(file: string, options: BuildOptions = {}): Promise<BuildResult> {
-  const program = await loadProgram(file, resolveSettings(options, file), {
-    checks: options.checks,
-    dialect: options.dialect,
-  });
+  const { checks, dialect, signal } = options;
+  const program = await unlessAborted(signal, () =>
+    loadProgram(file, resolveSettings(options, file), { checks, dialect }),
+  );
   const { image, size, board, emit } = program;
   return {
     image,
@@ -64,8 +82,21 @@ export async function build(file: string, options: BuildOptions = {}): Promise<B
  */
 export async function run(file: string, options: RunOptions = {}): Promise<RunResult> {
   const settings = resolveSettings(options, file);
-  if (options.port === undefined) return (await import("./bench/run.ts")).simulate(file, settings, options);
+  const { port, signal } = options;
+  if (port === undefined)
+    return unlessAborted(signal, async () => (await import("./bench/run.ts")).simulate(file, settings, options));
   const misplaced = SIMULATOR_ONLY.find((name) => options[name] !== undefined);
   if (misplaced) throw new PicpyError("usage", `'${misplaced}' cannot be used with a port`);
-  return (await import("./bench/flash.ts")).flash(file, settings, options);
+  const onProgress = (said: string) => options.onProgress?.({ target: port, message: said.replace(`${port}: `, "") });
+  const { flash } = await import("./bench/flash.ts");
+  return unlessAborted(signal, () => flash(file, settings, { ...options, onProgress }));
+}
+
+/**
+ * Starts a file in the simulator, or on the board behind `port`, and gives the running chip.
+ * A board that runs it already is neither flashed nor reset.
+ */
+export async function open(file: string, options: OpenOptions = {}): Promise<Chip> {
+  const settings = { ...resolveSettings(options, file), port: options.port };
+  return (await import("./bench/remote/open.ts")).openChip(file, settings, options);
 }

@@ -8,7 +8,7 @@ import type { Settings } from "../project/settings.ts";
 import { checkRunnable, holdsCode, type LoadOptions, languageOf, loadProgram, type Program } from "./program.ts";
 import { expectedTarget, statesClock, suits, type Target } from "./target.ts";
 
-export type BoardBuildOptions = Pick<LoadOptions, "checks" | "dialect" | "read">;
+export type BoardBuildOptions = Pick<LoadOptions, "checks" | "dialect" | "read" | "host">;
 
 /** An ICSP programmer finds the chip, but nothing tells it the clock. */
 export function requireClock(settings: Settings): void {
@@ -23,11 +23,11 @@ export function requireClock(settings: Settings): void {
 }
 
 async function build(file: string, settings: Settings, options: BoardBuildOptions, { board, flashLimit }: Target) {
-  const { checks, dialect, read = [] } = options;
+  const { checks, dialect, host, read = [] } = options;
   const program = await loadProgram(
     file,
     { ...settings, board },
-    { checks, dialect, read, sendValues: read.length > 0, flashLimit },
+    { checks, dialect, host, read, sendValues: read.length > 0, flashLimit },
   );
   if (holdsCode(program) || eepromOf(program.image).size === 0) checkRunnable(program);
   if (holdsCode(program) && !program.image.has(CONFIG_ADDRESS)) requireClock(settings);

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { baudSetting, defaultBaud } from "../chip/baud.ts";
 import type { Board } from "../chip/chip.ts";
-import type { Compiled } from "../compiler/options.ts";
+import type { Compiled, CompileOptions } from "../compiler/options.ts";
 import { type Diagnostic, PicpyError } from "../diagnostics/errors.ts";
 import { didYouMean } from "../diagnostics/suggest.ts";
 import { readChipHex } from "../image/hex.ts";
@@ -42,6 +42,7 @@ export interface LoadOptions {
   readonly read?: readonly string[];
   readonly sendValues?: boolean;
   readonly flashLimit?: number;
+  readonly host?: CompileOptions["host"];
 }
 
 type Loaded = Omit<Program, "file" | "language" | "mark">;
@@ -73,14 +74,14 @@ const LOADERS: Readonly<Record<Language, Loader>> = {
   async py(
     file,
     { board, baud, optimise, include, frontend },
-    { checks = true, dialect, read, sendValues, flashLimit },
+    { checks = true, dialect, read, sendValues, flashLimit, host },
   ) {
     const source = readPython(file);
     const { compileAndReview } = await import("../compiler/mistakes/review.ts");
     const findSource = moduleFinder(file, include);
     const parse = frontend === "cpython" ? (await import("../project/cpython.ts")).parseWithCPython : undefined;
     const target = { board, baud: baud ?? defaultBaud(board.clockHz), flashLimit };
-    const options = { ...target, optimise, checks, dialect, findSource, parse, read, sendValues };
+    const options = { ...target, optimise, checks, dialect, findSource, parse, read, sendValues, host };
     return { ...compileAndReview(source, options, () => process.cpuUsage().user / 1000), board };
   },
 

@@ -2,8 +2,8 @@
 import type { PartState } from "../chip/parts.ts";
 import type { Profile } from "../simulator/profile.ts";
 
-/** An integer is a bigint only where a number could not hold it exactly. */
-export type Value = number | bigint | boolean | string | null | readonly Value[];
+/** An integer is a bigint only where a number could not hold it exactly. Dicts and objects are objects. */
+export type Value = number | bigint | boolean | string | null | readonly Value[] | { readonly [key: string]: Value };
 
 export interface Size {
   readonly words: number;

@@ -25,7 +25,7 @@ const BREATH_MS = 20;
 const CR = 0x0d;
 const LF = 0x0a;
 
-export function checkLimits({ timeout, maxCycles }: SessionOptions): void {
+export function checkLimits({ timeout, maxCycles }: Pick<SessionOptions, "timeout" | "maxCycles">): void {
   for (const limit of [timeout, maxCycles]) {
     if (limit === undefined || (typeof limit === "number" && limit > 0)) continue;
     throw new PicpyError("usage", `a limit must be a number above 0, not ${limit}`);

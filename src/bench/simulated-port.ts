@@ -25,7 +25,8 @@ export class SimulatedPort implements Port {
   async read(timeoutMs: number): Promise<Uint8Array> {
     const { machine } = this;
     const end = machine.cycles + Math.max(machine.cyclesIn(timeoutMs / 1000), timeoutMs > 0 ? 1 : 0);
-    while (this.arrived.length === 0 && machine.cycles < end) machine.run(end);
+    // A listener that stops the machine, as that of the UART does, wants the host to look.
+    while (this.arrived.length === 0 && machine.cycles < end && machine.run(end) !== "stopped");
     return Uint8Array.from(this.arrived.splice(0));
   }
 

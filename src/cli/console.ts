@@ -16,6 +16,10 @@ export function consoleFor({ json, quiet }: CommonFlags): Pick<SessionOptions, "
 
 function asPython(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(asPython).join(", ")}]`;
+  if (typeof value === "object" && value !== null) {
+    const entries = Object.entries(value).map(([key, item]) => `${asPython(key)}: ${asPython(item)}`);
+    return `{${entries.join(", ")}}`;
+  }
   if (typeof value === "boolean") return value ? "True" : "False";
   if (typeof value === "string") return JSON.stringify(value);
   return value === null ? "None" : String(value);

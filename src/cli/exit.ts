@@ -18,4 +18,10 @@ export const EXIT_FOR_ERROR: Readonly<Record<ErrorCode, number>> = {
   port: EXIT.port,
   programmer: EXIT.port,
   verify: EXIT.port,
+  exception: EXIT.exception,
+  timeout: EXIT.limit,
+  reset: EXIT.port,
+  firmware: EXIT.port,
+  aborted: EXIT.interrupted,
+  closed: EXIT.port,
 };

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { defineBenchCommands } from "./definitions/bench.ts";
 import { commandsOf } from "./definitions/command.ts";
 import { defineProgrammerCommands } from "./definitions/programmers.ts";
 import { defineProgramCommands } from "./definitions/programs.ts";
@@ -26,6 +27,7 @@ async function fail(error: unknown): Promise<never> {
 // A write's own callback is told of its failure.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 process.on("uncaughtException", fail);
-for (const define of [defineProgramCommands, defineProgrammerCommands]) define(commandsOf(program));
+for (const define of [defineProgramCommands, defineProgrammerCommands, defineBenchCommands])
+  define(commandsOf(program));
 explainMisuse(program);
 await program.parseAsync().then(() => exit(), fail);

@@ -18,7 +18,7 @@ const WIDEST_LINE = 160;
 /** A user's text must not steer the terminal. */
 export const printable = (text: string) => text.replace(/[^\P{Cc}\t\n]/gu, "\uFFFD");
 
-function sourceLine({ file, line, column }: Where): string | undefined {
+export function sourceLine({ file, line, column }: Where): string | undefined {
   if (line === undefined || !isFile(file)) return undefined;
   const text = new TextDecoder().decode(readBytes(file)).split(/\r\n?|\n/)[line - 1];
   if (!text?.trim()) return undefined;

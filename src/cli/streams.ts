@@ -18,8 +18,9 @@ export function say(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-/** As JSON.stringify, but a bigint is written with all its digits. */
+/** As JSON.stringify, but a bigint is written with all its digits, and NaN and the infinities as strings. */
 function toJson(value: unknown): string {
+  if (typeof value === "number" && !Number.isFinite(value)) return `"${value}"`;
   if (typeof value === "bigint") return String(value);
   if (Array.isArray(value)) return `[${value.map(toJson).join(",")}]`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value);

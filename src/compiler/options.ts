@@ -1,13 +1,23 @@
 import type { Board } from "../chip/chip.ts";
 import type { Diagnostic } from "../diagnostics/errors.ts";
 import type { Image } from "../image/image.ts";
-import type { Symbols } from "../image/symbols.ts";
+import type { Symbols, ValueLayout } from "../image/symbols.ts";
 import type { Module } from "./syntax/tree.ts";
 
 export interface SourceFile {
   /** As messages should name it. */
   readonly path: string;
   readonly text: string;
+}
+
+/** What sets a test image apart. */
+export interface Testing {
+  /** The calls in these files hide their constant arguments, so that the callee runs on the chip. */
+  readonly files: ReadonlySet<string>;
+  /** On a real board, each loop looks out for the host, which has no other way to end a hang. */
+  readonly isSimulated: boolean;
+  /** Takes what `_testing.note()` is given, as far as that is known at compile time. */
+  readonly note?: (key: number, value: ValueLayout) => void;
 }
 
 export interface CompileOptions {
@@ -26,6 +36,12 @@ export interface CompileOptions {
   readonly read?: readonly string[];
   /** Whether the program sends those globals when it stops, for a host that cannot see its RAM. */
   readonly sendValues?: boolean;
+  /**
+   * Keeps every global where a host can reach it, as a program with exports does anyway. A host that `watches` sees
+   * the chip's RAM. One that `asks` needs the call server.
+   */
+  readonly host?: "watches" | "asks";
+  readonly testing?: Testing;
   /** Words of flash that the program may use, from address 0. All of it by default. */
   readonly flashLimit?: number;
   /** Optional passes to leave out, by name. */

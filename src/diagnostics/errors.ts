@@ -6,7 +6,20 @@ export interface Place {
 }
 
 /** Stable names for the ways that picpy can fail. */
-export type ErrorCode = "usage" | "source" | "hex" | "port" | "programmer" | "verify" | "internal";
+export type ErrorCode =
+  | "usage"
+  | "source"
+  | "hex"
+  | "port"
+  | "programmer"
+  | "verify"
+  | "internal"
+  | "exception"
+  | "timeout"
+  | "reset"
+  | "firmware"
+  | "aborted"
+  | "closed";
 
 export interface ErrorDetails {
   readonly place?: Place;
@@ -41,6 +54,8 @@ export class PicpyError extends Error {
     this.others = details.others ?? [];
   }
 }
+
+export const abortedError = () => new PicpyError("aborted", "the operation was aborted");
 
 /** The first of some errors, carrying the rest. */
 export function together([first, ...rest]: readonly PicpyError[]): PicpyError {

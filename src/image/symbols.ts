@@ -1,17 +1,47 @@
 import type { Place } from "../diagnostics/errors.ts";
+import type { Layout, Leaf } from "./layout.ts";
 
-/** An integer or boolean in RAM, lowest byte first. */
-export interface NumberLayout {
-  readonly kind: "int" | "bool";
+/** A number in RAM, lowest byte first. */
+interface Bytes {
   readonly addresses: readonly number[];
   readonly signed: boolean;
 }
 
+export type NumberLayout = Leaf<Bytes>;
 /** How to find a global's value. */
-export type ValueLayout =
-  | NumberLayout
-  | { readonly kind: "list"; readonly items: readonly ValueLayout[] }
-  | { readonly kind: "constant"; readonly value: bigint | boolean | string | null };
+export type ValueLayout = Layout<Bytes>;
+
+export interface Parameter<Place = Bytes> {
+  readonly name: string;
+  readonly layout: Layout<Place>;
+  readonly default?: Layout<Place>;
+}
+
+/** A function that the host may call. */
+export interface Export<Place = Bytes> {
+  readonly name: string;
+  readonly parameters: readonly Parameter<Place>[];
+  readonly result: Layout<Place>;
+}
+
+/** What a host may reach in a running program. */
+export interface Surface<Place = Bytes> {
+  readonly globals: ReadonlyMap<string, Layout<Place>>;
+  readonly writable: ReadonlySet<string>;
+  /** The first is command 1. */
+  readonly exports: readonly Export<Place>[];
+  /** Whether the top level can come to its end. */
+  readonly ends: boolean;
+  readonly polls: boolean;
+}
+
+/** Where the call server keeps the payloads of a request and of a reply. */
+export interface ServerSymbols {
+  /** Tells the image from any other. */
+  readonly stamp: number;
+  readonly request: readonly number[];
+  readonly reply: readonly number[];
+}
 
 /** What a tool needs, beyond the image, to speak of a program in its source's terms. */
 export interface Symbols {
@@ -25,4 +55,9 @@ export interface Symbols {
   readonly variables: ReadonlyMap<string, ValueLayout>;
   /** Exception messages that the chip does not send, by the address of their stop record. */
   readonly messages: ReadonlyMap<number, string>;
+  /** Whether it calls `input()`. Known for Python only. */
+  readonly readsInput?: boolean;
+  /** Present if the program has exports, polls, or was built for a host. */
+  readonly surface?: Surface;
+  readonly server?: ServerSymbols;
 }

@@ -63,6 +63,8 @@ export interface Programmer {
   /** As in "the K150 (firmware P18A)". */
   readonly title: string;
   readonly found: Found;
+  /** Set if it can read nothing back. */
+  readonly isBlind?: true;
   write(job: Job): Promise<Written>;
   /** Rejects unless the chip holds the image. Gives warnings. */
   verify(job: Job): Promise<readonly string[]>;

@@ -1,3 +1,4 @@
+import { leavesOf } from "../image/layout.ts";
 import type { NumberLayout, Symbols, ValueLayout } from "../image/symbols.ts";
 import type { Machine } from "./machine.ts";
 
@@ -48,8 +49,11 @@ function numberTrace(machine: Machine, name: string, { addresses }: NumberLayout
 }
 
 function variableTraces(machine: Machine, name: string, layout: ValueLayout): Trace[] {
-  if (layout.kind === "constant") return [];
-  if (layout.kind !== "list") return [numberTrace(machine, name, layout)];
+  if ("addresses" in layout) return [numberTrace(machine, name, layout)];
+  if (layout.kind !== "list") {
+    const leaves = [...new Map(leavesOf(layout).map((leaf) => [leaf.addresses[0], leaf])).values()];
+    return leaves.map((leaf, index) => numberTrace(machine, leaves.length > 1 ? `${name}.${index}` : name, leaf));
+  }
   // Viewers take square brackets for the bits of one value.
   return layout.items.flatMap((item, index) => variableTraces(machine, `${name}(${index})`, item));
 }

@@ -1,3 +1,4 @@
+import { CRC_BYTES, decodeReply, type Reply } from "./calls.ts";
 import { FRAME } from "./protocol.ts";
 
 /** How a program stopped. */
@@ -18,6 +19,8 @@ export interface FrameListener {
   ready(): void;
   values(bytes: readonly number[]): void;
   stopped(ending: Ending): void;
+  /** Undefined if it came damaged, or if the server asks for the request again. */
+  reply?(reply: Reply | undefined): void;
 }
 
 const FIRST_FRAME_BYTE = FRAME.END;
@@ -48,6 +51,19 @@ export class FrameDecoder {
     else if (this.message && this.message.length < LONGEST_MESSAGE) this.message.push(byte);
   }
 
+  /** Gives up a frame whose rest has been lost. */
+  abandonFrame(): void {
+    this.frame = undefined;
+    this.inMessage = false;
+  }
+
+  /** The last exception message, once. */
+  takeMessage(): string | undefined {
+    const { message } = this;
+    this.message = undefined;
+    return message && new TextDecoder().decode(Uint8Array.from(message));
+  }
+
   private begin(kind: number): void {
     this.inMessage = kind === FRAME.MESSAGE;
     if (kind === FRAME.MESSAGE) this.message = [];
@@ -55,6 +71,12 @@ export class FrameDecoder {
     if (kind === FRAME.READY) this.listener.ready();
     if (kind === FRAME.VALUES) this.expect(this.valueBytes, (bytes) => this.listener.values(bytes));
     if (kind === FRAME.RAISE) this.expect(2, ([fault, lineLow]) => this.raise(fault, lineLow));
+    if (kind === FRAME.AGAIN) this.listener.reply?.(undefined);
+    if (kind === FRAME.REPLY) {
+      this.expect(1, ([length]) =>
+        this.expect(length - 1 + CRC_BYTES, (rest) => this.listener.reply?.(decodeReply([length, ...rest]))),
+      );
+    }
     if (kind === FRAME.PLACE) {
       this.expect(2, ([file, lineHigh]) => {
         this.place = { file: (this.place.file << 8) | file, lineHigh: (this.place.lineHigh << 8) | lineHigh };
@@ -70,7 +92,6 @@ export class FrameDecoder {
   private raise(fault: number, lineLow: number): void {
     const { file, lineHigh } = this.place;
     this.place = { file: 0, lineHigh: 0 };
-    const message = this.message && new TextDecoder().decode(Uint8Array.from(this.message));
-    this.listener.stopped({ kind: "raise", fault, file, line: (lineHigh << 8) | lineLow, message });
+    this.listener.stopped({ kind: "raise", fault, file, line: (lineHigh << 8) | lineLow, message: this.takeMessage() });
   }
 }

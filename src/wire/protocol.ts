@@ -13,6 +13,10 @@ export const FRAME = {
   READY: 0xfc,
   /** Then the RAM bytes of the readable variables, in the order of their layouts. Comes before END or RAISE. */
   VALUES: 0xfd,
+  /** Then the call server's reply, whose first byte counts all before its CRC. */
+  REPLY: 0xfe,
+  /** The call server has missed a request, and is listening now. */
+  AGAIN: 0xff,
 } as const;
 
 /** Asks a program that has ended to return to the bootloader. */

@@ -11,7 +11,7 @@ const fileOf = (text, name = "main.asm") => join(scratch({ [name]: text }), name
 const plain = (text) => fileOf(` #include <p16f877.inc>\n errorlevel -302\n${text.replaceAll("|", "\n ")}\n end`);
 
 test("the library exports little", () => {
-  expect(Object.keys(library).sort()).toEqual(["PicpyError", "build", "run"]);
+  expect(Object.keys(library).sort()).toEqual(["ChipException", "PicpyError", "build", "open", "run"]);
 });
 
 test("build gives the image, its HEX, its assembly and its size", async () => {

@@ -33,6 +33,7 @@ function cannot(what: string): Promise<never> {
 
 export class TinyProgrammer implements Programmer {
   readonly title: string;
+  readonly isBlind = true;
   readonly found: Found;
   private readonly kind: TinyKind;
   private readonly baud: number;

@@ -1,0 +1,64 @@
+// What a name that a script gives stands for.
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { didYouMean } from "../../diagnostics/suggest.ts";
+import type { Export, ValueLayout } from "../../image/symbols.ts";
+import type { Program } from "../program.ts";
+import { plain, valueAt } from "../values.ts";
+import { type Store, storesFor } from "./encode.ts";
+
+/** The call server runs on these, so it would see its own values in them, and could not survive a write. */
+const CORE_REGISTERS = ["INDF", "PCL", "STATUS", "FSR", "PCLATH"];
+
+function refuse(message: string, hint?: string): never {
+  throw new PicpyError("usage", message, { hint });
+}
+
+/** A global, an item of one as in "samples[3]", or a register. */
+export function placeNamed({ symbols, board, file }: Program, name: string, verb: "read" | "written"): ValueLayout {
+  const [, base = name, index] = /^(.+)\[(\d+)\]$/.exec(String(name)) ?? [];
+  const { globals = new Map<string, ValueLayout>(), writable } = symbols.surface ?? {};
+  const layout = globals.get(base);
+  const register = board.chip.registers.get(name);
+  if (register && !layout) {
+    if (CORE_REGISTERS.includes(name)) refuse(`${name} belongs to the processor, and cannot be ${verb} from outside`);
+    return { kind: "int", addresses: [register.addresses[0]], signed: false };
+  }
+  if (!layout) {
+    const known = [...globals.keys(), ...board.chip.registers.keys()];
+    refuse(`${file} has no global or register '${base}'`, didYouMean(String(base), known));
+  }
+  if (layout.kind === "unreadable") refuse(`'${base}' cannot be ${verb}: it holds ${layout.what}`);
+  if (verb === "written" && !writable?.has(base)) {
+    refuse(`'${base}' cannot be written, since it has no declared type`, `declare it, as in '${base}: u16 = 0'`);
+  }
+  if (index === undefined) return layout;
+  if (layout.kind !== "list" || layout.length) refuse(`'${base}' can be ${verb} only as a whole`);
+  return layout.items[Number(index)] ?? refuse(`'${base}' has ${layout.items.length} items, so there is no ${name}`);
+}
+
+export function exportNamed({ symbols, file }: Program, name: string): Export & { command: number } {
+  const exports = symbols.surface?.exports ?? [];
+  const at = exports.findIndex((other) => other.name === name);
+  if (at < 0) {
+    const names = exports.map((other) => other.name);
+    const advice = names.length > 0 ? `it exports ${names.join(", ")}` : "put @export, from picpy, above the function";
+    refuse(`${file} exports no function '${name}'`, didYouMean(String(name), names) ?? advice);
+  }
+  if (!symbols.server) {
+    refuse(`${file} never serves calls, since its top level does not end`, "call poll() in its main loop");
+  }
+  return { ...exports[at], command: at + 1 };
+}
+
+export function storesForArguments({ name, parameters }: Export, args: readonly unknown[]): Store[] {
+  const least = parameters.findLastIndex((parameter) => !parameter.default) + 1;
+  if (args.length < least || args.length > parameters.length) {
+    const count = least < parameters.length ? `${least} to ${parameters.length}` : least;
+    const signature = `${name}(${parameters.map((parameter) => parameter.name).join(", ")})`;
+    refuse(`${signature} takes ${count} argument${count === 1 ? "" : "s"}, not ${args.length}`);
+  }
+  return parameters.flatMap((parameter, index) => {
+    const value = index < args.length || !parameter.default ? args[index] : plain(valueAt(parameter.default, () => 0));
+    return storesFor(parameter.layout, value, `the argument '${parameter.name}' of ${name}()`);
+  });
+}

@@ -1,0 +1,105 @@
+// Calls, reads and writes, as requests to a program's call server.
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { leavesOf } from "../../image/layout.ts";
+import type { Export, ServerSymbols, ValueLayout } from "../../image/symbols.ts";
+import { RAISED_BYTES, type Reply, type Request } from "../../wire/calls.ts";
+import type { PythonValue } from "../values.ts";
+import type { Conversation } from "./conversation.ts";
+import type { Store } from "./encode.ts";
+import { exceptionOf } from "./exception.ts";
+import { isWithin, readMemory, writeMemory } from "./memory.ts";
+import { hasStatus, type Limit, numberIn } from "./requests.ts";
+
+export const otherFirmware = (port: string, file: string) =>
+  new PicpyError("firmware", `the program on ${port} is not ${file}`, {
+    hint: "name the file, and give the options, that it was built from; or flash this one",
+  });
+
+/** One operation, which may take several requests. */
+export class Operation {
+  private isHeld = false;
+
+  constructor(
+    private readonly conversation: Conversation,
+    private readonly server: ServerSymbols,
+    private readonly limit: Limit,
+    /** As in "add() did not return within 5 s". */
+    private readonly lateness: string,
+  ) {}
+
+  async call({ command, result }: Export & { command: number }, stores: readonly Store[]): Promise<PythonValue> {
+    const { server, conversation } = this;
+    const isInRequest = ({ addresses }: Store) => server.request.includes(addresses[0]);
+    const apart = stores.filter((store) => !isInRequest(store));
+    await writeMemory(this.exchange, server, apart, true);
+    const payload: number[] = [];
+    for (const { addresses, bytes } of stores.filter(isInRequest))
+      for (const [index, address] of addresses.entries()) payload[server.request.indexOf(address)] = bytes[index];
+
+    const offsets = leavesOf(result).flatMap(({ addresses }) => addresses.map((at) => server.reply.indexOf(at)));
+    const replyBytes = offsets.reduce((most, offset) => Math.max(most, offset + 1), RAISED_BYTES);
+    const holds = offsets.includes(-1);
+    conversation.decoder.takeMessage();
+    const reply = await this.exchange({
+      command,
+      payload: Array.from(payload, (byte) => byte ?? 0),
+      replyBytes,
+      holds,
+    });
+    if (hasStatus(reply, "RAISED")) {
+      await this.letGo();
+      const [fault, file, ...line] = reply.payload.slice(0, RAISED_BYTES);
+      const message = conversation.decoder.takeMessage();
+      throw exceptionOf(conversation.program, { fault, file, line: numberIn(line), message });
+    }
+    return this.read(result, new Map(reply.payload.map((byte, offset) => [server.reply[offset], byte])));
+  }
+
+  async read(layout: ValueLayout, given?: ReadonlyMap<number, number>): Promise<PythonValue> {
+    // Even a value that is known from the source is given only by a board that answers.
+    if (!given && isWithin(layout, new Map())) await this.touch();
+    const value = await readMemory(this.exchange, this.server, layout, given);
+    await this.letGo();
+    return value;
+  }
+
+  write(stores: readonly Store[]): Promise<void> {
+    return writeMemory(this.exchange, this.server, stores);
+  }
+
+  private touch(): Promise<void> {
+    return this.write([{ addresses: [this.server.reply[0]], bytes: [0] }]);
+  }
+
+  private async letGo(): Promise<void> {
+    if (this.isHeld && this.conversation.program.symbols.surface?.polls) await this.touch();
+  }
+
+  private readonly exchange = async (request: Request): Promise<Reply> => {
+    const { requests, line, program } = this.conversation;
+    if (requests.needsGreeting) {
+      const greeting = (await requests.greet(this.limit)) ?? this.silence();
+      if (greeting.stamp !== this.server.stamp) {
+        requests.forget();
+        throw otherFirmware(line.name, program.file);
+      }
+    }
+    const reply = (await requests.exchange(request, this.limit)) ?? this.silence();
+    this.isHeld = request.holds === true;
+    if (hasStatus(reply, "GREETED")) return reply;
+    throw new PicpyError("reset", `the board on ${line.name} has been reset`, {
+      hint: "its variables have their first values again, and a call that was under way may or may not have run",
+    });
+  };
+
+  private silence(): never {
+    const { exception, isStarved, requests, line } = this.conversation;
+    if (exception) throw exception;
+    const hint = requests.needsGreeting
+      ? "calls are served once the top level has ended, or at poll(); check that the program gets there"
+      : "give a longer timeout if it needs one; otherwise check the board's power and cable";
+    throw new PicpyError("timeout", `${this.lateness} on ${line.name}`, {
+      hint: isStarved ? "the program is waiting for a line of input" : hint,
+    });
+  }
+}

@@ -1,0 +1,160 @@
+// Runs one test of an image, and says what came of it.
+import { abortedError, PicpyError } from "../../diagnostics/errors.ts";
+import type { Machine } from "../../simulator/machine.ts";
+import { NOTE, NOTE_MARK } from "../../wire/tests.ts";
+import { placeOf, reportWarning } from "../places.ts";
+import type { Program } from "../program.ts";
+import { Conversation } from "../remote/conversation.ts";
+import type { ChipException } from "../remote/exception.ts";
+import { report } from "../result.ts";
+import { type Assertion, describeAssertion } from "./assertions.ts";
+import type { Coverage } from "./coverage.ts";
+import type { TestFailure, Verdict } from "./results.ts";
+import type { Rig } from "./rigs.ts";
+import { HARNESS } from "./test-module.ts";
+import { World } from "./world.ts";
+
+export interface Trial {
+  readonly program: Program;
+  readonly number: number;
+  readonly assertions: readonly Assertion[];
+  /** Seconds, on the target's clock. */
+  readonly timeout: number;
+  /** Where the test is, for a failure that has no better place. */
+  readonly place: { readonly file: string; readonly line?: number };
+  readonly coverage?: Coverage;
+  readonly signal?: AbortSignal;
+}
+
+/** How long an image may take to ask for a test's number, and to repeat it. A bootloader may listen for a while first. */
+const HANDSHAKE_MS = 2500;
+const HANDSHAKE_TRIES = 5;
+/** Time for a program's last frame to cross the line. */
+const LAST_WORDS_MS = 100;
+const MOST_OUTPUT = 1_000_000;
+
+/** Parts an image's notes from what its test prints. */
+class Notes {
+  readonly received: { kind: number; text: string }[] = [];
+  private readonly printed: number[] = [];
+  private note?: number[];
+
+  take(bytes: Uint8Array): void {
+    for (const byte of bytes) {
+      if (byte !== NOTE_MARK) {
+        const into = this.note ?? this.printed;
+        if (into.length < MOST_OUTPUT) into.push(byte);
+      } else if (this.note?.length) {
+        this.received.push({ kind: this.note[0], text: Buffer.from(this.note.slice(1)).toString() });
+        this.note = undefined;
+      } else this.note = [];
+    }
+  }
+
+  get output(): string {
+    return Buffer.from(this.printed).toString();
+  }
+
+  of(kind: number): string[] {
+    return this.received.filter((note) => note.kind === kind).map(({ text }) => text);
+  }
+
+  /** The last assertion that failed, if it is the one that has raised. */
+  explain({ type, file, line }: ChipException, assertions: readonly Assertion[]) {
+    const end = this.received.findLastIndex(({ kind }) => kind === NOTE.ASSERTION);
+    const assertion = assertions[Number(this.received[end]?.text)];
+    if (type !== "AssertionError" || assertion?.file !== file || assertion.line !== line) return {};
+    const own = this.received.slice(Math.max(end - 2, 0), end);
+    const sent = [NOTE.LEFT, NOTE.RIGHT].map((side) => own.findLast(({ kind }) => kind === side)?.text);
+    return describeAssertion(assertion, sent);
+  }
+}
+
+function raised(exception: ChipException, notes: Notes, trial: Trial): Pick<Verdict, "outcome" | "error" | "reason"> {
+  const { type, text } = exception;
+  if (type === "Skipped" || type === "XFailed")
+    return { outcome: type === "Skipped" ? "skipped" : "xfailed", error: null, reason: text };
+  const place = exception.file === HARNESS ? trial.place : exception;
+  return {
+    outcome: "failed",
+    error: { ...report(type, text, place), ...notes.explain(exception, trial.assertions) },
+    reason: null,
+  };
+}
+
+function whereItStands({ program, place }: Trial, machine?: Machine) {
+  const found = machine && placeOf(program, machine.pc, machine.callers);
+  return found && program.symbols.files.includes(found.file) && found.file !== HARNESS ? found : place;
+}
+
+/** Undefined if the image did not take the test's number, so that nothing has run. */
+async function attempt(rig: Rig, trial: Trial): Promise<Verdict | undefined> {
+  const { program, number, timeout, signal } = trial;
+  const endpoint = await rig.start(program);
+  const { machine } = endpoint;
+  const notes = new Notes();
+  const conversation = new Conversation(program, endpoint, { print: (bytes) => notes.take(bytes), lose: () => {} });
+  const { line } = conversation;
+  const world =
+    machine &&
+    new World(machine, program, { output: () => notes.output, feed: (bytes) => void conversation.send(bytes) });
+  const earlierWarnings = machine?.warnings.length;
+  const token = String.fromCharCode(number);
+  conversation.closeInput();
+  try {
+    if (!(await line.until(() => notes.of(NOTE.READY).length > 0, HANDSHAKE_MS, signal))) return undefined;
+    await line.send(Uint8Array.of(number));
+    await line.until(() => notes.of(NOTE.CHOSEN).length > 0, HANDSHAKE_MS, signal);
+    if (notes.of(NOTE.CHOSEN)[0] !== token) return undefined;
+
+    const began = line.now();
+    const hasPassed = () => notes.of(NOTE.PASSED).includes(token);
+    const wasReset = () => notes.of(NOTE.READY).length > 1;
+    const isOver = () => hasPassed() || wasReset() || conversation.hasEnded || world?.misuse !== undefined;
+    const isInTime = await line.until(isOver, timeout * 1000, signal);
+    const seconds = (line.now() - began) / 1000;
+    const cycles = world ? (world.finishedAt ?? machine.cycles) - (world.startedAt ?? machine.cycles) : null;
+    const parts = machine?.parts.names.length ? machine.parts.readAll() : undefined;
+    // The next start finds it waiting for the bootloader's hello.
+    if (hasPassed() && !machine) await line.until(() => conversation.hasEnded, LAST_WORDS_MS);
+    if (machine?.profile) trial.coverage?.add(machine.profile, program.symbols);
+
+    const failure = (type: string, message: string, hint?: string, place = trial.place) => {
+      const error: TestFailure = { ...report(type, message, place), hint };
+      return { outcome: "failed", error, reason: null } as const;
+    };
+    function judge(): Pick<Verdict, "outcome" | "error" | "reason"> {
+      const { exception } = conversation;
+      const misuse = world?.misuse;
+      if (misuse)
+        return failure(
+          misuse.code,
+          misuse.message,
+          misuse.hint,
+          whereItStands({ ...trial, place: misuse.place ?? trial.place }),
+        );
+      if (hasPassed()) return { outcome: "passed", error: null, reason: null };
+      if (exception) return raised(exception, notes, trial);
+      if (wasReset())
+        return failure("Reset", "the chip was reset during the test", "look to the watchdog, the supply and any asm()");
+      if (isInTime) return failure("SystemExit", "the program ended before the test did");
+      const hint = "if it needs longer, give --timeout, or mark it with @pytest.mark.timeout(seconds)";
+      return failure("Timeout", `the test did not end within ${timeout} s`, hint, whereItStands(trial, machine));
+    }
+    const warnings = machine?.warnings.slice(earlierWarnings).map((warning) => reportWarning(program, warning)) ?? [];
+    return { ...judge(), output: notes.output, seconds, cycles, warnings, parts };
+  } finally {
+    world?.clear();
+    await line.release(abortedError());
+  }
+}
+
+export async function execute(rig: Rig, trial: Trial): Promise<Verdict> {
+  for (let tries = 0; tries < HANDSHAKE_TRIES; tries++) {
+    const verdict = await attempt(rig, trial);
+    if (verdict) return verdict;
+  }
+  throw new PicpyError("port", `the tests on ${rig.name} do not answer`, {
+    hint: "check the cable, and that the board's clock and the baud rate are the ones given",
+  });
+}

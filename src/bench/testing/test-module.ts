@@ -1,0 +1,119 @@
+// One test file with its conftest.py files: read, rewritten, and compiled under a main program that picks a test.
+import { join } from "node:path";
+import { defaultBaud } from "../../chip/baud.ts";
+import { check, compile } from "../../compiler/compile.ts";
+import type { CompileOptions, SourceFile } from "../../compiler/options.ts";
+import { parse as parseBuiltIn } from "../../compiler/syntax/parse.ts";
+import type { Module } from "../../compiler/syntax/tree.ts";
+import type { ValueLayout } from "../../image/symbols.ts";
+import { isFile, readPython } from "../../project/files.ts";
+import type { Settings } from "../../project/settings.ts";
+import { WIRE_VERSION } from "../../wire/protocol.ts";
+import type { Target } from "../connection.ts";
+import type { Program } from "../program.ts";
+import { type Assertion, explainAssertions } from "./assertions.ts";
+import type { Coverage } from "./coverage.ts";
+import { shortPath, surroundingsOf } from "./discover.ts";
+import { outline, type Scope } from "./outline.ts";
+import { withSupport } from "./trees.ts";
+
+/** What messages would call the main program. It stands for the test file, and has no lines of the user's. */
+export const HARNESS = "<tests>";
+
+export interface BuildChoices {
+  readonly settings: Settings;
+  readonly checks: boolean;
+  readonly parse?: CompileOptions["parse"];
+  readonly coverage?: Coverage;
+}
+
+export interface Unit {
+  readonly source: SourceFile;
+  /** The name under which the main program imports it. */
+  readonly module: string;
+  readonly scope: Scope;
+}
+
+export class TestModule {
+  /** The conftest.py files, outermost first, and then the test file. */
+  readonly units: readonly Unit[];
+  readonly assertions: Assertion[] = [];
+  private readonly folders: readonly string[];
+  private readonly trees = new Map<string, Module>();
+  private keys = 0;
+
+  constructor(
+    readonly path: string,
+    private readonly choices: BuildChoices,
+  ) {
+    const { module, conftests, folders } = surroundingsOf(path);
+    this.folders = [...folders, ...choices.settings.include];
+    const others = conftests.filter((file) => file !== path);
+    const nameOf = (index: number) => (index === others.length - 1 ? "conftest" : `conftest_${index}`);
+    this.units = [...others.map((file, index) => this.read(file, nameOf(index))), this.read(path, module)];
+  }
+
+  /** The statements that run the top levels. */
+  get imports(): string[] {
+    return this.units.map(({ module }) => `import ${module}`);
+  }
+
+  /** The values of the decorations, by their keys. */
+  survey(target: Target): Map<number, ValueLayout> {
+    const notes = new Map<number, ValueLayout>();
+    const main = { path: HARNESS, text: this.imports.join("\n") };
+    if (this.keys > 0)
+      check(
+        main,
+        this.options(target, true, (key, value) => notes.set(key, value)),
+      );
+    return notes;
+  }
+
+  build(text: string, target: Target, isSimulated: boolean): Program {
+    const compiled = compile({ path: HARNESS, text }, this.options(target, isSimulated));
+    const mark = { version: WIRE_VERSION, sendsFrames: true };
+    return { ...compiled, file: this.path, language: "py", board: target.board, mark, warnings: [] };
+  }
+
+  private parse(source: SourceFile): Module {
+    return (this.choices.parse ?? parseBuiltIn)(source);
+  }
+
+  private read(path: string, module: string): Unit {
+    const source = readPython(path);
+    const { tree, scope } = outline(this.parse(source), () => this.keys++);
+    this.trees.set(path, withSupport(explainAssertions(tree, path, this.assertions)));
+    return { source, module, scope };
+  }
+
+  private options(
+    { board, flashLimit }: Target,
+    isSimulated: boolean,
+    note?: (key: number, value: ValueLayout) => void,
+  ) {
+    const { settings, checks, coverage } = this.choices;
+    const files = new Set([HARNESS, ...this.units.map(({ source }) => source.path)]);
+    return {
+      board,
+      flashLimit,
+      checks,
+      baud: settings.baud ?? defaultBaud(board.clockHz),
+      optimise: settings.optimise,
+      testing: { files, isSimulated, note },
+      findSource: (relative) => {
+        const unit = this.units.find(({ module }) => `${module.replaceAll(".", "/")}.py` === relative);
+        const found = this.folders.map((folder) => shortPath(join(folder, relative))).find(isFile);
+        return unit?.source ?? (found === undefined ? undefined : readPython(found));
+      },
+      parse: (source) => {
+        if (source.path === HARNESS) return parseBuiltIn(source);
+        const known = this.trees.get(source.path);
+        if (known) return known;
+        const tree = this.parse(source);
+        this.trees.set(source.path, coverage?.instrument(tree, source.path) ?? tree);
+        return this.trees.get(source.path) as Module;
+      },
+    } satisfies CompileOptions;
+  }
+}

@@ -1,0 +1,85 @@
+import { ChipException } from "../../bench/remote/exception.ts";
+import { exportNamed, storesForArguments } from "../../bench/remote/names.ts";
+import { type ChipOptions, openChip } from "../../bench/remote/open.ts";
+import { type Report, report } from "../../bench/result.ts";
+import { asText, type PythonValue, plain } from "../../bench/values.ts";
+import { parse } from "../../compiler/syntax/parse.ts";
+import type { Expression } from "../../compiler/syntax/tree.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { resolveSettings } from "../../project/settings.ts";
+import { onBoard, type PortFlags } from "../connection-options.ts";
+import { EXIT, EXIT_FOR_ERROR } from "../exit.ts";
+import { aimAt } from "../failure.ts";
+import { showReport } from "../messages.ts";
+import { print, printJson, say } from "../streams.ts";
+
+function literal(node: Expression): unknown {
+  if (node.kind === "Constant") return node.value;
+  if (node.kind === "List" || node.kind === "Tuple") return node.elts.map(literal);
+  if (node.kind === "Name" && /^(true|false)$/.test(node.id)) return node.id === "true";
+  const operand = node.kind === "UnaryOp" && /^U(Add|Sub)$/.test(node.op) ? literal(node.operand) : undefined;
+  if (node.kind === "UnaryOp" && (typeof operand === "bigint" || typeof operand === "number"))
+    return node.op === "USub" ? -operand : operand;
+  throw new PicpyError("source", "it is no literal");
+}
+
+/** A Python literal. Anything else stays text, which only a str parameter takes. */
+function argumentFrom(text: string): unknown {
+  try {
+    const [statement, ...rest] = parse({ path: "argument", text: text.trim() }).body;
+    return statement?.kind === "Expr" && rest.length === 0 ? literal(statement.value) : text;
+  } catch (error) {
+    if (error instanceof PicpyError) return text;
+    throw error;
+  }
+}
+
+export default async function call(file: string, name: string, texts: string[], flags: PortFlags & ChipOptions) {
+  const { json, quiet } = flags;
+  const settings = resolveSettings(flags, file);
+  const target = settings.port ?? "sim";
+  aimAt(target);
+  let args: unknown[] = [];
+  const printed: string[] = [];
+  const warnings: Report[] = [];
+  return onBoard(flags, async (connection) => {
+    const chip = await openChip(file, settings, {
+      ...flags,
+      connection,
+      signal: connection.signal,
+      check(program) {
+        const callee = exportNamed(program, name);
+        const takesText = callee.parameters.map(({ layout }) => layout.kind === "list" && layout.type === "str");
+        args = texts.map((text, index) => (takesText[index] ? text : argumentFrom(text)));
+        storesForArguments(callee, args);
+      },
+      // Standard output is kept for the result.
+      onOutput: (text) => (json ? printed.push(text) : process.stderr.write(text)),
+      onWarning: (warning) =>
+        json || quiet ? warnings.push(warning) : showReport("warning", warning.message, warning),
+    });
+    const outcome = { target, status: "ok", result: null, flashed: chip.flashed };
+    let result: PythonValue;
+    try {
+      result = await chip.invoke(name, args);
+    } catch (thrown) {
+      if (!(thrown instanceof PicpyError && json && ["exception", "timeout"].includes(thrown.code))) throw thrown;
+      const isRaised = thrown instanceof ChipException;
+      const error = isRaised ? report(thrown.type, thrown.text, thrown) : report("Limit", thrown.message);
+      await printJson({
+        ...outcome,
+        status: isRaised ? "exception" : "limit",
+        output: printed.join(""),
+        error,
+        warnings,
+      });
+      return EXIT_FOR_ERROR[thrown.code];
+    } finally {
+      await chip.close();
+    }
+    if (json) await printJson({ ...outcome, result: plain(result), output: printed.join(""), error: null, warnings });
+    else await print(`${asText(result)}\n`);
+    if (!json && !quiet) say(`${target}: ${name}() has returned`);
+    return EXIT.done;
+  });
+}

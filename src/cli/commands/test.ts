@@ -1,0 +1,98 @@
+import { Coverage } from "../../bench/testing/coverage.ts";
+import { findTestFiles, type TestFile } from "../../bench/testing/discover.ts";
+import { writeJunit } from "../../bench/testing/junit.ts";
+import type { Selection } from "../../bench/testing/plan.ts";
+import type { SuiteResult } from "../../bench/testing/results.ts";
+import { simulatorRig } from "../../bench/testing/rigs.ts";
+import { planner, runSuite, type SuiteOptions } from "../../bench/testing/suite.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { writeWhole } from "../../project/files.ts";
+import { resolveSettings } from "../../project/settings.ts";
+import { connectionOptions, type PortFlags } from "../connection-options.ts";
+import { EXIT } from "../exit.ts";
+import { aimAt } from "../failure.ts";
+import { printable, show } from "../messages.ts";
+import { print, printJson } from "../streams.ts";
+import { TestReport } from "../test-report.ts";
+
+interface TestFlags extends Omit<PortFlags, "port">, Selection {
+  readonly port?: readonly string[];
+  readonly exitfirst?: boolean;
+  readonly timeout?: number;
+  readonly collectOnly?: boolean;
+  readonly verbose?: boolean;
+  readonly junit?: string;
+  readonly coverage?: string | true;
+}
+
+function checkUsage(ports: readonly string[], { junit, coverage, console }: TestFlags): void {
+  const source = [junit, coverage].find((path) => /\.py$/i.test(String(path)));
+  const problems = [
+    ports.some((port) => port.trim() === "") && "the port's name is empty",
+    new Set(ports).size < ports.length && "a port is named twice",
+    coverage && ports.length > 0 && "--coverage needs the simulator, and cannot be used with a port",
+    console && ports.length > 1 && "one --console cannot serve several ports",
+    source && `a report would overwrite ${source}; name the tests before the option, or give the report a name`,
+  ];
+  const problem = problems.find(Boolean);
+  if (problem) throw new PicpyError("usage", problem);
+}
+
+async function list(files: readonly TestFile[], options: SuiteOptions, json?: boolean): Promise<number> {
+  const { target } = simulatorRig(options.settingsFor(files[0]?.path ?? "."), false);
+  const plan = (await planner(files, options))(target);
+  const cases = plan.files.flatMap(({ path, cases }) =>
+    cases.map((each) => ({ ...each, id: `${path}::${each.name}` })),
+  );
+  const refusal = cases.find(({ name }) => name === "")?.error;
+  if (refusal) throw refusal;
+  if (json) await printJson({ status: "ok", tests: cases.map(({ id, line, marks }) => ({ id, line, marks })) });
+  else await print(cases.map(({ id }) => `${printable(id)}\n`).join(""));
+  return EXIT.done;
+}
+
+function exitFor({ status, tests }: SuiteResult): number {
+  if (status !== "failed") return { ok: EXIT.done, error: EXIT.port, interrupted: EXIT.interrupted }[status];
+  return tests.some(({ name }) => name === "") ? EXIT.refused : EXIT.exception;
+}
+
+export default async function test(paths: readonly string[], flags: TestFlags): Promise<number> {
+  const { json, quiet, junit } = flags;
+  const choices = { ...flags, port: undefined };
+  const settingsFor = (file: string) => resolveSettings(choices, file);
+  const files = findTestFiles(paths);
+  const usual = settingsFor(files[0]?.path ?? ".").port;
+  const ports = flags.port ?? (usual === undefined ? [] : [usual]);
+  aimAt(ports.join(", ") || "sim");
+  checkUsage(ports, flags);
+
+  // Ctrl-C ends the run in good order, so that the board gets its EEPROM back. A second one ends it at once.
+  const interruption = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interruption.abort());
+  const coverage = flags.coverage ? new Coverage() : undefined;
+  const style = { isVerbose: flags.verbose === true, isQuiet: quiet === true, namesPorts: ports.length > 1 };
+  const report = json ? undefined : new TestReport((text) => process.stdout.write(text), style);
+  const options: SuiteOptions = {
+    ...flags,
+    ports,
+    settingsFor,
+    coverage,
+    mostFailures: flags.exitfirst ? 1 : undefined,
+    signal: interruption.signal,
+    connection: connectionOptions({ ...choices, quiet: quiet || !flags.verbose }),
+    onStart: (...facts) => report?.start(...facts),
+    onResult: (result) => report?.result(result),
+  };
+  if (flags.collectOnly) return list(files, options, json);
+
+  const result = await runSuite(files, options);
+  report?.finish(result, coverage);
+  for (const { error } of result.targets) {
+    if (error) show("error", error.message);
+    if (error?.hint) show("hint", error.hint);
+  }
+  if (junit !== undefined) writeWhole(junit, writeJunit(result));
+  if (coverage) writeWhole(typeof flags.coverage === "string" ? flags.coverage : "lcov.info", coverage.lcov());
+  if (json) await printJson(result);
+  return exitFor(result);
+}

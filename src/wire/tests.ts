@@ -1,0 +1,51 @@
+// What a test image and its host tell each other. The two are always from the same picpy.
+
+/** Stands on both sides of a note in the program's text, which as UTF-8 never holds it. A note starts with its kind. */
+export const NOTE_MARK = 0xf7;
+
+export const NOTE = {
+  /** The image waits for the number of a test. */
+  READY: 1,
+  /** Then that number, as it arrived. */
+  CHOSEN: 2,
+  /** Then the test's number. */
+  PASSED: 3,
+  /** Then the `repr()` of a value in an assertion that has failed. */
+  LEFT: 4,
+  RIGHT: 5,
+  /** Then the assertion's number, in decimal. It follows the values. */
+  ASSERTION: 6,
+} as const;
+
+/** A test's number is one byte, below any that has another meaning. */
+export const MOST_TESTS = 128;
+
+/**
+ * A simulated chip calls on its surroundings by writing RING to EECON2, which does nothing on a real one.
+ * EEDATA carries a byte each way: a request, its arguments, and then the answer.
+ */
+export const RING = 1;
+
+export const BOARD_REQUESTS = [
+  "start",
+  "finish",
+  "drive",
+  "voltage",
+  "level",
+  "watch",
+  "edges",
+  "feed",
+  "output",
+  "printed",
+  "microseconds",
+  "set",
+  "number",
+  "text",
+] as const;
+export type BoardRequest = (typeof BOARD_REQUESTS)[number];
+
+/** Leads each argument. A number is four bytes, and text or a list runs up to END. */
+export const ARGUMENT = { END: 0, NONE: 1, BOOL: 2, INT: 3, FLOAT: 4, TEXT: 5, LIST: 6 } as const;
+
+/** The origin of a `nop` that counts how often a line runs is its file's path with this before it. */
+export const COVERED = "covered:";
