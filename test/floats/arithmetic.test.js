@@ -40,7 +40,7 @@ const INTEGERS = [
   "(n < 2.5) + 2 * (n <= -1.5) + 4 * (n == 3.0) + 8 * (n >= 1.5) + 16 * (n > 1e99) + 32 * (2.0 < n) + 64 * (n != math.nan)",
   "math.isnan(a) + 2 * math.isinf(a) + 4 * math.isfinite(a) + 8 * math.isclose(a, b, rel_tol=2**-8)",
   ...["int(a)", "round(a)", "math.floor(a)", "math.ceil(a)", "int(a) & 0x7FFFFFFF", "math.frexp(a)[1]"],
-  ...["round(m >> 8, -2)", "round(m >> 1, n >> 29)", "math.gcd(m, n >> 1)", "math.isqrt(m)"],
+  ...["round(m >> 8, -2)", "round(m >> 1, n >> 29)", "math.gcd(m >> 1, n >> 1)", "math.isqrt(m)"],
 ];
 
 function unitsOff(got, wanted) {

@@ -3,7 +3,7 @@ import { compileAndRun } from "../support/firmware.js";
 import { describeWith } from "../support/judges.js";
 import { onChip } from "./chip.js";
 import { underCPython } from "./cpython.js";
-import { bitsOf, EDGES, everydayPairs, seededPairs } from "./operands.js";
+import { bitsOf, EDGES, everydayPairs, floatOf, seededPairs } from "./operands.js";
 
 const SCALE = Number(process.env.FLOAT_SCALE ?? 1);
 const SPECS =
@@ -39,6 +39,24 @@ describeWith("python3")("against CPython", () => {
     const [wanted] = underCPython([['"{0} {0:>+14} [{0}]".format(float("%.7g" % a))', PAIRS]]);
     const text = 'a, f"{a:>+14}", [a]';
     expect(onChip([text], { gives: "text" }).run(text, PAIRS).results).toEqual(wanted.map((answer) => answer.text));
+  });
+
+  test("text that is chosen at run time is read as CPython reads it", () => {
+    const texts =
+      `0 -0 +1.5 .5 5. 0.1 1e3 1E-3 -2.5e+2 1_0.2_5e0_1 16777217 16777219 16777217.000001 3.4028235e38 3.4028236e38
+      1.4e-45 7e-46 7.1e-46 1e99999 1e-99999 0e999 123456789012345678901234567890 0.000000000000000000000000000001234 inf -Infinity
+      NaN . - 1e e1 1e+ --1 1- 1..2 1e1.5 1e1e1 _1 1_ 1__0 1_.5 1._5 1e_1 in infi inf1 1inf .inf nann infinitynan 0x10 1,5`
+        .split(/\s+/)
+        .concat(["", " ", " 1.5\t", "1 5", "- 1"]);
+    const pairs = texts.map((_, index) => [index, 0]);
+    const text = `float((${texts.map((item) => JSON.stringify(item))})[m])`;
+    const wanted = underCPython([[text, pairs]])[0].map(({ type, float }) => type ?? Math.fround(Number(float)));
+    const got = onChip([text])
+      .run(text, pairs)
+      .results.map((result) => result.type ?? floatOf(result));
+    expect(got.map((value, index) => [texts[index], value])).toEqual(
+      wanted.map((value, index) => [texts[index], value]),
+    );
   });
 
   function expectSame(expressions) {

@@ -3,7 +3,7 @@ import type { Fault } from "../../../wire/faults.ts";
 import { isConstant, type Operand } from "../../ir/ir.ts";
 import type { BinaryOperator } from "../../syntax/tree.ts";
 import type { Context } from "../context.ts";
-import { type Entry, type Int, isNumber, knownInt, typeName } from "../entries.ts";
+import { type Entry, type Int, isNumber, isText, knownInt, typeName } from "../entries.ts";
 import { quote } from "../format-spec.ts";
 import { floorQuotient, modulo, parseDouble, ratio } from "./doubles.ts";
 import { bitsOf, FAULT, float, isZero, knownFloat, magnitudeOf, real, routine, SIGN } from "./operands.ts";
@@ -98,11 +98,19 @@ export function floatTruth(cx: Context, entry: Entry): Operand {
   return entry.kind === "int" ? entry.value : magnitudeOf(cx, bitsOf(cx, entry));
 }
 
+/** What `parse` in float_input.py gives for text that is no number. */
+const UNREADABLE = 0x7fc000ffn;
+
 /** As `float()`, of a number or of text. */
 export function toFloat(cx: Context, entry: Entry): Entry {
   if (entry.kind === "str") {
     const message = `could not convert string to float: ${quote(entry.value, false)}`;
     return float(parseDouble(entry.value) ?? cx.stop(FAULT.notFloat, message));
+  }
+  if (isText(entry)) {
+    const bits = (cx.callRuntime("float_input.parse", [entry]) as Int).value;
+    cx.failIf(cx.equal(bits, UNREADABLE), FAULT.notFloat);
+    return real(bits);
   }
   if (!isNumber(entry)) cx.refuseType(`float() takes a number or a string, not a ${typeName(entry)}`);
   const value = knownFloat(cx, entry);
