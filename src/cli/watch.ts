@@ -1,6 +1,7 @@
 // --watch. Each round is a process of its own, so that it lets go of the port and the terminal however it ends.
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { relative } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { type Dependency, onDependency, stampOf } from "../project/watched.ts";
 import { EXIT } from "./exit.ts";
@@ -50,7 +51,7 @@ export async function watch(run: () => Promise<number>, { quiet }: CommonFlags):
       await pause(POLL_MS);
     }
     await round.stop();
-    if (!isInterrupted) tell(`\n${changed} has changed`);
+    if (!isInterrupted) tell(`\n${relative(".", changed ?? ".")} has changed`);
   }
   return EXIT.interrupted;
 }

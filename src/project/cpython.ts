@@ -12,12 +12,13 @@ const LONGEST_ANSWER = 2 ** 29;
 
 /** The answers of the first command that turns out to be a Python that is new enough. */
 export function askCPython(texts: readonly Text[]): Answer[] {
-  const input = JSON.stringify(texts.map(({ content }) => content));
+  // On Windows an argument cannot hold a line end, so the script is the first line of the input.
+  const input = [scripts["dump_trees.py"], texts.map(({ content }) => content)].map((part) => JSON.stringify(part));
   const notes = [];
   for (const command of COMMANDS) {
     // Isolated, so that a user's own ast.py or json.py is not imported.
-    const args = ["-I", "-S", "-c", scripts["dump_trees.py"]];
-    const run = execaSync(command, args, { input, maxBuffer: LONGEST_ANSWER, reject: false });
+    const args = ["-I", "-S", "-c", "import json, sys; exec(json.loads(sys.stdin.buffer.readline()))"];
+    const run = execaSync(command, args, { input: input.join("\n"), maxBuffer: LONGEST_ANSWER, reject: false });
     if (run.exitCode === 0) return JSON.parse(run.stdout);
     const cause = run.stderr?.trim().split("\n").at(-1) || run.originalMessage || `it ended with ${run.exitCode}`;
     if (run.code !== "ENOENT") notes.push({ message: `'${command}' cannot be used: ${cause}` });
