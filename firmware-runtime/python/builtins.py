@@ -1,99 +1,100 @@
-"""Built-ins that loop over a sequence. Each is compiled in line, so that a fault names its caller's line."""
+"""Built-ins and operators that loop over a sequence. Each is compiled in line, so that a fault names its caller's line."""
 
-from _intrinsics import check_character, first_of, length_of, send
+from _intrinsics import append, check_character, is_pulled, item_at, length_of, send, store_at, subroutine, text_in
 from output import put_utf8
 
+NOTHING = object()
 
-def sum_of(items: "Sequence[int]", total: int) -> int:
+
+def sum_of(items: "Iterable[int]", total: int) -> int:
     for item in items:
-        total += item
+        total = total + item
     return total
 
 
-def min_of(items: "Sequence[T]") -> "T":
-    if not length_of(items):
-        raise ValueError("min() arg is an empty sequence")
-    best = first_of(items)
-    for item in items:
-        if item < best:
-            best = item
-    return best
+def extreme(items: "Iterable[T]", is_max: bool, key: "Callable | None" = None, default: "T" = NOTHING) -> "T":
+    if key is None and not is_pulled(items):
+        if length_of(items):
+            best = item_at(items, 0)
+            for item in items:
+                if item > best if is_max else item < best:
+                    best = item
+            return best
+    else:
+        is_first = True
+        for item in items:
+            rank = item if key is None else key(item)
+            if is_first or (rank > best_rank if is_max else rank < best_rank):
+                best, best_rank, is_first = item, rank, False
+        if not is_first:
+            return best
+    if default is NOTHING:
+        raise ValueError(f"{'max' if is_max else 'min'}() arg is an empty sequence")
+    return default
 
 
-def max_of(items: "Sequence[T]") -> "T":
-    if not length_of(items):
-        raise ValueError("max() arg is an empty sequence")
-    best = first_of(items)
-    for item in items:
-        if item > best:
-            best = item
-    return best
-
-
-def any_of(items: "Sequence[T]") -> bool:
+def any_of(items: "Iterable[T]") -> bool:
     for item in items:
         if item:
             return True
     return False
 
 
-def all_of(items: "Sequence[T]") -> bool:
+def all_of(items: "Iterable[T]") -> bool:
     for item in items:
         if not item:
             return False
     return True
 
 
-def has_item(items: "Sequence[T]", wanted: "T") -> bool:
+def has_item(items: "Iterable[T]", wanted: "T") -> bool:
     for item in items:
         if item == wanted:
             return True
     return False
 
 
-def has_text(text: str, wanted: str) -> bool:
+@subroutine
+def has_text(text: "Sequence[T]", wanted: "Sequence[T]") -> bool:
     for start in range(len(text) - len(wanted) + 1):
         for offset, character in enumerate(wanted):
-            if text[start + offset] != character:
+            if item_at(text, start + offset) != character:
                 break
         else:
             return True
     return False
 
 
-def count_of(items: "Sequence[T]", wanted: "T") -> int:
-    count = 0
-    for item in items:
-        if item == wanted:
-            count += 1
-    return count
+def listed(items: "Iterable[T]") -> "list[T]":
+    return [item for item in items]
 
 
-def index_of(items: "Sequence[T]", wanted: "T") -> int:
-    for index, item in enumerate(items):
-        if item == wanted:
-            return index
-    raise ValueError("the value is not in the sequence")
+def first_items(items: "Iterable[T]", most: "int | None") -> "list[T]":
+    return [item for item in items] if most is None else [item for _, item in zip(range(most), items)]
 
 
-def reverse_items(items: "list[T]") -> None:
-    last = len(items) - 1
-    for index in range(len(items) // 2):
-        items[index], items[last - index] = items[last - index], items[index]
+def append_items(target: "list[T]", source: "Iterable[T]") -> None:
+    for item in source:
+        append(target, item)
 
 
 def copy_items(target: "list[T]", source: "Sequence[T]") -> None:
     for index, item in enumerate(source):
-        target[index] = item
+        store_at(target, index, item)
 
 
 def same_items(left: "Sequence[T]", right: "Sequence[T]") -> bool:
     if len(left) != len(right):
         return False
-    for a, b in zip(left, right):
-        if a != b:
+    for index in range(len(left)):
+        if item_at(left, index) != item_at(right, index):
             return False
     return True
+
+
+@subroutine
+def same_text(left: str, right: str) -> bool:
+    return same_items(left, right)
 
 
 def items_before(left: "Sequence[T]", right: "Sequence[T]") -> bool:
@@ -103,21 +104,17 @@ def items_before(left: "Sequence[T]", right: "Sequence[T]") -> bool:
     return len(left) < len(right)
 
 
+def keep_text(buffer: "list[int]", text: str) -> str:
+    """Copies text to the end of a buffer, where it stays."""
+    start = length_of(buffer)
+    for character in text:
+        append(buffer, ord(character))
+    return text_in(buffer, start, length_of(buffer) - start)
+
+
 def put_character(code: int) -> None:
     if code < 0x80:
         send(code)
     else:
         check_character(code)
         put_utf8(code)
-
-
-def put_repeated(text: str, count: int) -> None:
-    for _ in range(count):
-        print(text, end="")
-
-
-def put_quoted(text: str) -> None:
-    for character in text:
-        if not " " <= character <= "~" or character in "'\\":
-            raise NotImplementedError("repr() of this string")
-    print(f"'{text}'", end="")

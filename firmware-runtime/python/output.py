@@ -1,12 +1,16 @@
 """What print() links. A function is compiled once for each set of keyword arguments, and is as wide as its callers."""
 
-from _intrinsics import digits, forget, send, text_byte
+from _intrinsics import digits, forget, push, send, text_byte
 
 
 def put_text(at: int) -> None:
     for _ in range(text_byte(at)):
         at += 1
         send(text_byte(at))
+
+
+def put_code(buffer: "list[int]", code: int) -> None:
+    push(buffer, code)
 
 
 def put_utf8(code: int) -> None:
@@ -97,51 +101,3 @@ def put_number(
         put_digits(count)
     if align in "<^":
         pad(fill, room)
-
-
-def put_items(items: "Sequence[T]") -> None:
-    for index, item in enumerate(items):
-        if index:
-            print(", ", end="")
-        print(repr(item), end="")
-
-
-def put_list(items: "list[T]") -> None:
-    send(91)
-    put_items(items)
-    send(93)
-
-
-def put_tuple(items: "tuple[int, ...]") -> None:
-    send(40)
-    put_items(items)
-    print(",)" if len(items) == 1 else ")", end="")
-
-
-def put_literal(items: bytes, *, escape_apostrophe: bool) -> None:
-    mark = 34 if 39 in items and 34 not in items else 39
-    send(98)
-    send(mark)
-    for byte in items:
-        if byte == mark or byte == 92 or (escape_apostrophe and byte == 39):
-            send(92)
-            send(byte)
-        elif 32 <= byte < 127:
-            send(byte)
-        else:
-            send(92)
-            if byte == 9 or byte == 10 or byte == 13:
-                send(116 if byte == 9 else 110 if byte == 10 else 114)
-            else:
-                print(f"x{byte:02x}", end="")
-    send(mark)
-
-
-def put_bytes(items: bytes) -> None:
-    put_literal(items, escape_apostrophe=False)
-
-
-def put_bytearray(items: bytearray) -> None:
-    print("bytearray(", end="")
-    put_literal(items, escape_apostrophe=True)
-    send(41)

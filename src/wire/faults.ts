@@ -40,6 +40,9 @@ export const FAULTS = {
   inputOverrun: fault(25, "OSError", "input came faster than the program read it"),
   capacity: fault(26, "MemoryError", "there is no room for more; declare a capacity, as in Annotated[list[u8], 100]"),
   notAscii: fault(27, "UnicodeError", "only ASCII text can be used here"),
+  unpacking: fault(28, "ValueError", "there are too many or too few values to unpack"),
+  viewIndex: fault(29, "IndexError", "index out of bounds on dimension 1"),
+  notCharacter: fault(30, "TypeError", "ord() expected a character"),
   /** An exception of the program's own class. Its message is "TypeName: text", or the name alone. */
   custom: fault(31, "Exception"),
   AssertionError: fault(32, "AssertionError"),
@@ -68,6 +71,7 @@ export const FAULTS = {
   ImportError: fault(55, "ImportError"),
   ModuleNotFoundError: fault(56, "ModuleNotFoundError"),
   GeneratorExit: fault(57, "GeneratorExit"),
+  negativeCount: fault(58, "ValueError", "negative count"),
 } as const;
 
 export type Fault = keyof typeof FAULTS;

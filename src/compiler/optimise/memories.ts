@@ -11,12 +11,10 @@ import {
   type Operand,
   type Program,
   type Routine,
-  rangeOf,
   seenRange,
   Value,
   type Variable,
 } from "../ir/ir.ts";
-import { intersect, isEmpty } from "../ir/range.ts";
 import { promote } from "./promote.ts";
 
 /** Filling more items than this one by one would cost more than their being variables saves. */
@@ -85,34 +83,6 @@ export function trimMemories(program: Program): void {
       ends.reduce((a, b) => Math.max(a, b), 1),
     );
   }
-}
-
-/**
- * Copies the index of each store to a variable that no pass may drop, since the store itself may be split or dead.
- * Once ranges are known, the function that it gives says how far the stores reach in each memory.
- */
-export function watchStores(program: Program): () => Map<Memory, number> {
-  const watched = new Map<Variable, { memory: Memory; offset: number }>();
-  for (const block of routinesOf(program).flatMap((routine) => routine.blocks)) {
-    block.instructions = block.instructions.flatMap((item) => {
-      if (item.op !== "storeItem") return [item];
-      const variable: Variable = { name: "#index", content: new Value(), isLocal: false, outside: "read" };
-      watched.set(variable, item);
-      return [instruction({ op: "store", variable }, [item.args[0]], [], item.origin), item];
-    });
-  }
-  return () => {
-    const bounds = new Map<Memory, number>();
-    for (const item of routinesOf(program).flatMap(instructionsOf)) {
-      const store = item.op === "store" ? watched.get(item.variable) : undefined;
-      if (!store) continue;
-      const index = intersect(seenRange(item, 0), rangeOf(item.args[0]));
-      if (isEmpty(index)) continue;
-      const end = Math.min(Number(index.hi) + store.offset + 1, store.memory.length);
-      bounds.set(store.memory, Math.max(bounds.get(store.memory) ?? 0, end));
-    }
-    return bounds;
-  };
 }
 
 /** A constant that is added to an index moves into the address. */

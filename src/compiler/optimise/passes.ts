@@ -1,7 +1,8 @@
 // The optimiser's passes, in order.
 import type { Diagnostic } from "../../diagnostics/errors.ts";
-import { routinesOf } from "../ir/graph.ts";
-import type { Memory, Program, Routine } from "../ir/ir.ts";
+import { instructionsOf, routinesOf } from "../ir/graph.ts";
+import { type Program, type Routine, rangeOf, seenRange, type Variable } from "../ir/ir.ts";
+import { EMPTY, intersect, type Range, union } from "../ir/range.ts";
 import { verifyProgram } from "../ir/verify.ts";
 import type { CompileOptions } from "../options.ts";
 import { analyseDemand } from "./analysis/demand.ts";
@@ -13,7 +14,7 @@ import { removeDeadCode } from "./dead-code.ts";
 import { dropDeadFills } from "./dead-fills.ts";
 import { hoistInvariants } from "./hoist.ts";
 import { inlineByCost, inlineSingleCalls } from "./inline.ts";
-import { foldOffsets, splitMemories, trimMemories, watchStores } from "./memories.ts";
+import { foldOffsets, splitMemories, trimMemories } from "./memories.ts";
 import { pairDivisions } from "./pair-divisions.ts";
 import { peelLoops } from "./peel.ts";
 import { promote } from "./promote.ts";
@@ -106,9 +107,14 @@ export function optimise(program: Program, settings: Settings): Diagnostic[] {
   return notes;
 }
 
-/** For each memory that a store can reach, one more than the highest index stored to. It uses up the program. */
-export function memoryBounds(program: Program): Map<Memory, number> {
-  const bounds = watchStores(program);
+/** The range of what is stored in each variable that is read from outside. It uses up the program. */
+export function storedRanges(program: Program): Map<Variable, Range> {
   for (const { run } of PROVING) run(program, { checks: true, worth: 1 }, []);
-  return bounds();
+  const ranges = new Map<Variable, Range>();
+  for (const item of routinesOf(program).flatMap(instructionsOf)) {
+    if (item.op !== "store") continue;
+    const stored = intersect(seenRange(item, 0), rangeOf(item.args[0]));
+    ranges.set(item.variable, union(ranges.get(item.variable) ?? EMPTY, stored));
+  }
+  return ranges;
 }

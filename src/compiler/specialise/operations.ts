@@ -1,63 +1,48 @@
 // What each stack operation does to the simulated stack. Those that move control are in the walker.
-import type { Name, Operation, Passing } from "../stackcode/operations.ts";
-import { binary, unary } from "./arithmetic.ts";
-import { bitNumber, bitOf, registerNamed, withBit, writeRegister, writeRegisterBit } from "./bits.ts";
-import { isException } from "./builtins.ts";
-import { enterBlock, leaveBlock } from "./chip-functions.ts";
-import { compare } from "./comparisons.ts";
-import { type Context, globalCell } from "./context.ts";
-import { advance, currentItem, hasMore, startLoop } from "./cursors.ts";
+
+import type { Name, Operation } from "../stackcode/operations.ts";
+import { bitNumber, bitOf, registerNamed, withBit, writeRegisterBit } from "./chip/bits.ts";
+import { inDialect } from "./chip/pyastra.ts";
+import { createDict, gatherArguments } from "./control/arguments.ts";
+import { createFunction } from "./control/calls.ts";
+import { advance, currentItem, startLoop } from "./control/cursors.ts";
+import { createException } from "./control/exceptions.ts";
+import { finishGathering, gatherItem, startGathering } from "./control/gathering.ts";
+import { resumed } from "./control/generators.ts";
+import { enterBlock, leaveBlock } from "./control/with-blocks.ts";
+import { declaredBy } from "./names/declared.ts";
+import { importAll, importModule, importName } from "./names/imports.ts";
+import { loadName } from "./names/names.ts";
+import { storeName } from "./names/variables.ts";
+import { loadAttribute, storeAttribute } from "./objects/attributes.ts";
+import { classNamed } from "./objects/built-in-classes.ts";
+import { createClass } from "./objects/classes.ts";
+import { binary, unary } from "./operators/arithmetic.ts";
+import { compare } from "./operators/comparisons.ts";
+import { createList } from "./sequences/lists.ts";
+import { unpack } from "./sequences/sequences.ts";
+import { getItem, setItem } from "./sequences/subscripts.ts";
+import type { Context } from "./state/context.ts";
 import {
-  type Arguments,
   computed,
   type Entry,
+  type EntryOf,
   fromLiteral,
   group,
   int,
-  isGroup,
   itemsOf,
-  type ModuleObject,
   NONE,
-  str,
-  typeName,
-} from "./entries.ts";
-import { createList } from "./lists.ts";
-import { methodOf } from "./methods.ts";
-import { importAll, importModule, moduleAttribute } from "./modules.ts";
-import { raise } from "./printing.ts";
-import { inDialect } from "./pyastra.ts";
-import { allItems, getItem, itemAt, lengthOf, setItem } from "./sequences.ts";
-import { concatenate, format } from "./text.ts";
-import { checkKeepable, loadName, storeGlobal, storeName } from "./variables.ts";
+  UNBOUND,
+} from "./state/entries.ts";
+import { concatenate, format } from "./text/text.ts";
 
-export type DataOperation = Exclude<Operation, { op: "jump" | "branch" | "loop" | "return" }>;
+export type DataOperation = Exclude<
+  Operation,
+  { op: "jump" | "branch" | "more" | "catch" | "loop" | "yield" | "return" | "again" }
+>;
 
-function gather(cx: Context, passing: readonly Passing[], entries: readonly Entry[]): Arguments {
-  const positional: Entry[] = [];
-  const keywords = new Map<string, Entry>();
-  entries.forEach((entry, index) => {
-    const how = passing[index];
-    if (how === "plain") positional.push(entry);
-    else if (how === "spread") for (const item of allItems(cx, entry)) positional.push(item);
-    else keywords.set(how.keyword, entry);
-    if (entry.kind === "line" && index < entries.length - 1) checkKeepable(cx, entry);
-  });
-  return { positional, keywords };
-}
-
-function unpack(cx: Context, sequence: Entry, count: number): readonly Entry[] {
-  const unpacked = cx.dispatch(sequence, (entry) => {
-    const length = lengthOf(cx, entry);
-    if (typeof length === "bigint" && length !== BigInt(count))
-      cx.refuseType(`${length} values cannot be unpacked into ${count} names`);
-    cx.failIf(cx.not(cx.equal(length, BigInt(count))), "ValueError");
-    return group(
-      "unpacked",
-      Array.from({ length: count }, (_, index) => itemAt(cx, entry, BigInt(index))),
-    );
-  });
-  return itemsOf(unpacked);
-}
+/** Tuples may nest this deep. */
+const DEEPEST_TUPLE = 100;
 
 function storeItem(cx: Context, value: Entry, container: Entry, index: Entry, name?: Name): void {
   if (name?.scope === "register") {
@@ -65,7 +50,7 @@ function storeItem(cx: Context, value: Entry, container: Entry, index: Entry, na
     return;
   }
   cx.dispatch(container, (entry) => {
-    if (entry.kind !== "int") setItem(cx, entry, index, value);
+    if (entry.kind !== "int") setItem(cx, entry, index, cx.keep(value));
     else if (name) storeName(cx, name, withBit(cx, entry.value, index, value));
     else cx.refuse("a bit can be set only in a variable or a register", "use | and & with a mask");
     return NONE;
@@ -76,6 +61,7 @@ function item(cx: Context, container: Entry, index: Entry): Entry {
   const register =
     container.kind === "int" && typeof container.value !== "bigint" ? container.value.definition : undefined;
   return cx.dispatch(container, (entry) => {
+    if (entry.kind === "builtin" && /^typing\.(Generic|Protocol|Callable)$/.test(entry.name)) return entry;
     if (entry.kind === "builtin" && /^(typing\.|list$|tuple$)/.test(entry.name))
       cx.refuse("a type like this works only in an annotation", "write it out in each annotation");
     return entry.kind === "int"
@@ -84,63 +70,53 @@ function item(cx: Context, container: Entry, index: Entry): Entry {
   });
 }
 
-function asModule(cx: Context, entry: Entry): ModuleObject {
-  return entry.kind === "module"
-    ? entry.module
-    : cx.refuseType(`a ${typeName(entry)} has no attributes to set`, "use a variable");
+const moduleOnTop = (cx: Context) => (cx.frame.stack.at(-1) as EntryOf<"module">).module;
+
+/** The result of `input()` is read by what follows, if that is a store or `int()`, and otherwise now. */
+function settle(cx: Context, result: Entry, at: number): Entry {
+  if (result.kind !== "line") return computed(result);
+  const { code, stack } = cx.frame;
+  const [next, second, third] = code.operations.slice(at + 1, at + 4);
+  const top = stack.at(-1);
+  const isInt = (call: Operation) =>
+    call.op === "call" && call.args.join() === "plain" && top?.kind === "builtin" && top.name === "int";
+  const isStripped =
+    next.op === "attribute" && next.name === "strip" && second.op === "call" && second.args.length === 0;
+  const isJoined = code.operations.some((other) => "to" in other && other.to.at === at + 1);
+  return !isJoined && (next.op === "store" || isInt(isStripped ? third : next)) ? result : cx.solid(result);
 }
 
-function storeAttribute(cx: Context, module: ModuleObject, name: string, value: Entry): void {
-  const { fixed } = globalCell(module, name);
-  if (fixed?.kind === "register") writeRegister(cx, fixed.register, value);
-  else if (fixed) cx.refuse(`${module.name}.${name} cannot be changed`, "use a variable of your own");
-  else storeGlobal(cx, module, name, value);
-}
-
-function raiseEntry(cx: Context, entry: Entry): never {
-  const name = entry.kind === "builtin" ? entry.name : isGroup(entry, "exception") ? (entry.detail ?? "") : "";
-  if (!isException(name))
-    return cx.refuseType(`a ${typeName(entry)} cannot be raised`, "raise an exception, as in raise ValueError('why')");
-  const args = itemsOf(entry);
-  return raise(
-    cx,
-    name,
-    args.length === 0
-      ? str("")
-      : format(cx, args.length === 1 ? args[0] : group("tuple", args), "", name === "KeyError" ? "r" : ""),
-  );
+function createTuple(cx: Context, items: readonly Entry[]): Entry {
+  const tuple = group("tuple", items);
+  return tuple.depth > DEEPEST_TUPLE ? cx.refuse(`tuples nest more than ${DEEPEST_TUPLE} deep`, "use a list") : tuple;
 }
 
 /** Takes the operation's operands from the stack, and gives what it pushes. */
-export function perform(
-  cx: Context,
-  operation: DataOperation,
-  next: Operation | undefined,
-): Entry | readonly Entry[] | undefined {
-  const { stack, module } = cx.frame;
+export function perform(cx: Context, operation: DataOperation, at: number): Entry | readonly Entry[] | undefined {
+  const { stack, module, code } = cx.frame;
   const take = (count: number) => stack.splice(stack.length - count);
   const pop = () => stack.pop() as Entry;
+  const next = code.operations[at + 1];
   switch (operation.op) {
     case "constant": {
       const { value } = operation;
-      return value instanceof Uint8Array
-        ? createList(
-            cx,
-            "bytes",
-            [...value].map((byte) => int(BigInt(byte))),
-          )
-        : fromLiteral(value, operation.isChosen !== true);
+      if (!(value instanceof Uint8Array)) return fromLiteral(value, operation.isChosen !== true);
+      return createList(
+        cx,
+        "bytes",
+        [...value].map((byte) => int(BigInt(byte))),
+      );
     }
     case "load":
       return loadName(cx, operation.name);
     case "store":
       return void storeName(cx, operation.name, pop());
-    case "pop": {
-      const entry = pop();
-      if (entry.kind === "line") checkKeepable(cx, entry);
-      return undefined;
-    }
+    case "forget":
+      return void cx.store(cx.cellOf(operation.name), UNBOUND);
+    case "pop":
+      return void pop();
     case "copy":
+      stack[stack.length - 1 - operation.depth] = cx.keep(stack[stack.length - 1 - operation.depth]);
       return stack[stack.length - 1 - operation.depth];
     case "bury": {
       const entries = take(operation.depth + 1);
@@ -150,31 +126,21 @@ export function perform(
       return inDialect(cx, unary(cx, operation.operator, pop()));
     case "binary": {
       const [left, right] = take(2);
-      return inDialect(
-        cx,
-        binary(
-          cx,
-          cx.dialect && !module.library && operation.operator === "Div" ? "FloorDiv" : operation.operator,
-          left,
-          right,
-          operation.inPlace,
-        ),
-      );
+      const operator = cx.dialect && !module.library && operation.operator === "Div" ? "FloorDiv" : operation.operator;
+      return inDialect(cx, binary(cx, operator, left, right, operation.inPlace));
     }
     case "compare": {
       const [left, right] = take(2);
       return compare(cx, operation.operator, left, right);
     }
     case "attribute":
-      return cx.dispatch(pop(), (entry) =>
-        entry.kind === "module"
-          ? moduleAttribute(cx, entry.module, operation.name)
-          : methodOf(cx, entry, operation.name),
-      );
+      return loadAttribute(cx, pop(), operation.name);
     case "storeAttribute": {
       const [value, object] = take(2);
-      return void storeAttribute(cx, asModule(cx, object), operation.name, value);
+      return void storeAttribute(cx, object, operation.name, value, declaredBy(cx, operation.annotation, module));
     }
+    case "deleteAttribute":
+      return void storeAttribute(cx, pop(), operation.name, UNBOUND);
     case "item": {
       const [container, index] = take(2);
       return computed(item(cx, container, index));
@@ -187,59 +153,63 @@ export function perform(
       return group("slice", take(3));
     case "tuple":
     case "list": {
-      const { positional } = gather(cx, operation.items, take(operation.items.length));
-      for (const entry of positional) checkKeepable(cx, entry);
-      return operation.op === "tuple" ? group("tuple", positional) : createList(cx, "list", positional);
+      const items = gatherArguments(cx, operation.items).positional.map((entry) => cx.keep(entry));
+      return operation.op === "tuple" ? createTuple(cx, items) : createList(cx, "list", items);
     }
+    case "dict":
+      return createDict(cx, itemsOf(pop()));
+    case "gather":
+      return startGathering(cx);
     case "append": {
-      const [items, entry] = take(2);
-      if (items.kind !== "group")
-        return cx.refuse(
-          "the length of a comprehension must be known at compile time",
-          "fill a list in a loop, and count its items",
-        );
-      if (items.items.length >= cx.chip.flashWords)
-        cx.refuse("this comprehension has more items than the chip has words of flash");
-      return group("tuple", [...items.items, entry]);
+      const [gathering, entry] = take(2);
+      return gatherItem(cx, gathering, entry);
     }
+    case "gathered":
+      return finishGathering(cx, pop());
     case "unpack":
-      return unpack(cx, pop(), operation.count).toReversed();
+      return unpack(cx, pop(), operation.count, operation.star).toReversed();
     case "call": {
-      const args = gather(cx, operation.args, take(operation.args.length));
-      return computed(cx.call(pop(), args));
+      const args = gatherArguments(cx, operation.args);
+      return settle(cx, cx.call(pop(), args), at);
     }
+    case "class":
+      return createClass(cx, operation.code, itemsOf(pop()));
     case "function": {
       const defaults = take(operation.code.parameters.filter(({ hasDefault }) => hasDefault).length);
-      return { kind: "function", code: operation.code, module, items: defaults };
+      return createFunction(
+        cx,
+        operation.code,
+        defaults.map((entry) => cx.keep(entry)),
+      );
     }
     case "format": {
       const [value, spec] = take(2);
       return cx.dispatch(spec, (text) =>
         text.kind === "str"
           ? format(cx, value, text.value, operation.conversion)
-          : cx.refuse("a format must be known at compile time", "use a constant width"),
+          : cx.refuse("a format must be known at compile time", "use a constant width, or rjust() and its like"),
       );
     }
     case "join":
       return concatenate(cx, take(operation.count));
     case "iterate":
       return startLoop(cx, pop());
-    case "more":
-      return hasMore(cx, pop());
     case "current":
       return computed(currentItem(cx, pop()));
     case "advance":
       return advance(cx, pop());
+    case "resumed":
+      return resumed(cx);
     case "enter":
-      return enterBlock(cx, pop());
-    case "leave":
-      return void leaveBlock(cx, pop());
-    case "raise":
-      return cx.dispatch(pop(), (entry) => raiseEntry(cx, entry));
-    case "failAssertion": {
-      const message = pop();
-      return raise(cx, "AssertionError", message.kind === "none" ? str("") : format(cx, message, ""));
+      return enterBlock(cx, pop(), next);
+    case "leave": {
+      const [exception, manager] = take(2);
+      return leaveBlock(cx, exception, manager);
     }
+    case "raise":
+      return cx.raise(pop());
+    case "failAssertion":
+      return cx.raise(createException(classNamed("AssertionError"), pop()));
     case "import":
       return importModule(
         cx,
@@ -249,9 +219,9 @@ export function perform(
         next?.op === "importName" ? next.name : undefined,
       );
     case "importName":
-      return moduleAttribute(cx, asModule(cx, stack[stack.length - 1]), operation.name, true);
+      return importName(cx, moduleOnTop(cx), operation.name);
     case "importAll":
-      return void importAll(cx, asModule(cx, stack[stack.length - 1]));
+      return void importAll(cx, moduleOnTop(cx));
     case "unsupported":
       return cx.refuse(`${operation.what} is not supported`, operation.hint);
   }

@@ -9,6 +9,13 @@ import { parse } from "../syntax/parse.ts";
 /** The runtime library is the same for every program on a chip, so each of its modules is parsed once. */
 const runtimeCodes = new Map<string, ModuleCode>();
 
+/** The text of a module of the runtime library, such as "types/str". */
+export const runtimeText = (name: string): string | undefined => runtimeFiles[`python/${name}.py`];
+
+/** The modules that a program can import with no file of its own. */
+export const shippedModules = () =>
+  Object.keys(runtimeFiles).flatMap((path) => /^python\/lib\/([a-z]\w*)(?:\/__init__)?\.py$/.exec(path)?.[1] ?? []);
+
 /** The program's files and their stack code, which every walk shares. */
 export class Sources {
   /** The text of each file that has been read, by its path. */

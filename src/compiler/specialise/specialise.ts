@@ -1,4 +1,5 @@
 // From stack code to IR. The program is walked until a walk has had nothing to take back.
+
 import { configWord } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { didYouMean } from "../../diagnostics/suggest.ts";
@@ -6,16 +7,16 @@ import { orderBlocks } from "../ir/graph.ts";
 import { type Program, type Readable, Routine } from "../ir/ir.ts";
 import type { CompileOptions } from "../options.ts";
 import type { ModuleCode } from "../stackcode/operations.ts";
-import { DEAD_END } from "./builder.ts";
-import { globalCell } from "./context.ts";
-import { type Cell, type Entry, isGroup, type ModuleObject, optionsOf, typeName, UNBOUND } from "./entries.ts";
-import { variableOf } from "./flow.ts";
-import { walkHandler } from "./handler.ts";
-import { Lessons } from "./lessons.ts";
-import { memoryOf } from "./lists.ts";
-import { runModule } from "./modules.ts";
-import { FORGET, NUMBER_PATH } from "./shapes.ts";
+import { walkHandler } from "./chip/handler.ts";
+import { openModule, runModule } from "./names/modules.ts";
+import { learnBounds } from "./sequences/capacities.ts";
+import { memoryOf } from "./sequences/lists.ts";
 import type { Sources } from "./sources.ts";
+import { globalCell } from "./state/context.ts";
+import { aType, type Cell, type Entry, isGroup, type ModuleObject, optionsOf, UNBOUND } from "./state/entries.ts";
+import { variableOf } from "./state/flow.ts";
+import { Lessons } from "./state/lessons.ts";
+import { FORGET, NUMBER_PATH } from "./state/shapes.ts";
 import { Walker } from "./walker.ts";
 
 function readable(cx: Walker, cell: Cell, entry: Entry, paths: string[]): Readable {
@@ -29,14 +30,14 @@ function readable(cx: Walker, cell: Cell, entry: Entry, paths: string[]): Readab
   if (entry.kind === "none" || entry.kind === "str")
     return { kind: "constant", value: entry.kind === "str" ? entry.value : null };
   const list = entry.kind === "list" ? entry.object : undefined;
-  if (list?.ram?.shape.kind === "int") {
+  if (list?.ram?.shape.kind === "int" && !list.ram.size) {
     const memory = memoryOf(list, list.ram, NUMBER_PATH);
     memory.isReadOutside = true;
     return { kind: "memory", memory, item: numberKind(list.ram.shape) };
   }
   const items = list && !list.ram ? list.items : isGroup(entry, "tuple") ? entry.items : undefined;
   if (items) return { kind: "list", items: items.map((item) => readable(cx, cell, item, paths)) };
-  throw new PicpyError("usage", `'${cell.name}' cannot be read: it holds a ${typeName(entry)}`, {
+  throw new PicpyError("usage", `'${cell.name}' cannot be read: it holds ${aType(entry)}`, {
     hint: "read integers, booleans, or lists of them",
   });
 }
@@ -58,33 +59,38 @@ function readables(cx: Walker, module: ModuleObject, names: readonly string[]): 
 }
 
 function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions, lessons: Lessons): Program {
+  lessons.startWalk();
   const cx = new Walker(code.origin, options, sources, lessons);
   const main = new Routine("main", code.origin);
-  const module: ModuleObject = { name: "__main__", cells: new Map(), code };
+  const module = openModule(cx, { name: "__main__", cells: new Map(), code });
   for (const name of options.read ?? []) globalCell(module, name).observed = UNBOUND;
   for (const name of code.sharedGlobals) {
     const { key } = globalCell(module, name);
     lessons.forgetting.set(key, lessons.forgetting.get(key) ?? FORGET.numbers);
   }
-  cx.modules.set(module.name, module);
   cx.block = main.blocks[0];
-  try {
-    runModule(cx, module);
+  cx.untilDeadEnd(() => {
+    runModule(cx, module, "");
     cx.origin = code.operations[code.operations.length - 1].origin;
     cx.stop();
-  } catch (signal) {
-    if (signal !== DEAD_END) throw signal;
-  }
+  });
   orderBlocks(main);
-  const handler = cx.handler && walkHandler(cx, cx.handler);
+  const handler = cx.handlers.length > 0 ? walkHandler(cx, module, code) : undefined;
   const settings = { configWord: configWord(cx.board, cx.config), eeprom: cx.eepromDefaults };
-  return { main, handler, readable: readables(cx, module, options.read ?? []), ...settings };
+  const program = { main, handler, readable: readables(cx, module, options.read ?? []), ...settings };
+  if (cx.measures.size > 0 && !lessons.mustRestart) {
+    learnBounds(cx, program);
+    lessons.mustRestart = true;
+  }
+  return program;
 }
 
+/** Each walk learns all that it can, so even a large program needs only a few. */
+const MOST_WALKS = 200;
+
 export function specialise(code: ModuleCode, sources: Sources, options: CompileOptions): Program {
-  const lessons = new Lessons();
-  for (;;) {
-    lessons.mustRestart = false;
+  const lessons = new Lessons(code.origin);
+  for (let walks = 0; walks < MOST_WALKS; walks++) {
     try {
       const program = walkProgram(code, sources, options, lessons);
       if (!lessons.mustRestart) return program;
@@ -93,4 +99,8 @@ export function specialise(code: ModuleCode, sources: Sources, options: CompileO
       if (!(error instanceof PicpyError && lessons.mustRestart)) throw error;
     }
   }
+  throw new PicpyError("source", "what the lists of this program hold never settles", {
+    place: code.origin,
+    hint: "there is no heap, so a list cannot hold ever deeper tuples or lists",
+  });
 }

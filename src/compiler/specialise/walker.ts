@@ -1,22 +1,46 @@
 // Walks stack code in order. A path that jumps waits at its label until the walk gets there.
+
 import { PicpyError } from "../../diagnostics/errors.ts";
+import type { Fault } from "../../wire/faults.ts";
 import { isConstant } from "../ir/ir.ts";
-import type { Operation } from "../stackcode/operations.ts";
-import { truth } from "./arithmetic.ts";
-import { DEAD_END } from "./builder.ts";
-import { MODULE_BUILTINS } from "./built-in-modules.ts";
-import { callBuiltin, PYTHON_BUILTINS } from "./builtins.ts";
-import { callFunction } from "./calls.ts";
-import { Context, type Frame, globalCell } from "./context.ts";
-import { convert, declaredBy } from "./declared.ts";
-import { type Arguments, type Cell, type Entry, isGroup, typeName } from "./entries.ts";
-import type { Edge } from "./flow.ts";
-import { runLoop } from "./loops.ts";
-import { callMethod } from "./methods.ts";
-import { runtimeModule } from "./modules.ts";
+import type { Label, LoopLayout, Operation } from "../stackcode/operations.ts";
+import { MODULE_BUILTINS } from "./builtins/built-in-modules.ts";
+import { callBuiltin } from "./builtins/builtin.ts";
+import { PYTHON_BUILTINS } from "./builtins/builtins.ts";
+import { CLASS_BUILTINS } from "./builtins/class-builtins.ts";
+import { storeKept } from "./chip/outsiders.ts";
+import { bindArguments, gatherArguments } from "./control/arguments.ts";
+import { callFunction } from "./control/calls.ts";
+import { isOriginBorrowed, isStopped } from "./control/catching.ts";
+import { testLoop } from "./control/cursors.ts";
+import { failWith, raiseEntry, sortCaught } from "./control/exceptions.ts";
+import { finishGenerator, yieldItem } from "./control/generators.ts";
+import { keepable } from "./control/keeping.ts";
+import { runLoop } from "./control/loops.ts";
+import { convert, declaredBy } from "./names/declared.ts";
+import { runtimeModule } from "./names/library.ts";
+import { loadAttribute } from "./objects/attributes.ts";
+import { classOfFault } from "./objects/built-in-classes.ts";
+import { callSpecial, hasSpecial, instantiate } from "./objects/classes.ts";
+import { callMethod } from "./objects/methods.ts";
 import { perform } from "./operations.ts";
-import { storeKept } from "./outsiders.ts";
-import { join } from "./shapes.ts";
+import { truth } from "./operators/arithmetic.ts";
+import { DEAD_END } from "./state/builder.ts";
+import { Context, type Frame, globalCell, waitingAt } from "./state/context.ts";
+import {
+  type Arguments,
+  aType,
+  type Cell,
+  classOf,
+  computed,
+  type Entry,
+  hasRole,
+  isGroup,
+  UNBOUND,
+} from "./state/entries.ts";
+import type { Edge } from "./state/flow.ts";
+import { join } from "./state/shapes.ts";
+import { solidText } from "./text/buffers.ts";
 
 const MOST_NOTES = 8;
 
@@ -24,19 +48,58 @@ export class Walker extends Context {
   call(callee: Entry, args: Arguments): Entry {
     return this.dispatch(callee, (entry) => {
       if (entry.kind === "function") return callFunction(this, entry, args);
+      if (hasRole(entry, "class")) return instantiate(this, entry.object, args);
+      if (isGroup(entry, "bound"))
+        return this.call(entry.items[0], { ...args, positional: [entry.items[1], ...args.positional] });
+      if (isGroup(entry, "staticmethod")) return this.call(entry.items[0], args);
       if (isGroup(entry, "method")) return callMethod(this, entry.items[0], entry.detail ?? "", args);
+      if (classOf(entry) && this.hasSpecial(entry, "__call__"))
+        return this.call(this.attribute(entry, "__call__"), args);
       const name = entry.kind === "builtin" ? entry.name : "";
-      const builtin = PYTHON_BUILTINS.get(name) ?? MODULE_BUILTINS.get(name);
-      return builtin
-        ? callBuiltin(this, name, builtin, args)
-        : this.refuseType(`a ${typeName(entry)} cannot be called`);
+      const builtin = PYTHON_BUILTINS.get(name) ?? CLASS_BUILTINS.get(name) ?? MODULE_BUILTINS.get(name);
+      return builtin ? callBuiltin(this, name, builtin, args) : this.refuseType(`${aType(entry)} cannot be called`);
     });
   }
 
   callRuntime(name: string, positional: Entry[], keywords: Record<string, Entry> = {}): Entry {
+    return this.call(this.runtime(name), { positional, keywords: new Map(Object.entries(keywords)) });
+  }
+
+  runtime(name: string): Entry {
     const [module, id] = name.split(".");
-    const callee = this.load(globalCell(runtimeModule(this, module), id));
-    return this.call(callee, { positional, keywords: new Map(Object.entries(keywords)) });
+    return globalCell(runtimeModule(this, module), id).fixed ?? UNBOUND;
+  }
+
+  attribute(entry: Entry, name: string): Entry {
+    return loadAttribute(this, entry, name);
+  }
+
+  callSpecial(entry: Entry, name: string, ...args: Entry[]): Entry | undefined {
+    return callSpecial(this, entry, name, args);
+  }
+
+  hasSpecial(entry: Entry, name: string): boolean {
+    return hasSpecial(this, entry, name);
+  }
+
+  keep(entry: Entry): Entry {
+    return keepable(this, entry);
+  }
+
+  solid(entry: Entry): Entry {
+    return solidText(this, entry);
+  }
+
+  raise(exception: Entry): never {
+    return raiseEntry(this, exception);
+  }
+
+  fail(fault: Fault, message?: string, isVague?: boolean): never {
+    return failWith(this, fault, message, isVague);
+  }
+
+  isHandled(fault: Fault, by?: "clause"): boolean {
+    return (!by && isOriginBorrowed(this)) || isStopped(this, classOfFault(fault), by);
   }
 
   override store(cell: Cell, entry: Entry): void {
@@ -64,83 +127,127 @@ export class Walker extends Context {
   }
 
   /** Adds the calls that led to a refusal to its notes. */
-  private withCallers<Signal>(signal: Signal): Signal | PicpyError {
+  private withCallers<Signal>(signal: Signal): Signal {
     if (!(signal instanceof PicpyError) || signal.notes.length > 0 || this.isTrial) return signal;
     const notes = this.frames
       .slice(1)
-      .filter(({ module }) => !module.library)
+      .filter(({ module, code }) => !module.library && code.kind !== "class" && code.name !== "genexpr")
       .reverse()
       .slice(0, MOST_NOTES)
       .map(({ code, caller }) => ({
-        message: code.name === "module" ? "imported here" : `${code.name}() is called here`,
+        message: code.kind === "module" ? "imported here" : `${code.name}() is called here`,
         place: caller,
       }));
-    return notes.length === 0 ? signal : new PicpyError(signal.code, signal.message, { ...signal, notes });
+    return Object.assign(signal, { notes });
   }
 
   private defer(signal: unknown): boolean {
-    if (!(signal instanceof PicpyError) || !this.refusals || this.isExhausted) return false;
+    if (!(signal instanceof PicpyError) || !this.refusals || this.isExhausted || this.isTrial) return false;
     this.refusals.push(this.withCallers(signal));
     return true;
   }
 
-  private wait(at: number, edge: Edge): void {
-    const { pending } = this.frame;
-    const waiting = pending.get(at);
-    if (waiting) waiting.push(edge);
-    else pending.set(at, [edge]);
+  private wait(at: number, edge: Edge | undefined): undefined {
+    if (edge) waitingAt(this.frame, at).push(edge);
   }
 
-  private arrive(at: number): void {
+  private take(at: number): Edge[] {
+    const waiting = this.frame.pending.get(at) ?? [];
+    this.frame.pending.delete(at);
+    return waiting;
+  }
+
+  private goOn(edges: readonly Edge[]): void {
     const { frame } = this;
-    const waiting = frame.pending.get(at);
-    if (!waiting) return;
-    frame.pending.delete(at);
-    frame.stack = this.merge(this.block ? [...waiting, this.leave(frame.stack)] : waiting);
+    if (edges.length > 0) frame.stack = this.merge(this.block ? [...edges, this.leave(frame.stack)] : edges);
+  }
+
+  /** A generator goes on in the middle of a loop, so the rest of that pass comes before the loop itself. */
+  private finishPasses({ test, end }: LoopLayout): void {
+    const entering = [...this.take(test.at), ...(this.block ? [this.leave(this.frame.stack)] : [])];
+    if ([...this.frame.pending.keys()].some((at) => at > test.at && at < end.at)) this.stretch(test.at, end.at, -1);
+    this.goOn([...entering, ...this.take(test.at)]);
   }
 
   private stretch(from: number, to: number, arrival: number): void {
-    const { code, module } = this.frame;
+    const { frame } = this;
+    const { code, module } = frame;
     for (let at = from; at < to; at++) {
-      this.arrive(at);
-      if (!this.block) continue;
+      if (frame.pending.has(at)) this.goOn(this.take(at));
       const operation = code.operations[at];
-      if (!module.library) this.site = operation;
-      if (module.library !== "inlined") this.origin = operation.origin;
-      this.step();
-      try {
-        this.execute(operation, code.operations[at + 1]);
-      } catch (signal) {
-        if (this.isTrial || (signal !== DEAD_END && !this.defer(signal))) throw this.withCallers(signal);
-        this.block = undefined;
+      if (operation.op === "loop" && frame.resuming) this.finishPasses(operation.loop);
+      if (this.block) {
+        frame.operation = operation;
+        if (!module.library) this.site = operation;
+        if (module.library !== "inlined") this.origin = operation.origin;
+        this.step();
+        try {
+          this.execute(operation, at);
+        } catch (signal) {
+          if (signal !== DEAD_END && !this.defer(signal)) throw this.withCallers(signal);
+          this.block = undefined;
+        }
       }
       if (operation.op === "loop") at = operation.loop.end.at - 1;
     }
-    this.arrive(arrival);
+    this.goOn(this.take(arrival));
   }
 
-  private execute(operation: Operation, next: Operation | undefined): void {
+  /** Goes on along one path, if there is one, and leaves the other to wait. */
+  private fork(staying: Edge | undefined, leaving: Edge | undefined, to: Label): undefined {
+    this.wait(to.at, leaving);
+    this.block = undefined;
+    if (staying) this.goOn([staying]);
+  }
+
+  private execute(operation: Operation, at: number): undefined {
     const { frame } = this;
-    const pop = () => frame.stack.pop() as Entry;
-    if (operation.op === "jump") {
-      this.wait(operation.to.at, this.leave(frame.stack));
-    } else if (operation.op === "branch") {
-      const value = truth(this, pop());
-      if (!isConstant(value)) {
-        const [ifSet, ifZero] = this.split(value, frame.stack);
-        this.wait(operation.to.at, operation.when ? ifSet : ifZero);
-        this.resume(operation.when ? ifZero : ifSet);
-      } else if ((value !== 0n) === operation.when) {
-        this.wait(operation.to.at, this.leave(frame.stack));
+    const { code, stack } = frame;
+    const pop = () => stack.pop() as Entry;
+    const end = (result: Entry) => this.wait(code.operations.length, this.leave([result]));
+    switch (operation.op) {
+      case "jump":
+        return this.wait(operation.to.at, this.leave(stack));
+      case "branch": {
+        const value = truth(this, pop());
+        if (isConstant(value))
+          return (value !== 0n) === operation.when ? this.wait(operation.to.at, this.leave(stack)) : undefined;
+        const [ifSet, ifZero] = this.split(value, stack);
+        return operation.when ? this.fork(ifZero, ifSet, operation.to) : this.fork(ifSet, ifZero, operation.to);
       }
-    } else if (operation.op === "loop") {
-      runLoop(this, operation.loop, (from, to, arrival) => this.stretch(from, to, arrival));
-    } else if (operation.op === "return") {
-      const result = convert(this, pop(), declaredBy(this, frame.code.annotations.get("return"), frame.module));
-      this.wait(frame.code.operations.length, this.leave([result]));
-    } else {
-      const pushed = perform(this, operation, next);
-      if (pushed) frame.stack.push(...("kind" in pushed ? [pushed] : pushed));
+      case "more": {
+        const [more, done] = testLoop(this, this.cellOf(operation.name));
+        return this.fork(more, done, operation.to);
+      }
+      case "catch": {
+        const [types, exception] = [pop(), pop()];
+        const [caught, missed] = sortCaught(this, exception, types).map(
+          (edge) => edge && { ...edge, stack: [...stack, ...edge.stack] },
+        );
+        return this.fork(caught, missed, operation.to);
+      }
+      case "loop":
+        return void runLoop(this, operation.loop, (from, to, arrival) => this.stretch(from, to, arrival));
+      case "yield":
+        return end(yieldItem(this, pop(), operation.resume));
+      case "return": {
+        const declared = declaredBy(this, code.annotations.get("return"), frame.module);
+        const result = convert(this, frame.module.library ? pop() : this.keep(pop()), declared);
+        return end(frame.resuming ? finishGenerator(this, frame.resuming.generator, result) : result);
+      }
+      case "again": {
+        const args = gatherArguments(this, operation.args);
+        const callee = pop();
+        if (callee.kind !== "function" || callee.code !== code || code.reach > 0)
+          return void stack.push(this.call(callee, args));
+        for (const [index, arg] of bindArguments(this, callee, args).entries())
+          this.store(this.cellOf({ id: code.parameters[index].name, scope: "local" }), computed(arg));
+        return this.wait(operation.to.at, this.leave(stack));
+      }
+      default: {
+        const pushed = perform(this, operation, at);
+        if (pushed) frame.stack.push(...("kind" in pushed ? [pushed] : pushed));
+      }
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { Expression, Located, NodeOf } from "../syntax/tree.ts";
+import { writeGeneratorExpression, writeListComprehension, writeYield } from "./comprehensions.ts";
 import { writeFunction } from "./functions.ts";
 import type { Label, Passing } from "./operations.ts";
-import { targetNames } from "./scopes.ts";
 import { UNSUPPORTED } from "./unsupported.ts";
 import { newLabel, type Writer } from "./writer.ts";
 
@@ -9,12 +9,11 @@ export function writeExpression(out: Writer, node: Expression): void {
   switch (node.kind) {
     case "Constant": {
       const { value } = node;
-      if (typeof value !== "object" || value === null || value instanceof Uint8Array)
-        out.emit(node, { op: "constant", value });
+      if (typeof value !== "object" || value === null || value instanceof Uint8Array) out.constant(node, value);
       else
         out.unsupported(node, [
           value.kind === "Complex" ? "a complex number" : "... as a value",
-          "use integers or None",
+          "use numbers or None",
         ]);
       break;
     }
@@ -55,7 +54,7 @@ export function writeExpression(out: Writer, node: Expression): void {
       break;
     case "Attribute":
       writeExpression(out, node.value);
-      out.emit(node, { op: "attribute", name: node.attr });
+      out.emit(node, { op: "attribute", name: out.scope.mangle(node.attr) });
       break;
     case "Subscript":
       writeExpression(out, node.value);
@@ -71,7 +70,7 @@ export function writeExpression(out: Writer, node: Expression): void {
       out.emit(node, { op: node.kind === "Tuple" ? "tuple" : "list", items: writeItems(out, node.elts) });
       break;
     case "ListComp":
-      writeComprehension(out, node);
+      writeListComprehension(out, node);
       break;
     case "Call":
       writeCall(out, node);
@@ -87,11 +86,29 @@ export function writeExpression(out: Writer, node: Expression): void {
       out.emit(node, { op: "format", conversion: node.conversion < 0 ? "" : String.fromCharCode(node.conversion) });
       break;
     case "Lambda":
-      writeFunction(out, node, writeExpression, (body) => {
-        writeExpression(body, node.body);
-        body.emit(node, { op: "return" });
-      });
+      writeFunction(out, node);
       break;
+    case "GeneratorExp":
+      writeGeneratorExpression(out, node);
+      break;
+    case "Yield":
+    case "YieldFrom":
+      writeYield(out, node);
+      break;
+    case "Dict":
+      writeDict(out, node);
+      break;
+    case "Set":
+      out.callBuiltin(node, "set", () => writeExpression(out, { ...node, kind: "Tuple" }));
+      break;
+    case "SetComp":
+      out.callBuiltin(node, "set", () => writeExpression(out, { ...node, kind: "ListComp" }));
+      break;
+    case "DictComp": {
+      const elt: Expression = { ...node, kind: "Tuple", elts: [node.key, node.value] };
+      out.callBuiltin(node, "dict", () => writeExpression(out, { ...node, kind: "ListComp", elt }));
+      break;
+    }
     default:
       out.unsupported(node, UNSUPPORTED[node.kind]);
   }
@@ -123,10 +140,14 @@ function writeItems(out: Writer, items: readonly Expression[]): Passing[] {
 function writeCall(out: Writer, node: NodeOf<"Call">): void {
   writeExpression(out, node.func);
   const args = writeItems(out, node.args);
+  const [self] = out.code.parameters;
+  if (node.func.kind === "Name" && node.func.id === "super" && args.length === 0 && self) {
+    for (const id of ["__class__", self.name]) out.load(node, out.scope.resolve(id));
+    args.push("plain", "plain");
+  }
   for (const keyword of node.keywords) {
-    if (keyword.arg === null) out.unsupported(keyword, ["** in a call", "name each keyword argument"]);
     writeExpression(out, keyword.value);
-    args.push({ keyword: keyword.arg ?? "" });
+    args.push(keyword.arg === null ? "keywords" : { keyword: keyword.arg });
   }
   out.emit(node, { op: "call", args });
 }
@@ -180,7 +201,6 @@ function writeChainCondition(out: Writer, node: NodeOf<"Compare">, when: boolean
   out.place(skip);
 }
 
-/** Jumps if the expression's truth is `when`, and otherwise falls through. */
 export function writeCondition(out: Writer, node: Expression, when: boolean, to: Label): void {
   if (node.kind === "UnaryOp" && node.op === "Not") {
     writeCondition(out, node.operand, !when, to);
@@ -208,24 +228,24 @@ export function writeChoice(out: Writer, test: Expression, writeYes: () => void,
   out.place(end);
 }
 
-function writeComprehension(out: Writer, node: NodeOf<"ListComp">): void {
-  function writeLevel(level: number): void {
-    const { target, ifs, is_async } = node.generators[level];
-    if (is_async) out.unsupported(node, UNSUPPORTED.AsyncFor);
-    out.forEach(node, "unroll", (next) => {
-      writeTarget(out, target);
-      for (const test of ifs) writeCondition(out, test, false, next);
-      const inner = node.generators[level + 1];
-      writeExpression(out, inner ? inner.iter : node.elt);
-      if (inner) writeLevel(level + 1);
-      else out.emit(node, { op: "append" });
-    });
+/** Keys and values are evaluated in turn, as one tuple. A `**` makes the dict of the parts before and after it. */
+function writeDict(out: Writer, node: NodeOf<"Dict">): void {
+  const spread = node.keys.indexOf(null);
+  if (spread < 0) {
+    const elts = node.values.flatMap((value, index) => [node.keys[index] ?? value, value]);
+    writeExpression(out, { ...node, kind: "Tuple", elts });
+    out.emit(node, { op: "dict" });
+    return;
   }
-  out.emit(node, { op: "tuple", items: [] });
-  writeExpression(out, node.generators[0].iter);
-  const names = node.generators.flatMap(({ target }) => targetNames(target));
-  out.scope.withOwnNames(names, () => writeLevel(0));
-  out.emit(node, { op: "list", items: ["spread"] });
+  const part = (from: number, to?: number) => () =>
+    writeDict(out, { ...node, keys: node.keys.slice(from, to), values: node.values.slice(from, to) });
+  out.callBuiltin(
+    node,
+    "types/dict.merged",
+    part(0, spread),
+    () => writeExpression(out, node.values[spread]),
+    part(spread + 1),
+  );
 }
 
 /** Stores the item on the stack into the subscript's container, which lies above it with the index. */
@@ -241,7 +261,6 @@ function writeContainer(out: Writer, node: Expression): void {
   else writeExpression(out, node);
 }
 
-/** Stores the top of the stack. */
 export function writeTarget(out: Writer, target: Expression): void {
   if (target.kind === "Name") {
     out.store(target, out.scope.resolve(target.id));
@@ -251,14 +270,12 @@ export function writeTarget(out: Writer, target: Expression): void {
     writeItemStore(out, target);
   } else if (target.kind === "Attribute") {
     writeExpression(out, target.value);
-    out.emit(target, { op: "storeAttribute", name: target.attr });
-  } else if (
-    (target.kind === "Tuple" || target.kind === "List") &&
-    target.elts.every(({ kind }) => kind !== "Starred")
-  ) {
-    out.emit(target, { op: "unpack", count: target.elts.length });
+    out.emit(target, { op: "storeAttribute", name: out.scope.mangle(target.attr) });
+  } else if (target.kind === "Starred") {
+    writeTarget(out, target.value);
+  } else if (target.kind === "Tuple" || target.kind === "List") {
+    const star = target.elts.findIndex(({ kind }) => kind === "Starred");
+    out.emit(target, { op: "unpack", count: target.elts.length, star: star < 0 ? undefined : star });
     for (const item of target.elts) writeTarget(out, item);
-  } else {
-    out.unsupported(target, UNSUPPORTED.Starred);
   }
 }

@@ -1,66 +1,109 @@
-import type { Arg, Expression, NodeOf } from "../syntax/tree.ts";
-import type { Annotation, Code, Parameter } from "./operations.ts";
-import { GENERATOR } from "./unsupported.ts";
-import { Writer } from "./writer.ts";
+// Definitions of functions and classes.
+import type { Arg, Expression, NodeOf, Statement } from "../syntax/tree.ts";
+import { readAnnotation } from "./annotations.ts";
+import type { Annotation, Parameter } from "./operations.ts";
+import { visitScope } from "./scopes.ts";
+import { newCode, newLabel, type Writer } from "./writer.ts";
 
-/** Anything but names and their subscripts has an empty path, and declares nothing. */
-export function readAnnotation(out: Writer, node: Expression): Annotation {
-  const origin = out.originOf(node);
-  if (node.kind === "Name") return { path: [node.id], args: [], origin };
-  if (node.kind === "Constant" && typeof node.value === "string" && /^[ui]\d+$/.test(node.value)) {
-    return { path: [node.value], args: [], origin };
-  }
-  if (node.kind === "BinOp") {
-    return { path: [], args: [readAnnotation(out, node.left), readAnnotation(out, node.right)], origin };
-  }
-  if (node.kind !== "Attribute" && node.kind !== "Subscript") return { path: [], args: [], origin };
-  const { path } = readAnnotation(out, node.value);
-  if (node.kind === "Attribute") return { path: [...path, node.attr], args: [], origin };
-  const args = node.slice.kind === "Tuple" ? node.slice.elts : [node.slice];
-  return { path, args: args.map((arg) => readAnnotation(out, arg)), origin };
+export function writeEnd(out: Writer, body: readonly Statement[]): void {
+  out.block([{ ...(body.at(-1) ?? { column: 1, ...out.code.origin }), kind: "Return", value: null }]);
 }
 
 /** Pushes a function, whose default values are evaluated now and whose body gets code of its own. */
-export function writeFunction(
-  out: Writer,
-  node: NodeOf<"FunctionDef" | "Lambda">,
-  writeDefault: (out: Writer, value: Expression) => void,
-  writeBody: (body: Writer) => void,
-): void {
+export function writeFunction(out: Writer, node: NodeOf<"FunctionDef" | "Lambda">): void {
   const { posonlyargs, args, vararg, kwonlyargs, kwarg, defaults, kw_defaults } = node.args;
   const annotations = new Map<string, Annotation>();
   const parameters: Parameter[] = [];
   function declare({ arg, annotation }: Arg, kind: Parameter["kind"], initial?: Expression | null): void {
     parameters.push({ name: arg, kind, hasDefault: Boolean(initial) });
-    if (initial) writeDefault(out, initial);
-    if (annotation && kind !== "rest") annotations.set(arg, readAnnotation(out, annotation));
+    if (initial) out.expression(initial);
+    if (annotation && kind !== "rest" && kind !== "keywords") annotations.set(arg, readAnnotation(out, annotation));
   }
   const positional = [...posonlyargs, ...args];
   positional.forEach((arg, index) => {
-    declare(
-      arg,
-      index < posonlyargs.length ? "positional" : "either",
-      defaults[index - positional.length + defaults.length],
-    );
+    const initial = defaults[index - positional.length + defaults.length];
+    declare(arg, index < posonlyargs.length ? "positional" : "either", initial);
   });
   if (vararg) declare(vararg, "rest");
   for (const [index, arg] of kwonlyargs.entries()) declare(arg, "keyword", kw_defaults[index]);
+  if (kwarg) declare(kwarg, "keywords");
   if (node.kind === "FunctionDef" && node.returns) annotations.set("return", readAnnotation(out, node.returns));
 
   const name = node.kind === "Lambda" ? "lambda" : node.name;
-  const code: Code = { name, origin: { ...out.originOf(node), scope: name }, parameters, operations: [], annotations };
-  const scope = out.scope.nested(
-    [node.body].flat(),
-    parameters.map((parameter) => parameter.name),
-  );
-  for (const global of scope.declaredGlobal) out.sharedGlobals.add(global);
-  const body = new Writer(code, scope, out.sharedGlobals);
-  if (scope.isGenerator) body.unsupported(node, GENERATOR);
-  if (kwarg) body.unsupported(kwarg, ["a ** parameter", "name each keyword parameter"]);
-  for (const { name: id } of scope.hasOnlyGlobals ? parameters : []) {
-    body.emit(node, { op: "load", name: { id, scope: "local" } });
-    body.store(node, scope.resolve(id));
+  const scope = out.code.kind === "class" ? `${out.code.name}.${name}` : name;
+  const code = { ...newCode("function", name, { ...out.originOf(node), scope }, parameters), annotations };
+  const body = out.nested(code, [node.body].flat());
+  for (const { name: id } of body.scope.hasOnlyGlobals ? parameters : []) {
+    body.load(node, { id, scope: "local" });
+    body.store(node, body.scope.resolve(id));
   }
-  writeBody(body);
+  if (node.kind === "Lambda") body.block([{ ...node, kind: "Return", value: node.body }]);
+  else writeBody(body, node);
   out.emit(node, { op: "function", code });
+}
+
+const callsItself = (node: Expression | null, name: string): boolean =>
+  node?.kind === "IfExp"
+    ? callsItself(node.body, name) || callsItself(node.orelse, name)
+    : node?.kind === "Call" && node.func.kind === "Name" && node.func.id === name;
+
+/** The body of a function that ends by calling itself is a loop, unless something may keep its variables. */
+function writeBody(out: Writer, node: NodeOf<"FunctionDef">): void {
+  const writeOnce = () => {
+    out.block(node.body);
+    writeEnd(out, node.body);
+  };
+  let [repeats, keepsVariables] = [false, out.code.isGenerator || out.scope.hasOnlyGlobals];
+  visitScope(node.body, (inner) => {
+    repeats ||= inner.kind === "Return" && callsItself(inner.value, node.name);
+    keepsVariables ||= ["FunctionDef", "Lambda", "ClassDef"].includes(inner.kind);
+  });
+  if (!repeats || keepsVariables) {
+    writeOnce();
+    return;
+  }
+  const again = newLabel();
+  out.again = again;
+  const writePass = () => {
+    writeOnce();
+    out.place(again);
+  };
+  out.loop(node, undefined, () => undefined, writePass);
+}
+
+/** Pushes the result of a `return`. If that is a call of the function itself, starts it again instead. */
+export function writeResult(out: Writer, node: Expression): void {
+  if (!out.again || out.handler || !callsItself(node, out.code.name)) {
+    out.expression(node);
+  } else if (node.kind === "IfExp") {
+    const [no, end] = [newLabel(), newLabel()];
+    out.condition(node.test, false, no);
+    writeResult(out, node.body);
+    out.emit(node, { op: "jump", to: end });
+    out.place(no);
+    writeResult(out, node.orelse);
+    out.place(end);
+  } else {
+    out.expression(node);
+    const call = out.code.operations.pop();
+    if (call?.op === "call") out.emit(node, { op: "again", args: call.args, to: out.again });
+  }
+}
+
+function writeClass(out: Writer, node: NodeOf<"ClassDef">): void {
+  if (node.keywords.length > 0) out.unsupported(node, ["a metaclass or a class keyword", "use a class decorator"]);
+  out.expression({ ...node, kind: "Tuple", elts: node.bases });
+  const code = newCode("class", node.name, { ...out.originOf(node), scope: out.code.origin.scope });
+  const body = out.nested(code, node.body);
+  body.block(node.body);
+  writeEnd(body, node.body);
+  out.emit(node, { op: "class", code });
+}
+
+export function writeDefinition(out: Writer, node: NodeOf<"FunctionDef" | "ClassDef">): void {
+  for (const decorator of node.decorator_list) out.expression(decorator);
+  if (node.kind === "ClassDef") writeClass(out, node);
+  else writeFunction(out, node);
+  for (const decorator of node.decorator_list.toReversed()) out.emit(decorator, { op: "call", args: ["plain"] });
+  out.store(node, out.scope.resolve(node.name));
 }

@@ -4,16 +4,19 @@ import type { BinaryOperator, ComparisonOperator, UnaryOperator } from "../synta
 
 export type Literal = bigint | number | string | Uint8Array | boolean | null;
 
-/** `enclosing` is a variable of an outer function. */
 export interface Name {
   readonly id: string;
-  readonly scope: "local" | "global" | "register" | "enclosing";
+  /** `enclosing` is a variable of an outer function, and `builtin` may name a function of the runtime library. */
+  readonly scope: "local" | "global" | "register" | "enclosing" | "class" | "builtin";
+  /** How many scopes lie between an enclosing variable's and this one. */
+  readonly depth?: number;
 }
 
 /** An annotation, such as `list[u8]`, as names that are looked up when the variable is first stored. */
 export interface Annotation {
   readonly path: readonly string[];
   readonly args: readonly Annotation[];
+  readonly number?: bigint;
   readonly origin: Origin;
 }
 
@@ -32,17 +35,28 @@ export interface LoopLayout {
   readonly end: Label;
   /** The variables that the loop stores to. */
   readonly stored: Name[];
-  /** `wait`: its body is only `pass`, so it is kept. `unroll`: it must run at compile time. */
-  readonly mode?: "wait" | "unroll";
+  /** `wait`: its body is only `pass`, so it is kept. `gather`: it belongs to a list comprehension; `map`: to one with an item for each pass. */
+  readonly mode?: "wait" | "gather" | "map";
+  /** The variable that holds the position of a `for` loop. */
+  readonly cursor?: Name;
 }
 
-/** How each argument of a call, or item of a display, is given: plainly, after `*`, or by keyword. */
-export type Passing = "plain" | "spread" | { readonly keyword: string };
+/** Where an exception leads, with nothing but itself on the stack. */
+export interface Handler {
+  readonly label: Label;
+  /** The classes of its `except` clauses, or the variable that holds the manager of its `with`. */
+  readonly catches: "finally" | { readonly types: readonly Annotation[] } | { readonly manager: Name };
+  readonly outer: Handler | undefined;
+}
+
+/** How each argument of a call, or item of a display, is given: plainly, after `*` or `**`, or by keyword. */
+export type Passing = "plain" | "spread" | "keywords" | { readonly keyword: string };
 
 export type Action =
   /** `isChosen`: it is one side of a conditional expression, `and` or `or`. */
   | { op: "constant"; value: Literal; isChosen?: true }
-  | { op: "load" | "store"; name: Name }
+  /** `forget` takes a variable's value away. */
+  | { op: "load" | "store" | "forget"; name: Name }
   | { op: "pop" }
   /** Pushes again the entry that lies `depth` below the top. */
   | { op: "copy"; depth: number }
@@ -51,7 +65,9 @@ export type Action =
   | { op: "unary"; operator: UnaryOperator }
   | { op: "binary"; operator: BinaryOperator; inPlace: boolean }
   | { op: "compare"; operator: ComparisonOperator }
-  | { op: "attribute" | "storeAttribute"; name: string }
+  | { op: "attribute" | "deleteAttribute"; name: string }
+  /** value object -- */
+  | { op: "storeAttribute"; name: string; annotation?: Annotation }
   /** container index -- item */
   | { op: "item" }
   /** value container index -- ; `name` is the variable that the container came from, for the bits of an integer. */
@@ -59,11 +75,17 @@ export type Action =
   /** lower upper step -- slice */
   | { op: "slice" }
   | { op: "tuple" | "list"; items: readonly Passing[] }
-  /** tuple item -- tuple */
-  | { op: "append" }
-  /** Pushes the items of a sequence, the first on top. */
-  | { op: "unpack"; count: number }
+  /** keys values -- dict */
+  | { op: "dict" }
+  /** A list comprehension: -- items, items item -- items, and items -- list */
+  | { op: "gather" | "append" | "gathered" }
+  /** Pushes the items of a sequence, the first on top. The one at `star` is a list of those that are left over. */
+  | { op: "unpack"; count: number; star?: number }
   | { op: "call"; args: readonly Passing[] }
+  /** As `call`, but if the callee is this very function, stores the arguments in its parameters and jumps. */
+  | { op: "again"; args: readonly Passing[]; to: Label }
+  /** bases -- class */
+  | { op: "class"; code: Code }
   /** Takes the default values of the parameters that have them. */
   | { op: "function"; code: Code }
   /** value spec -- text */
@@ -71,16 +93,23 @@ export type Action =
   | { op: "join"; count: number }
   /** iterable -- iterator */
   | { op: "iterate" }
-  /** Each takes an iterator: whether it has an item, that item, and the iterator one step on. */
-  | { op: "more" | "current" | "advance" }
+  /** Jumps if the iterator in the variable is used up. */
+  | { op: "more"; name: Name; to: Label }
+  /** Each takes an iterator, and gives its item or the iterator one step on. */
+  | { op: "current" | "advance" }
+  | { op: "yield"; resume: Label }
+  /** Pushes what was sent to the generator, or raises what was thrown in. */
+  | { op: "resumed" }
+  /** exception classes -- exception; jumps unless it is one of them. */
+  | { op: "catch"; to: Label }
   | { op: "jump"; to: Label }
   | { op: "branch"; when: boolean; to: Label }
   | { op: "loop"; loop: LoopLayout }
-  /** A `with` block: manager -- token, and token -- */
+  /** A `with` block: manager -- value token, and exception token -- whether it is swallowed */
   | { op: "enter" | "leave" }
   | { op: "return" }
   | { op: "raise" }
-  /** Takes the message, or None. */
+  /** Takes a tuple of the message, if there is one. */
   | { op: "failAssertion" }
   /** Pushes the module, or with `top` its outermost package. `level` counts leading dots. */
   | { op: "import"; module: string; level: number; top: boolean }
@@ -90,22 +119,32 @@ export type Action =
   /** Refuses the program, but only if it gets here. */
   | { op: "unsupported"; what: string; hint: string };
 
-export type Operation = Readonly<Action> & { readonly origin: Origin };
+export type Operation = Readonly<Action> & { readonly origin: Origin; readonly handler?: Handler };
 
 export interface Parameter {
   readonly name: string;
-  readonly kind: "positional" | "either" | "keyword" | "rest";
+  readonly kind: "positional" | "either" | "keyword" | "rest" | "keywords";
   readonly hasDefault: boolean;
 }
 
-/** The body of a function or module. */
+/** The body of a function, class or module. */
 export interface Code {
+  readonly kind: "function" | "class" | "module";
   readonly name: string;
   readonly origin: Origin;
   readonly parameters: readonly Parameter[];
   readonly operations: Operation[];
   /** By variable name; a function's result is under "return". */
   readonly annotations: Map<string, Annotation>;
+  /** Outer loops come before their inner ones. */
+  readonly loops: LoopLayout[];
+  /** The locals that inner functions use. */
+  readonly captured: Set<string>;
+  /** How many scopes outwards it uses variables of. */
+  reach: number;
+  isGenerator: boolean;
+  /** Where a generator starts. */
+  readonly start: Label;
 }
 
 export interface ModuleCode extends Code {

@@ -1,5 +1,5 @@
 import type { Node, Statement } from "../syntax/tree.ts";
-import type { Name } from "./operations.ts";
+import type { Code, Name } from "./operations.ts";
 
 const isNode = (value: unknown): value is Node => typeof value === "object" && value !== null && "kind" in value;
 
@@ -28,6 +28,8 @@ function namesBoundBy(node: Node): readonly string[] {
     case "MatchAs":
     case "MatchStar":
       return node.name === null ? [] : [node.name];
+    case "MatchMapping":
+      return node.rest === null ? [] : [node.rest];
     case "alias":
       return [node.asname ?? node.name.split(".")[0]];
     case "withitem":
@@ -40,17 +42,19 @@ function namesBoundBy(node: Node): readonly string[] {
 const OWN_SCOPE = new Set(["FunctionDef", "AsyncFunctionDef", "ClassDef", "Lambda"]);
 
 /** Visits the nodes that run in one scope. */
-function visitScope(value: unknown, visit: (node: Node) => void): void {
+export function visitScope(value: unknown, visit: (node: Node) => void): void {
   if (Array.isArray(value)) for (const item of value) visitScope(item, visit);
   if (!isNode(value) || value.kind === "Constant") return;
   visit(value);
   if (!OWN_SCOPE.has(value.kind)) visitScope(Object.values(value), visit);
 }
 
-/** What each name means in one function or module. */
+/** A built-in, whatever the program has bound its name to. */
+export const builtinName = (id: string): Name => ({ id, scope: "builtin" });
+
+/** What each name means in one function, class or module. */
 export class Scope {
   readonly declaredGlobal = new Set<string>();
-  isGenerator = false;
   private readonly locals = new Set<string>();
   private readonly nonlocals = new Set<string>();
   /** A comprehension's variables are renamed, so that they live in the scope around it. */
@@ -58,8 +62,8 @@ export class Scope {
   private hiddenCount = 0;
 
   constructor(
+    readonly code: Code,
     body: readonly Node[],
-    private readonly parameters: readonly string[],
     private readonly registers: ReadonlyMap<string, string>,
     /** As in Pyastra, where even parameters are globals. */
     readonly hasOnlyGlobals: boolean,
@@ -69,25 +73,51 @@ export class Scope {
     visitScope(body, (node) => {
       if (node.kind === "Global") for (const name of node.names) this.declaredGlobal.add(name);
       if (node.kind === "Nonlocal") for (const name of node.names) this.nonlocals.add(name);
-      if (node.kind === "Yield" || node.kind === "YieldFrom") this.isGenerator = true;
+      if (node.kind === "Yield" || node.kind === "YieldFrom") code.isGenerator = true;
       for (const name of namesBoundBy(node)) this.locals.add(name);
     });
   }
 
-  nested(body: readonly Node[], parameters: readonly string[]): Scope {
-    return new Scope(body, parameters, this.registers, this.hasOnlyGlobals, this);
+  nested(code: Code, body: readonly Node[]): Scope {
+    return new Scope(code, body, this.registers, this.hasOnlyGlobals, this);
   }
 
-  resolve(id: string): Name {
+  /** Inside a class, `__name` stands for `_Class__name`. */
+  mangle(id: string): string {
+    if (!/^__.*(?<!__)$/.test(id)) return id;
+    if (this.code.kind === "class") return `_${this.code.name.replace(/^_+/, "")}${id}`;
+    return this.outer?.mangle(id) ?? id;
+  }
+
+  /** What the name means if this scope decides it. */
+  private own(id: string): Name | undefined {
     const renamed = this.renamed.findLast((names) => names.has(id))?.get(id);
     if (renamed) return renamed;
-    if (this.parameters.includes(id) && !this.hasOnlyGlobals) return { id, scope: "local" };
+    if (!this.hasOnlyGlobals && this.code.parameters.some(({ name }) => name === id)) return { id, scope: "local" };
+    const isLocal = this.locals.has(id) && !this.nonlocals.has(id) && !this.declaredGlobal.has(id);
+    if (isLocal && this.code.kind === "class") return { id: this.mangle(id), scope: "class" };
     const register = this.registers.get(id);
     if (register) return { id: register, scope: "register" };
     if (!this.outer || this.hasOnlyGlobals || this.declaredGlobal.has(id)) return { id, scope: "global" };
-    if (this.nonlocals.has(id)) return { id, scope: "enclosing" };
-    if (this.locals.has(id)) return { id, scope: "local" };
-    return { id, scope: this.outer.resolve(id).scope === "global" ? "global" : "enclosing" };
+    return isLocal ? { id, scope: "local" } : undefined;
+  }
+
+  resolve(id: string): Name {
+    const own = this.own(id);
+    if (own) return own;
+    const passed: Scope[] = [this];
+    for (let scope = this.outer; scope; scope = scope.outer) {
+      const isItsClass = id === "__class__" && scope.code.kind === "class";
+      const name: Name | undefined = isItsClass ? { id, scope: "local" } : scope.own(id);
+      if (name?.scope === "global" || name?.scope === "register") return name;
+      if (name?.scope === "local") {
+        scope.code.captured.add(name.id);
+        for (const [i, { code }] of passed.entries()) code.reach = Math.max(code.reach, passed.length - i);
+        return { id: name.id, scope: "enclosing", depth: passed.length - 1 };
+      }
+      passed.push(scope);
+    }
+    return { id, scope: "global" };
   }
 
   /** A local that no Python name can collide with. */
@@ -104,6 +134,7 @@ export class Scope {
 
 /** A module's scope. The registers are in it by their own names, and by those that it imports them under. */
 export function moduleScope(
+  code: Code,
   body: readonly Statement[],
   registerNames: Iterable<string>,
   hasOnlyGlobals: boolean,
@@ -113,5 +144,5 @@ export function moduleScope(
     if (statement.kind !== "ImportFrom" || statement.module !== "picpy") continue;
     for (const { name, asname } of statement.names) if (asname && registers.has(name)) registers.set(asname, name);
   }
-  return new Scope(body, [], registers, hasOnlyGlobals);
+  return new Scope(code, body, registers, hasOnlyGlobals);
 }

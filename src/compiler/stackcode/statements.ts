@@ -1,17 +1,14 @@
-import type { Module, NodeOf, Statement } from "../syntax/tree.ts";
-import {
-  writeChoice,
-  writeCondition,
-  writeExpression,
-  writeItemStore,
-  writeOptional,
-  writeTarget,
-} from "./expressions.ts";
-import { readAnnotation, writeFunction } from "./functions.ts";
+import type { Expression, Module, NodeOf, Statement } from "../syntax/tree.ts";
+import { readAnnotation } from "./annotations.ts";
+import { writeAssertion } from "./assertions.ts";
+import { writeChoice, writeCondition, writeExpression, writeItemStore, writeTarget } from "./expressions.ts";
+import { writeDefinition, writeEnd, writeResult } from "./functions.ts";
+import { writeTry, writeWith } from "./guards.ts";
 import type { Label, ModuleCode } from "./operations.ts";
+import { writeMatch } from "./patterns.ts";
 import { moduleScope } from "./scopes.ts";
 import { UNSUPPORTED } from "./unsupported.ts";
-import { newLabel, Writer } from "./writer.ts";
+import { newCode, newLabel, Writer } from "./writer.ts";
 
 const isInert = (node: Statement) => node.kind === "Pass" || (node.kind === "Expr" && node.value.kind === "Constant");
 
@@ -40,7 +37,11 @@ function writeStatement(out: Writer, node: Statement): void {
       if (node.target.kind === "Name") declare(out, node.target.id, node);
       if (!node.value) break;
       writeExpression(out, node.value);
-      writeTarget(out, node.target);
+      if (node.target.kind === "Attribute") {
+        writeExpression(out, node.target.value);
+        const name = out.scope.mangle(node.target.attr);
+        out.emit(node, { op: "storeAttribute", name, annotation: readAnnotation(out, node.annotation) });
+      } else writeTarget(out, node.target);
       break;
     case "AugAssign":
       writeAugmented(out, node);
@@ -59,33 +60,42 @@ function writeStatement(out: Writer, node: Statement): void {
       break;
     case "Break":
     case "Continue": {
-      const { leave, next, blocks } = out.exits[out.exits.length - 1];
-      out.leaveBlocks(node, blocks);
+      const { leave, next, cleanups } = out.exits[out.exits.length - 1];
+      out.cleanUp(cleanups);
       out.emit(node, { op: "jump", to: node.kind === "Break" ? leave : next });
       break;
     }
     case "Return":
-      writeOptional(out, node, node.value);
-      out.leaveBlocks(node, 0);
-      out.emit(node, { op: "return" });
+      writeReturn(out, node);
       break;
-    case "Assert": {
-      const holds = newLabel();
-      writeCondition(out, node.test, true, holds);
-      writeOptional(out, node, node.msg);
-      out.emit(node, { op: "failAssertion" });
-      out.place(holds);
+    case "Assert":
+      writeAssertion(out, node);
       break;
-    }
     case "Raise":
-      writeOptional(out, node, node.exc);
+      if (node.exc) writeExpression(out, node.exc);
+      else if (out.handling) out.load(node, out.handling);
+      else
+        out.unsupported(node, [
+          "raise with no exception, outside an except block,",
+          "pass the exception in, and raise that",
+        ]);
       if (node.cause) writeStatement(out, { ...node, kind: "Expr", value: node.cause });
       out.emit(node, { op: "raise" });
+      break;
+    case "Try":
+      writeTry(out, node);
       break;
     case "With":
       writeWith(out, node);
       break;
+    case "Match":
+      writeMatch(out, node);
+      break;
+    case "Delete":
+      for (const target of node.targets) writeDelete(out, target);
+      break;
     case "FunctionDef":
+    case "ClassDef":
       writeDefinition(out, node);
       break;
     case "Import":
@@ -133,10 +143,10 @@ function writeAugmented(out: Writer, node: NodeOf<"AugAssign">): void {
   } else if (target.kind === "Attribute") {
     writeExpression(out, target.value);
     out.emit(target, { op: "copy", depth: 0 });
-    out.emit(target, { op: "attribute", name: target.attr });
+    out.emit(target, { op: "attribute", name: out.scope.mangle(target.attr) });
     operate();
     out.emit(target, { op: "bury", depth: 1 });
-    out.emit(target, { op: "storeAttribute", name: target.attr });
+    out.emit(target, { op: "storeAttribute", name: out.scope.mangle(target.attr) });
   } else {
     writeExpression(out, target);
     operate();
@@ -148,9 +158,10 @@ function writeLoop(out: Writer, node: NodeOf<"While" | "For">): void {
   const leave = newLabel();
   const mode = node.body.every(isInert) ? "wait" : undefined;
   const writeBody = (next: Label) => {
-    out.exits.push({ leave, next, blocks: out.blocks.length });
+    const { exits } = out;
+    out.exits = [...exits, { leave, next, cleanups: out.cleanups.length }];
     writeBlock(out, node.body);
-    out.exits.pop();
+    out.exits = exits;
   };
   if (node.kind === "For") {
     // A list that is only looped over need never exist.
@@ -176,31 +187,34 @@ function writeLoop(out: Writer, node: NodeOf<"While" | "For">): void {
   out.place(leave);
 }
 
-function writeWith(out: Writer, node: NodeOf<"With">): void {
-  const outer = out.blocks.length;
-  for (const { context_expr, optional_vars } of node.items) {
-    const name = out.scope.hidden("with");
-    writeExpression(out, context_expr);
-    out.emit(context_expr, { op: "enter" });
-    out.store(node, name);
-    out.blocks.push(name);
-    if (!optional_vars) continue;
-    writeOptional(out, node, null);
-    writeTarget(out, optional_vars);
+function writeDelete(out: Writer, target: Expression): void {
+  if (target.kind === "Name") {
+    writeStatement(out, { ...target, kind: "Expr", value: target });
+    out.emit(target, { op: "forget", name: out.scope.resolve(target.id) });
+  } else if (target.kind === "Attribute") {
+    writeExpression(out, target.value);
+    out.emit(target, { op: "deleteAttribute", name: out.scope.mangle(target.attr) });
+  } else if (target.kind === "Subscript") {
+    const func: Expression = { ...target, kind: "Attribute", attr: "__delitem__" };
+    writeStatement(out, {
+      ...target,
+      kind: "Expr",
+      value: { ...target, kind: "Call", func, args: [target.slice], keywords: [] },
+    });
+  } else if (target.kind === "Tuple" || target.kind === "List") {
+    for (const item of target.elts) writeDelete(out, item);
   }
-  writeBlock(out, node.body);
-  out.leaveBlocks(node, outer);
-  out.blocks.length = outer;
 }
 
-function writeDefinition(out: Writer, node: NodeOf<"FunctionDef">): void {
-  for (const decorator of node.decorator_list) writeExpression(out, decorator);
-  writeFunction(out, node, writeExpression, (body) => {
-    writeBlock(body, node.body);
-    writeStatement(body, { ...(node.body.at(-1) ?? node), kind: "Return", value: null });
-  });
-  for (const decorator of node.decorator_list.toReversed()) out.emit(decorator, { op: "call", args: ["plain"] });
-  out.store(node, out.scope.resolve(node.name));
+function writeReturn(out: Writer, node: NodeOf<"Return">): void {
+  if (node.value) writeResult(out, node.value);
+  else out.constant(node, null);
+  if (out.cleanups.length > 0) {
+    const result = out.keep(node, "result");
+    out.cleanUp(0);
+    out.load(node, result);
+  }
+  out.emit(node, { op: "return" });
 }
 
 function writeImportFrom(out: Writer, node: NodeOf<"ImportFrom">): void {
@@ -229,16 +243,10 @@ export function writeModule(
 ): ModuleCode {
   const origin = { file, line: 1, column: 1 };
   const sharedGlobals = new Set<string>();
-  const code: ModuleCode = {
-    name: "module",
-    origin,
-    parameters: [],
-    operations: [],
-    annotations: new Map(),
-    sharedGlobals,
-  };
-  const out = new Writer(code, moduleScope(tree.body, registerNames, hasOnlyGlobals), sharedGlobals);
+  const code: ModuleCode = { ...newCode("module", "module", origin), sharedGlobals };
+  const grammar = { expression: writeExpression, condition: writeCondition, target: writeTarget, block: writeBlock };
+  const out = new Writer(moduleScope(code, tree.body, registerNames, hasOnlyGlobals), sharedGlobals, grammar);
   writeBlock(out, tree.body);
-  writeStatement(out, { ...(tree.body.at(-1) ?? origin), kind: "Return", value: null });
+  writeEnd(out, tree.body);
   return code;
 }

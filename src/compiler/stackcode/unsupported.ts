@@ -1,10 +1,6 @@
 import type { Node } from "../syntax/tree.ts";
 
-const ASYNC = ["async code", "poll in a loop instead"] as const;
-const TRY = ["a try statement", "test for the fault before it happens"] as const;
-const SET = ["a set", "use a tuple, or the bits of an integer"] as const;
-const DICT = ["a dict", "use tuples or lists indexed by number, or if and elif"] as const;
-export const GENERATOR = ["a generator", "fill a list, or do the work in the loop that would use it"] as const;
+const ASYNC = ["async code", "poll in a loop, or use generators"] as const;
 
 /** Syntax that picpy refuses where a program reaches it: what it is, and a way round. */
 export const UNSUPPORTED = {
@@ -12,17 +8,6 @@ export const UNSUPPORTED = {
   AsyncFunctionDef: ASYNC,
   AsyncWith: ASYNC,
   Await: ASYNC,
-  ClassDef: ["a class", "use functions with globals or lists"],
-  Delete: ["del", "leave it out: memory is reused without it"],
-  Dict: DICT,
-  DictComp: DICT,
-  GeneratorExp: ["a generator expression", "use a for loop or a list comprehension"],
-  Match: ["a match statement", "use if and elif"],
-  Set: SET,
-  SetComp: SET,
-  Starred: ["a starred target", "name every item, or index the sequence"],
-  Try: TRY,
-  TryStar: TRY,
-  Yield: GENERATOR,
-  YieldFrom: GENERATOR,
+  Starred: ["* here", "put it in a list, a tuple or a call"],
+  TryStar: ["except*", "use except"],
 } as const satisfies Partial<Record<Node["kind"], readonly [string, string]>>;

@@ -1,34 +1,93 @@
 import type { Origin } from "../ir/ir.ts";
-import type { Located } from "../syntax/tree.ts";
-import type { Action, Code, Label, LoopLayout, Name } from "./operations.ts";
-import type { Scope } from "./scopes.ts";
+import type { Expression, Located, Statement } from "../syntax/tree.ts";
+import type { Action, Code, Handler, Label, Literal, LoopLayout, Name } from "./operations.ts";
+import { builtinName, type Scope } from "./scopes.ts";
 
 export const newLabel = (): Label => ({ at: -1 });
 
-/** Gathers the stack code of one function or module. */
+export function newCode(kind: Code["kind"], name: string, origin: Origin, parameters: Code["parameters"] = []): Code {
+  const empty = { operations: [], annotations: new Map(), captured: new Set<string>(), loops: [] };
+  return { kind, name, origin, parameters, ...empty, reach: 0, isGenerator: false, start: { at: 0 } };
+}
+
+/** How the parts of the tree are written, which lets each kind of node have a file of its own. */
+export interface Grammar {
+  expression(out: Writer, node: Expression): void;
+  /** Jumps if the expression's truth is `when`, and otherwise falls through. */
+  condition(out: Writer, node: Expression, when: boolean, to: Label): void;
+  /** Stores the top of the stack. */
+  target(out: Writer, node: Expression): void;
+  block(out: Writer, body: readonly Statement[]): void;
+}
+
+/** A `with` or `finally` block that is open. */
+interface Cleanup {
+  readonly write: () => void;
+  readonly handler: Handler | undefined;
+  readonly exits: Writer["exits"];
+}
+
+/** Gathers the stack code of one function, class or module. */
 export class Writer {
   /** Where `break` and `continue` lead, innermost last. */
-  readonly exits: { readonly leave: Label; readonly next: Label; readonly blocks: number }[] = [];
-  /** The tokens of the `with` blocks that are open, innermost last. */
-  readonly blocks: Name[] = [];
+  exits: readonly { readonly leave: Label; readonly next: Label; readonly cleanups: number }[] = [];
+  cleanups: readonly Cleanup[] = [];
+  handler: Handler | undefined;
+  /** Holds the exception that a bare `raise` raises again. */
+  handling: Name | undefined;
+  /** In a function that calls itself last, where that call leads. */
+  again: Label | undefined;
+  readonly code: Code;
   private readonly loops: LoopLayout[] = [];
 
   constructor(
-    readonly code: Code,
     readonly scope: Scope,
     readonly sharedGlobals: Set<string>,
-  ) {}
+    private readonly grammar: Grammar,
+  ) {
+    this.code = scope.code;
+  }
+
+  nested(code: Code, body: Parameters<Scope["nested"]>[1]): Writer {
+    const scope = this.scope.nested(code, body);
+    for (const global of scope.declaredGlobal) this.sharedGlobals.add(global);
+    return new Writer(scope, this.sharedGlobals, this.grammar);
+  }
+
+  expression(node: Expression): void {
+    this.grammar.expression(this, node);
+  }
+
+  condition(node: Expression, when: boolean, to: Label): void {
+    this.grammar.condition(this, node, when, to);
+  }
+
+  target(node: Expression): void {
+    this.grammar.target(this, node);
+  }
+
+  block(body: readonly Statement[]): void {
+    this.grammar.block(this, body);
+  }
 
   originOf({ line, column }: Located): Origin {
     return { ...this.code.origin, line, column };
   }
 
   emit(at: Located, action: Action): void {
-    this.code.operations.push({ ...action, origin: this.originOf(at) });
+    this.code.operations.push({ ...action, origin: this.originOf(at), handler: this.handler });
   }
 
   place(label: Label): void {
     label.at = this.code.operations.length;
+  }
+
+  constant(at: Located, value: Literal): void {
+    this.emit(at, { op: "constant", value });
+  }
+
+  load(at: Located, name: Name): void {
+    this.emit(at, { op: "load", name });
   }
 
   store(at: Located, name: Name): void {
@@ -36,21 +95,50 @@ export class Writer {
     this.emit(at, { op: "store", name });
   }
 
-  /** Leaves the `with` blocks beyond the first `kept`. */
-  leaveBlocks(at: Located, kept: number): void {
-    for (const name of this.blocks.slice(kept).reverse()) {
-      this.emit(at, { op: "load", name });
-      this.emit(at, { op: "leave" });
+  /** Moves the top of the stack into a local of its own. */
+  keep(at: Located, purpose: string): Name {
+    const name = this.scope.hidden(purpose);
+    this.store(at, name);
+    return name;
+  }
+
+  /** Calls a built-in on what each of the writers pushes. */
+  callBuiltin(at: Located, id: string, ...args: (() => void)[]): void {
+    this.load(at, builtinName(id));
+    for (const write of args) write();
+    this.emit(at, { op: "call", args: args.map(() => "plain") });
+  }
+
+  /** Writes code whose exceptions lead to the label that is given back. */
+  guarded(catches: Handler["catches"], write: () => void, cleanUp?: () => void): Label {
+    const { handler, cleanups, exits } = this;
+    const label = newLabel();
+    this.handler = { label, catches, outer: handler };
+    if (cleanUp) this.cleanups = [...cleanups, { write: cleanUp, handler, exits }];
+    write();
+    Object.assign(this, { handler, cleanups });
+    return label;
+  }
+
+  /** Leaves the `with` and `finally` blocks beyond the first `kept`. */
+  cleanUp(kept: number): void {
+    const { handler, cleanups, exits } = this;
+    for (let index = cleanups.length - 1; index >= kept; index--) {
+      const cleanup = cleanups[index];
+      Object.assign(this, { handler: cleanup.handler, exits: cleanup.exits, cleanups: cleanups.slice(0, index) });
+      cleanup.write();
     }
+    Object.assign(this, { handler, cleanups, exits });
   }
 
   unsupported(at: Located, [what, hint]: readonly [string, string]): void {
     this.emit(at, { op: "unsupported", what, hint });
   }
 
-  loop(at: Located, mode: LoopLayout["mode"], writeTest: () => void, writeBody: () => void): void {
-    const loop: LoopLayout = { test: newLabel(), body: newLabel(), end: newLabel(), stored: [], mode };
+  loop(at: Located, mode: LoopLayout["mode"], writeTest: () => void, writeBody: () => void, cursor?: Name): void {
+    const loop: LoopLayout = { test: newLabel(), body: newLabel(), end: newLabel(), stored: [], mode, cursor };
     this.emit(at, { op: "loop", loop });
+    this.code.loops.push(loop);
     this.loops.push(loop);
     this.place(loop.test);
     writeTest();
@@ -63,29 +151,30 @@ export class Writer {
 
   /** Loops over the iterable on the stack, and falls out when it is used up. The body starts with the item on the stack. */
   forEach(at: Located, mode: LoopLayout["mode"], writeBody: (next: Label) => void): void {
-    const iterator = this.scope.hidden("for");
-    const [done, next] = [newLabel(), newLabel()];
-    const apply = (op: "more" | "current" | "advance") => {
-      this.emit(at, { op: "load", name: iterator });
-      this.emit(at, { op });
-    };
     this.emit(at, { op: "iterate" });
-    this.store(at, iterator);
-    this.loop(
-      at,
-      mode,
-      () => {
-        apply("more");
-        this.emit(at, { op: "branch", when: false, to: done });
-      },
-      () => {
-        apply("current");
-        writeBody(next);
-        this.place(next);
-        apply("advance");
-        this.store(at, iterator);
-      },
-    );
+    const [cursor, next] = [this.keep(at, "for"), newLabel()];
+    this.whileMore(at, mode, cursor, () => {
+      writeBody(next);
+      this.place(next);
+      this.advance(at, cursor);
+    });
+  }
+
+  whileMore(at: Located, mode: LoopLayout["mode"], cursor: Name, writeBody: () => void): void {
+    const done = newLabel();
+    const writeTest = () => this.emit(at, { op: "more", name: cursor, to: done });
+    const writeAll = () => {
+      this.load(at, cursor);
+      this.emit(at, { op: "current" });
+      writeBody();
+    };
+    this.loop(at, mode, writeTest, writeAll, cursor);
     this.place(done);
+  }
+
+  advance(at: Located, cursor: Name): void {
+    this.load(at, cursor);
+    this.emit(at, { op: "advance" });
+    this.store(at, cursor);
   }
 }

@@ -1,4 +1,5 @@
 // Python's arithmetic on doubles, where JavaScript's differs or has none.
+
 import { floorDivide } from "../../ir/operators.ts";
 import { abs, bitLength } from "../../ir/range.ts";
 

@@ -1,7 +1,7 @@
 // Floats as text.
-import type { Context } from "../context.ts";
-import { type Entry, group, int, str } from "../entries.ts";
-import { pad, WIDEST_FIELD } from "../format-spec.ts";
+import type { Context } from "../state/context.ts";
+import { type Entry, group, int, str } from "../state/entries.ts";
+import { pad, WIDEST_FIELD } from "../text/format-spec.ts";
 import { type FloatSpec, parseFloatSpec, showDouble } from "./format-spec.ts";
 import { bitsOf, knownFloat, real } from "./operands.ts";
 

@@ -1,8 +1,19 @@
 // The math module: doubles for arguments that are known, and otherwise the singles of float_math.py.
+
 import type { Operand } from "../../ir/ir.ts";
-import type { Builtin } from "../builtins.ts";
-import type { Context } from "../context.ts";
-import { type Arguments, bool, type Entry, group, type Int, int, isNumber, knownInt, typeName } from "../entries.ts";
+import type { Builtin } from "../builtins/builtin.ts";
+import type { Context } from "../state/context.ts";
+import {
+  type Arguments,
+  bool,
+  type Entry,
+  group,
+  type Int,
+  int,
+  isNumber,
+  knownInt,
+  typeName,
+} from "../state/entries.ts";
 import { copySign, ratio, split } from "./doubles.ts";
 import { floatBinary, floatCompare, floatUnary } from "./numbers.ts";
 import {
@@ -114,9 +125,9 @@ function elementary(cx: Context, name: string, args: readonly Entry[]): Entry {
   const values = knownAll(cx, args);
   if (values) {
     const result = known(...values);
-    if (Number.isNaN(result) && !values.some(Number.isNaN)) cx.stop(FAULT.mathDomain);
+    if (Number.isNaN(result) && !values.some(Number.isNaN)) cx.fail(FAULT.mathDomain);
     if (!Number.isFinite(result) && values.every(Number.isFinite) && name !== "hypot") {
-      cx.stop(overflows ? FAULT.mathRange : FAULT.mathDomain);
+      cx.fail(overflows ? FAULT.mathRange : FAULT.mathDomain);
     }
     return float(result);
   }
@@ -187,7 +198,7 @@ function ldexp(cx: Context, [number, exponent]: readonly Entry[]): Entry {
     if (x === 0 || !Number.isFinite(x)) return float(x);
     const [mantissa, own] = split(x);
     const result = ratio(mantissa, 1n, own + Math.max(-3000, Math.min(Number(shift), 3000)));
-    return Number.isFinite(result) ? float(result) : cx.stop(FAULT.mathRange);
+    return Number.isFinite(result) ? float(result) : cx.fail(FAULT.mathRange);
   }
   const bits = bitsOf(cx, number);
   const result = routine(cx, "floats.scale", bits, shift);

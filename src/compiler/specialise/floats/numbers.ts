@@ -1,10 +1,11 @@
 // Arithmetic, comparison and conversion of floats. The operands are integers or floats, never choices.
+
 import type { Fault } from "../../../wire/faults.ts";
 import { isConstant, type Operand } from "../../ir/ir.ts";
 import type { BinaryOperator } from "../../syntax/tree.ts";
-import type { Context } from "../context.ts";
-import { type Entry, type Int, isNumber, isText, knownInt, typeName } from "../entries.ts";
-import { quote } from "../format-spec.ts";
+import type { Context } from "../state/context.ts";
+import { type Entry, type Int, isNumber, isText, knownInt, typeName } from "../state/entries.ts";
+import { quote } from "../text/format-spec.ts";
 import { floorQuotient, modulo, parseDouble, ratio } from "./doubles.ts";
 import { bitsOf, FAULT, float, isZero, knownFloat, magnitudeOf, real, routine, SIGN } from "./operands.ts";
 import { power } from "./powers.ts";
@@ -31,7 +32,7 @@ function divideIntegers(cx: Context, a: Operand, b: Operand): Entry {
   cx.failIf(cx.not(b), FAULT.trueDivide);
   if (!isConstant(a) || !isConstant(b)) return real(routine(cx, "floats.divide_integers", a, b));
   const quotient = ratio(a, b);
-  return Number.isFinite(quotient) ? float(quotient) : cx.stop(FAULT.hugeInteger);
+  return Number.isFinite(quotient) ? float(quotient) : cx.fail(FAULT.hugeInteger);
 }
 
 /** Also for `/` of integers, and for an integer to a power that is known to be negative. */
@@ -105,7 +106,7 @@ const UNREADABLE = 0x7fc000ffn;
 export function toFloat(cx: Context, entry: Entry): Entry {
   if (entry.kind === "str") {
     const message = `could not convert string to float: ${quote(entry.value, false)}`;
-    return float(parseDouble(entry.value) ?? cx.stop(FAULT.notFloat, message));
+    return float(parseDouble(entry.value) ?? cx.fail(FAULT.notFloat, message));
   }
   if (isText(entry)) {
     const bits = (cx.callRuntime("float_input.parse", [entry]) as Int).value;

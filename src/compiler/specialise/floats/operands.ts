@@ -1,8 +1,9 @@
 // A float is either known, as a double, or the bits of a single at run time. This is the way between the two.
+
 import type { Fault } from "../../../wire/faults.ts";
 import { isConstant, type Operand } from "../../ir/ir.ts";
-import type { Context } from "../context.ts";
-import { type Entry, type Int, int, knownInt, singleBits } from "../entries.ts";
+import type { Context } from "../state/context.ts";
+import { type Entry, type Int, int, knownInt, singleBits } from "../state/entries.ts";
 
 export const SIGN = 0x80000000n;
 export const MAGNITUDE = 0x7fffffffn;
@@ -34,7 +35,7 @@ export function knownFloat(cx: Context, entry: Entry): number | undefined {
   if (entry.kind === "float") return entry.value;
   const whole = knownInt(entry);
   if (whole === undefined) return undefined;
-  return Number.isFinite(Number(whole)) ? Number(whole) : cx.stop(FAULT.hugeInteger);
+  return Number.isFinite(Number(whole)) ? Number(whole) : cx.fail(FAULT.hugeInteger);
 }
 
 /** Calls a function of the runtime library that takes and gives integers. */

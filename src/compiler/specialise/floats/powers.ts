@@ -1,7 +1,8 @@
 // `**` and `math.pow`, which differ only in what they raise.
+
 import type { Operand } from "../../ir/ir.ts";
-import type { Context } from "../context.ts";
-import { type Entry, knownInt } from "../entries.ts";
+import type { Context } from "../state/context.ts";
+import { type Entry, knownInt } from "../state/entries.ts";
 import {
   bitsOf,
   FAULT,
@@ -33,7 +34,7 @@ export function power(cx: Context, base: Entry, exponent: Entry, form: keyof typ
   if (a !== undefined && b !== undefined) {
     const result = pow(a, b);
     if (Number.isFinite(result) || !Number.isFinite(a) || !Number.isFinite(b)) return float(result);
-    return cx.stop(a === 0 ? faults.zero : Number.isNaN(result) ? faults.complex : faults.range);
+    return cx.fail(a === 0 ? faults.zero : Number.isNaN(result) ? faults.complex : faults.range);
   }
   const x = bitsOf(cx, base);
   const isSmallWhole = b !== undefined && Number.isInteger(b) && Math.abs(b) <= LARGEST_WHOLE_EXPONENT;

@@ -1,8 +1,9 @@
 // From floats to integers, and `round`.
+
 import { isConstant, type Operand } from "../../ir/ir.ts";
 import { bitLength } from "../../ir/range.ts";
-import type { Context } from "../context.ts";
-import { type Entry, int, typeName } from "../entries.ts";
+import type { Context } from "../state/context.ts";
+import { type Entry, int, typeName } from "../state/entries.ts";
 import { nearestQuotient, roundToPlaces, scaledByTen } from "./doubles.ts";
 import {
   bitsOf,
@@ -33,7 +34,7 @@ export function toInteger(cx: Context, entry: Entry, rounding: keyof typeof ROUN
   if (entry.kind === "int") return int(entry.value);
   if (entry.kind === "float") {
     if (Number.isFinite(entry.value)) return int(known(entry.value));
-    return cx.stop(Number.isNaN(entry.value) ? FAULT.nanInteger : FAULT.infiniteInteger);
+    return cx.fail(Number.isNaN(entry.value) ? FAULT.nanInteger : FAULT.infiniteInteger);
   }
   const [number, shift] = routineOfMany(cx, "floats.to_integer", bitsOf(cx, entry), code);
   cx.failIf(cx.equal(shift, NOT_FINITE | NOT_A_NUMBER), FAULT.nanInteger);
@@ -59,7 +60,7 @@ function roundInteger(cx: Context, value: Operand, places: Operand): Entry {
 function roundFloat(cx: Context, entry: Entry, places: Operand): Entry {
   if (entry.kind === "float" && isConstant(places)) {
     const rounded = roundToPlaces(entry.value, places);
-    return Number.isFinite(rounded) || !Number.isFinite(entry.value) ? float(rounded) : cx.stop(FAULT.mathRange);
+    return Number.isFinite(rounded) || !Number.isFinite(entry.value) ? float(rounded) : cx.fail(FAULT.mathRange);
   }
   const bits = bitsOf(cx, entry);
   if (isConstant(places) && places >= 0n && places <= MOST_QUICK_PLACES) {

@@ -1,0 +1,31 @@
+"""UTF-8 and ASCII."""
+
+from _intrinsics import check_character, fail, refuse
+
+
+def is_ascii(encoding: str) -> bool:
+    if encoding not in ("ascii", "utf-8", "utf8", "UTF-8", "ASCII"):
+        refuse("the only encodings are 'utf-8' and 'ascii'")
+    return encoding in ("ascii", "ASCII")
+
+
+def encoded(text: str, encoding: str) -> "Iterator[int]":
+    for character in text:
+        code = ord(character)
+        more = 0 if code < 0x80 else 1 if code < 0x800 else 2 if code < 0x10000 else 3
+        if more:
+            if is_ascii(encoding):
+                fail("UnicodeError", "this text is not ASCII")
+            check_character(code)
+        yield (0xFF80 >> more | code >> 6 * more) & 255 if more else code & 127
+        while more:
+            more -= 1
+            yield 0x80 | code >> 6 * more & 0x3F
+
+
+def put_decoded(data: bytes, encoding: str) -> None:
+    is_ascii(encoding)
+    for byte in data:
+        if byte > 127:
+            fail("notAscii")
+        print(chr(byte), end="")

@@ -1,0 +1,32 @@
+"""Built-in functions that are plain Python. A name that is defined here needs no import."""
+
+from _intrinsics import fail
+
+_NOTHING = object()
+
+
+def next(iterator: "Iterator[T]", default: "T" = _NOTHING, /) -> "T":
+    if not hasattr(iterator, "__next__"):
+        fail("TypeError", "next() takes an iterator")
+    if default is _NOTHING:
+        return iterator.__next__()
+    try:
+        return iterator.__next__()
+    except StopIteration:
+        return default
+
+
+def sorted(items: "Iterable[T]", /, *, key: "Callable | None" = None, reverse: bool = False) -> "list[T]":
+    result = list(items)
+    result.sort(key=key, reverse=reverse)
+    return result
+
+
+def map(function: "Callable", *sources: "Iterable") -> "Iterator":
+    if len(sources) == 1:
+        return (function(item) for item in sources[0])
+    return (function(*items) for items in zip(*sources))
+
+
+def filter(test: "Callable | None", items: "Iterable[T]", /) -> "Iterator[T]":
+    return (item for item in items if (item if test is None else test(item)))

@@ -1,0 +1,103 @@
+"""input() as text, and int() of text."""
+
+from _intrinsics import BAUD, fail, push, send, subroutine
+from picpy import delay_us
+
+READY = 0xFC
+END_OF_INPUT = 4
+END_OF_LINE = 10
+
+
+def start_line() -> None:
+    RCSTA[CREN] = 1
+    send(READY)
+
+
+def receive() -> int:
+    """The next character of the line. A carriage return ends it too, with any line feed that follows at once."""
+    while not PIR1[RCIF]:
+        if RCSTA[OERR]:
+            fail("inputOverrun")
+    code = RCREG
+    if code == END_OF_INPUT:
+        fail("endOfInput")
+    if code != 13:
+        return code
+    delay_us(30_000_000 // BAUD)
+    if PIR1[RCIF]:
+        RCREG
+    return END_OF_LINE
+
+
+def line_codes() -> "Iterator[int]":
+    start_line()
+    while (code := receive()) != END_OF_LINE:
+        yield code
+
+
+@subroutine
+def read_line(buffer: "list[int]") -> None:
+    seen = 0
+    start_line()
+    while (code := receive()) != END_OF_LINE:
+        seen |= code
+        push(buffer, code & 127)
+    if seen & 128:
+        fail("notAscii")
+
+
+# What has been read of a number.
+NOTHING, SIGN, PREFIX, ZERO, DIGIT, UNDERSCORE, TRAILING, INVALID = range(8)
+
+
+def parse(codes: "Iterable[int]", base: int) -> int:
+    """Reads all the codes, even of what is no number. The value is gathered below zero, where there is more room."""
+    state, is_negative, value, seen = NOTHING, False, 0, 0
+    is_open = base == 0
+    if is_open:
+        base = 10
+    for code in codes:
+        seen |= code
+        lower = code | 32
+        digit = code - 48 if 48 <= code <= 57 else lower - 87 if base > 10 and 97 <= lower <= 122 else 36
+        has_digit = state == DIGIT or state == ZERO
+        if code == 32 or 9 <= code <= 13:
+            state = TRAILING if has_digit else state if state == NOTHING or state == TRAILING else INVALID
+        elif state >= TRAILING:
+            state = INVALID
+        elif state == ZERO and (is_open or base != 10) and (named := prefixed(lower)) and (is_open or named == base):
+            state, base, is_open = PREFIX, named, False
+        elif digit < base and not (is_open and state > SIGN and digit and not value):
+            state = ZERO if state <= SIGN and not digit else DIGIT
+            value = value * base - digit
+        elif code == 95 and (has_digit or state == PREFIX):
+            state = UNDERSCORE
+        elif state == NOTHING and (code == 45 or code == 43):
+            state, is_negative = SIGN, code == 45
+        else:
+            state = INVALID
+    if seen > 127:
+        fail("notAscii")
+    if state != DIGIT and state != ZERO and state != TRAILING:
+        fail("notInteger")
+    return value if is_negative else -value
+
+
+def prefixed(letter: int) -> int:
+    return 2 if letter == 98 else 8 if letter == 111 else 16 if letter == 120 else 0
+
+
+@subroutine
+def read_integer() -> int:
+    return parse(line_codes(), 10)
+
+
+@subroutine
+def parse_in(text: "str | bytes", *, base: int) -> int:
+    return parse((ord(character) for character in text) if isinstance(text, str) else text, base)
+
+
+def parse_text(text: "str | bytes", base: int) -> int:
+    if base != 0 and not 2 <= base <= 36:
+        raise ValueError("int() base must be >= 2 and <= 36, or 0")
+    return parse_in(text, base=base)

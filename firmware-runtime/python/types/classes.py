@@ -1,0 +1,53 @@
+"""The methods of `object` and of the built-in exceptions, each in a class that is named after its own."""
+
+from _intrinsics import new_object, set_field
+
+
+class objectMethods:
+    def __new__(cls: type) -> object:
+        return new_object(cls)
+
+    def __init__(self) -> None:
+        pass
+
+    def __setattr__(self, name: str, value: object) -> None:
+        set_field(self, name, value)
+
+    @classmethod
+    def __init_subclass__(cls) -> None:
+        pass
+
+
+class BaseExceptionMethods:
+    def __init__(self, *args: object) -> None:
+        self.args = args
+
+    def __str__(self) -> str:
+        args = self.args
+        return "" if not args else str(args[0]) if len(args) == 1 else str(args)
+
+    def __repr__(self) -> str:
+        args = self.args
+        return type(self).__name__ + (f"({args[0]!r})" if len(args) == 1 else repr(args))
+
+
+class KeyErrorMethods:
+    def __str__(self) -> str:
+        args = self.args
+        return "" if not args else repr(args[0]) if len(args) == 1 else str(args)
+
+
+class OSErrorMethods:
+    def __str__(self) -> str:
+        args = self.args
+        return "" if not args else str(args[0]) if len(args) == 1 else f"[Errno {args[0]}] {args[1]}"
+
+    @property
+    def errno(self) -> "int | None":
+        return self.args[0] if len(self.args) > 1 else None
+
+
+class StopIterationMethods:
+    @property
+    def value(self) -> object:
+        return self.args[0] if self.args else None

@@ -1,0 +1,40 @@
+"""The methods of generators."""
+
+from _intrinsics import has_yielded, resume, step, subroutine, value_of
+
+
+@subroutine
+def _resume(generator: "Generator", sent: object) -> object:
+    return resume(generator, sent, False)
+
+
+def _item_of(stop: object) -> object:
+    if has_yielded(stop):
+        return value_of(stop)
+    result = value_of(stop, True)
+    raise StopIteration() if result is None else StopIteration(result)
+
+
+def __iter__(self: "Generator") -> "Generator":
+    return self
+
+
+def __next__(self: "Generator") -> object:
+    return _item_of(step(self, None))
+
+
+def send(self: "Generator", value: object) -> object:
+    return _item_of(step(self, value))
+
+
+def throw(self: "Generator", exception: BaseException) -> object:
+    return _item_of(resume(self, exception, True))
+
+
+def close(self: "Generator") -> None:
+    try:
+        stop = resume(self, GeneratorExit, True)
+    except GeneratorExit:
+        return
+    if has_yielded(stop):
+        raise RuntimeError("generator ignored GeneratorExit")

@@ -1,0 +1,66 @@
+// The modules that are part of the compiler, and not Python source.
+
+import { CHIP_FUNCTIONS, CHIP_INTRINSICS } from "../chip/chip-functions.ts";
+import { MATH_CONSTANTS, MATH_FUNCTIONS } from "../floats/math.ts";
+import { INTEGER_TYPES, wrap } from "../names/declared.ts";
+import { asInteger } from "../sequences/sequences.ts";
+import type { Context } from "../state/context.ts";
+import { bool, type Entry, int, NONE } from "../state/entries.ts";
+import { type Builtin, builtin, MANY } from "./builtin.ts";
+import { INTRINSICS, intrinsicValues } from "./intrinsics.ts";
+
+const conversions = [...INTEGER_TYPES].map(([name, type]): [string, Builtin] => [
+  name,
+  builtin(1, 1, (cx, [entry]) => int(wrap(cx, asInteger(cx, entry, `the argument of ${name}()`), type))),
+]);
+
+const FUNCTIONS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
+  picpy: {
+    ...Object.fromEntries(conversions),
+    ...CHIP_FUNCTIONS,
+  },
+  math: MATH_FUNCTIONS,
+  typing: {
+    cast: builtin(2, 2, (_, [, value]) => value),
+    TypeVar: { ...builtin(1, MANY, () => NONE), keywords: "any" },
+  },
+  /** For the runtime library alone. */
+  _intrinsics: { ...CHIP_INTRINSICS, ...INTRINSICS },
+};
+
+export const MODULE_BUILTINS: ReadonlyMap<string, Builtin> = new Map(
+  Object.entries(FUNCTIONS).flatMap(([module, functions]) =>
+    Object.entries(functions).map(([name, facts]): [string, Builtin] => [`${module}.${name}`, facts]),
+  ),
+);
+
+const TYPING_NAMES =
+  `Annotated Any Callable ClassVar Dict Final Generator Generic Iterable Iterator List Literal Mapping NoReturn
+  Optional Protocol Self Sequence Set Tuple Type Union`.split(/\s+/);
+
+function functionsOf(module: string): [string, Entry][] {
+  return Object.keys(FUNCTIONS[module]).map((name) => [
+    name,
+    { kind: "builtin", name: `${module}.${name}`, declares: INTEGER_TYPES.get(name) },
+  ]);
+}
+
+/** The contents of each module. */
+export const BUILT_IN_MODULES: Readonly<Record<string, (cx: Context) => [string, Entry][]>> = {
+  picpy: ({ chip }) => [
+    ...functionsOf("picpy"),
+    ["eeprom", { kind: "eeprom" }],
+    ...[...chip.bits].map(([name, bit]): [string, Entry] => [name, int(BigInt(bit))]),
+    ...[...chip.registers].map(([name, register]): [string, Entry] => [name, { kind: "register", register }]),
+  ],
+  math: () => [
+    ...functionsOf("math"),
+    ...Object.entries(MATH_CONSTANTS).map(([name, value]): [string, Entry] => [name, { kind: "float", value }]),
+  ],
+  typing: () => [
+    ...functionsOf("typing"),
+    ...TYPING_NAMES.map((name): [string, Entry] => [name, { kind: "builtin", name: `typing.${name}` }]),
+    ["TYPE_CHECKING", bool(false)],
+  ],
+  _intrinsics: (cx) => [...functionsOf("_intrinsics"), ...intrinsicValues(cx)],
+};

@@ -1,0 +1,256 @@
+// Python's built-in functions for numbers, text and sequences.
+
+import { isConstant } from "../../ir/ir.ts";
+import { floatUnary, roundNumber, toFloat, truncate } from "../floats/numbers.ts";
+import { binary, truth } from "../operators/arithmetic.ts";
+import { compare } from "../operators/comparisons.ts";
+import { checkLength } from "../sequences/capacities.ts";
+import { createList } from "../sequences/lists.ts";
+import { allItems, asInteger, chooseNumber, collect, itemAt, lengthOf } from "../sequences/sequences.ts";
+import type { Context } from "../state/context.ts";
+import {
+  type Arguments,
+  aType,
+  bool,
+  type Entry,
+  group,
+  int,
+  isFloat,
+  isGroup,
+  isNumber,
+  isPulled,
+  isText,
+  NONE,
+  optionsOf,
+  str,
+  typeName,
+} from "../state/entries.ts";
+import { readInteger } from "../text/buffers.ts";
+import { currentSink, send, useUart } from "../text/printing.ts";
+import { character, concatenate, format, represent, toText } from "../text/text.ts";
+import { type Builtin, builtin, MANY, ofOne } from "./builtin.ts";
+
+const inLibrary = (name: string) => builtin(1, 1, (cx, args) => cx.callRuntime(`builtins.${name}`, [...args]));
+/** Takes one argument, which may have a special method for it. */
+const special = (name: string, run: (cx: Context, entry: Entry) => Entry) =>
+  ofOne((cx, entry) => cx.callSpecial(entry, name) ?? run(cx, entry));
+
+function print(cx: Context, values: readonly Entry[], keywords: Arguments["keywords"]): Entry {
+  const option = (name: string, usual: string) =>
+    cx.dispatch(keywords.get(name) ?? NONE, (entry) => {
+      if (entry.kind === "none") return str(usual);
+      return isText(entry) ? entry : cx.refuseType(`${name} must be a string, not ${aType(entry)}`);
+    });
+  const separator = option("sep", " ");
+  const pieces = values.flatMap((value, index) => [index > 0 ? separator : str(""), toText(cx, value)]);
+  const text = concatenate(cx, [...pieces, option("end", "\n")]);
+  if (!currentSink(cx)) useUart(cx);
+  send(cx, text);
+  return NONE;
+}
+
+function toInteger(
+  cx: Context,
+  [given = int(0n), positional]: readonly Entry[],
+  keywords: Arguments["keywords"],
+): Entry {
+  const base = positional ?? keywords.get("base");
+  return cx.dispatch(given, (entry) => {
+    if (entry.kind === "line") return readInteger(cx);
+    const isWritten = isText(entry) || /^byte/.test(typeName(entry));
+    if (entry.kind === "char" && !base) {
+      cx.failOutside(entry.code, 0n, 128n, "notAscii");
+      cx.failOutside(entry.code, 48n, 58n, "notInteger");
+      return int(cx.exact("sub", entry.code, 48n));
+    }
+    if (isWritten) return cx.callRuntime("reading.parse_text", [cx.solid(entry), base ?? int(10n)]);
+    if (base) cx.refuseType("int() takes a base only with text");
+    if (isFloat(entry)) return truncate(cx, entry);
+    return cx.callSpecial(entry, "__int__") ?? int(asInteger(cx, entry, "the argument of int()"));
+  });
+}
+
+function extreme(name: "min" | "max"): Builtin {
+  const run: Builtin["run"] = (cx, args, keywords) => {
+    const [only] = args;
+    if (keywords.size > 0 || (args.length === 1 && !(isGroup(only, "tuple") && !only.isKnown)))
+      return cx.callRuntime(
+        "builtins.extreme",
+        [args.length === 1 ? only : group("tuple", args), bool(name === "max")],
+        Object.fromEntries(keywords),
+      );
+    const better = (best: Entry, next: Entry) =>
+      cx.choose(
+        truth(cx, compare(cx, name === "min" ? "Lt" : "Gt", next, best)),
+        () => next,
+        () => best,
+      );
+    return (args.length === 1 ? allItems(cx, only) : args).reduce(better);
+  };
+  return builtin(1, MANY, run, "key", "default");
+}
+
+function range(cx: Context, args: readonly Entry[]): Entry {
+  const numbers = args.map((arg) => asInteger(cx, arg, "an argument of range()"));
+  const [start, stop, step = 1n] = numbers.length === 1 ? [0n, ...numbers] : numbers;
+  cx.failIf(cx.not(step), "zeroStep");
+  return group("range", [start, stop, step].map(int));
+}
+
+function reversed(cx: Context, entry: Entry): Entry {
+  if (cx.hasSpecial(entry, "__getitem__")) return cx.callRuntime("iterators.reversed_items", [entry]);
+  if (isGroup(entry, "zip", "enumerate", "reversed") || isPulled(entry))
+    cx.refuseType(`${aType(entry)} cannot be reversed`, "make a list of it first");
+  return group("reversed", [cx.solid(entry)]);
+}
+
+function power(cx: Context, [base, exponent, modulus = NONE]: readonly Entry[]): Entry {
+  if (modulus.kind === "none") return binary(cx, "Pow", base, exponent);
+  const [b, e, m] = [base, exponent, modulus].map((arg) => asInteger(cx, arg, "an argument of pow()"));
+  cx.failIf(cx.not(m), "zeroModulus");
+  cx.failIf(cx.less(e, 0n), "negativePower");
+  const result = asInteger(cx, cx.callRuntime("numbers.power_modulo", [b, e, m].map(int)), "the result");
+  // One subroutine serves every call, so each says for itself how large its result can be.
+  const bounds = cx.exact("either", 0n, m);
+  return int(isConstant(result) ? result : cx.exact("atLeast", cx.exact("atMost", result, bounds), bounds));
+}
+
+function absolute(cx: Context, entry: Entry): Entry {
+  if (isFloat(entry)) return floatUnary(cx, "absolute", entry);
+  const value = asInteger(cx, entry, "the argument of abs()");
+  return int(
+    chooseNumber(
+      cx,
+      cx.less(value, 0n),
+      () => cx.arithmetic("sub", 0n, value),
+      () => value,
+    ),
+  );
+}
+
+function ord(cx: Context, given: Entry): Entry {
+  const entry = cx.solid(given);
+  if (!isText(entry) && !typeName(entry).startsWith("byte"))
+    cx.refuseType(`ord() takes a character, not ${aType(entry)}`);
+  cx.failIf(cx.not(cx.equal(lengthOf(cx, entry), 1n)), "notCharacter");
+  const first = itemAt(cx, entry, 0n);
+  return first.kind === "str"
+    ? int(BigInt(first.value.codePointAt(0) ?? 0))
+    : first.kind === "char"
+      ? int(first.code)
+      : first;
+}
+
+function bytesOf(type: "bytes" | "bytearray"): Builtin {
+  return builtin(0, 2, (cx, [sources = int(0n), encoding]) =>
+    cx.dispatch(sources, (source) => {
+      if (isText(source) !== (encoding !== undefined))
+        cx.refuseType(`${type}() takes an encoding with a string, and only then`, "as in bytes(text, 'utf-8')");
+      if (encoding) return collect(cx, type, cx.callRuntime("encodings.encoded", [cx.solid(source), encoding]));
+      if (source.kind !== "int")
+        return collect(cx, type, (type === "bytes" && cx.callSpecial(source, "__bytes__")) || source);
+      cx.failIf(cx.less(source.value, 0n), "negativeCount");
+      if (isConstant(source.value)) return createList(cx, type, Array(checkLength(cx, source.value)).fill(int(0n)));
+      return collect(cx, type, cx.callRuntime("iterators.repeated", [group("tuple", [int(0n)]), source]));
+    }),
+  );
+}
+
+function memoryview(cx: Context, entry: Entry): Entry {
+  if (typeName(entry) === "memoryview" || (entry.kind === "row" && entry.type === "bytes")) return entry;
+  if (entry.kind !== "list" || entry.object.type === "list")
+    return cx.refuse(`memoryview() takes bytes or a bytearray here, not ${aType(entry)}`);
+  return { kind: "view", type: "memoryview", object: entry.object, offset: 0n, length: lengthOf(cx, entry) };
+}
+
+const solids = (cx: Context, entries: readonly Entry[]) => entries.map((entry) => cx.solid(entry));
+
+const inBase = (spec: string) =>
+  builtin(1, 1, (cx, [entry]) => format(cx, int(asInteger(cx, entry, "the argument")), spec));
+
+const FUNCTIONS: Readonly<Record<string, Builtin>> = {
+  abs: special("__abs__", absolute),
+  all: inLibrary("all_of"),
+  any: inLibrary("any_of"),
+  ascii: builtin(1, 1, (cx, [entry]) => represent(cx, entry, true)),
+  bin: inBase("#b"),
+  bool: builtin(0, 1, (cx, [entry = NONE]) => bool(cx.not(cx.not(truth(cx, entry))))),
+  bytearray: bytesOf("bytearray"),
+  bytes: bytesOf("bytes"),
+  chr: ofOne(character),
+  const: builtin(1, 1, (_, [value]) => value),
+  divmod: builtin(2, 2, (cx, args) => {
+    const own = cx.callSpecial(args[0], "__divmod__", args[1]);
+    if (own) return own;
+    if (args.some((arg) => optionsOf(arg).some(isText))) cx.refuseType("divmod() takes numbers");
+    return group("tuple", [binary(cx, "FloorDiv", args[0], args[1]), binary(cx, "Mod", args[0], args[1])]);
+  }),
+  enumerate: builtin(
+    1,
+    2,
+    (cx, [sequence, start], keywords) =>
+      group("enumerate", [cx.solid(sequence), start ?? keywords.get("start") ?? int(0n)]),
+    "start",
+  ),
+  float: builtin(0, 1, (cx, [entry = int(0n)]) =>
+    cx.dispatch(entry, (option) => cx.callSpecial(option, "__float__") ?? toFloat(cx, cx.solid(option))),
+  ),
+  format: builtin(1, 2, (cx, [value, spec = str("")]) =>
+    format(cx, value, spec.kind === "str" ? spec.value : cx.refuse("a format must be known at compile time")),
+  ),
+  hex: inBase("#x"),
+  input: builtin(0, 1, (cx, [prompt = str("")]) => {
+    cx.within({ sink: undefined }, () => print(cx, [prompt], new Map([["end", str("")]])));
+    return { kind: "line" };
+  }),
+  int: builtin(0, 2, toInteger, "base"),
+  len: ofOne((cx, entry) =>
+    isGroup(entry, "zip", "enumerate", "reversed")
+      ? cx.refuseType(`${aType(entry)} object has no len()`)
+      : int(lengthOf(cx, entry)),
+  ),
+  list: builtin(0, 1, (cx, [source]) => (source ? collect(cx, "list", source) : createList(cx, "list", []))),
+  max: extreme("max"),
+  memoryview: ofOne(memoryview),
+  min: extreme("min"),
+  oct: inBase("#o"),
+  ord: ofOne(ord),
+  pow: builtin(2, 3, power),
+  print: builtin(0, MANY, print, "sep", "end", "flush"),
+  range: builtin(1, 3, range),
+  repr: builtin(1, 1, (cx, [entry]) => represent(cx, entry)),
+  reversed: special("__reversed__", reversed),
+  round: builtin(1, 2, (cx, [given, digits = NONE]) =>
+    cx.dispatch(given, (entry) =>
+      isNumber(entry)
+        ? roundNumber(cx, entry, digits)
+        : (cx.callSpecial(entry, "__round__", ...(digits.kind === "none" ? [] : [digits])) ??
+          cx.refuseType(`round() takes a number, not ${aType(entry)}`)),
+    ),
+  ),
+  slice: builtin(1, 3, (_, args) =>
+    group("slice", (args.length === 1 ? [NONE, ...args, NONE] : [...args, NONE]).slice(0, 3)),
+  ),
+  str: builtin(0, 2, (cx, [entry = str(""), encoding]) =>
+    encoding ? cx.callRuntime("types/bytes.decode", [entry, encoding]) : toText(cx, entry),
+  ),
+  sum: builtin(
+    1,
+    2,
+    (cx, [items, start], keywords) =>
+      cx.callRuntime("builtins.sum_of", [items, start ?? keywords.get("start") ?? int(0n)]),
+    "start",
+  ),
+  tuple: builtin(0, 1, (cx, [source]) => group("tuple", source ? allItems(cx, source) : [])),
+  zip: builtin(0, MANY, (cx, sequences) => group("zip", solids(cx, sequences))),
+};
+
+export const PYTHON_BUILTINS: ReadonlyMap<string, Builtin> = new Map(Object.entries(FUNCTIONS));
+
+/** Built-ins that Python has and picpy does not, so that they are not taken for misspellings. */
+export const MISSING_BUILTINS =
+  `aiter anext breakpoint compile complex copyright credits dir eval exec exit frozenset globals hash help id
+  license locals open quit vars __build_class__ __builtins__ __debug__ __doc__ __file__ __import__ __package__ Ellipsis
+  BaseExceptionGroup BlockingIOError BrokenPipeError BufferError ConnectionError DeprecationWarning EnvironmentError
+  ExceptionGroup FileExistsError FileNotFoundError FloatingPointError IOError IndentationError PermissionError
+  RuntimeWarning StopAsyncIteration SystemError UserWarning Warning`.split(/\s+/);

@@ -1,0 +1,180 @@
+// What the runtime library can ask of the compiler, as `from _intrinsics import ...`.
+
+import { FAULTS, type Fault } from "../../../wire/faults.ts";
+import { describeEach } from "../control/exceptions.ts";
+import { promiseToFinish, resultOf, step, stepInLine } from "../control/generators.ts";
+import { convert } from "../names/declared.ts";
+import { storeAttribute } from "../objects/attributes.ts";
+import { ANYTHING } from "../objects/built-in-classes.ts";
+import { createObject } from "../objects/classes.ts";
+import { checkLength } from "../sequences/capacities.ts";
+import { appendToList, memoryOf, shortenList } from "../sequences/lists.ts";
+import { allItems, asInteger, asKnownInteger, itemAt, lengthOf } from "../sequences/sequences.ts";
+import { storeAt } from "../sequences/subscripts.ts";
+import { loadItem } from "../sequences/tables.ts";
+import type { Context } from "../state/context.ts";
+import {
+  aType,
+  bool,
+  type Entry,
+  group,
+  holds,
+  type Instance,
+  int,
+  isGroup,
+  isKnown,
+  isPulled,
+  knownInt,
+  type ListObject,
+  NONE,
+  reference,
+  str,
+} from "../state/entries.ts";
+import { NUMBER_PATH } from "../state/shapes.ts";
+import { printedBy, pushCode } from "../text/buffers.ts";
+import { renewDigits } from "../text/digits.ts";
+import { sendCode, sendMessage, useUart } from "../text/printing.ts";
+import { action, type Builtin, builtin, constantText, MANY, ofOne } from "./builtin.ts";
+
+const number = (cx: Context, entry: Entry) => asInteger(cx, entry, "the argument");
+const text = (cx: Context, entry: Entry) => constantText(cx, entry, "the argument");
+
+function listOf(cx: Context, entry: Entry): ListObject {
+  return entry.kind === "list" ? entry.object : cx.refuse(`the length of ${aType(entry)} cannot be changed`);
+}
+
+const instanceOf = (cx: Context, entry: Entry): Instance =>
+  entry.kind === "object" ? entry.object : cx.refuseType(`${aType(entry)} is not an object`);
+
+/** Sends the exception's message, and gives its fault code, and the number of its file and its line. */
+function report(cx: Context, exception: Entry): Entry {
+  if (!isGroup(exception, "record")) return NONE;
+  return describeEach(cx, exception, ({ origin = cx.origin, message }, fault, given) => {
+    useUart(cx);
+    sendMessage(cx, given ?? str(message ?? ""));
+    const file = Math.max(cx.sources.userFiles.indexOf(origin.file), 0);
+    return group(
+      "tuple",
+      [FAULTS[fault].code, file, origin.line].map((value) => int(BigInt(value))),
+    );
+  });
+}
+
+/** Whether the compiler knows all of it, the items of lists too. */
+const isConstantEntry = (entry: Entry) =>
+  isKnown(entry) &&
+  !holds(entry, (part) => "object" in part && part.object.role === "list" && part.object.ram !== undefined);
+
+export const INTRINSICS: Readonly<Record<string, Builtin>> = {
+  // The compiler itself.
+  /** A decorator: the function is compiled once and called, where others are compiled in line. */
+  subroutine: builtin(1, 1, (_, [entry]) => (entry.kind === "function" ? { ...entry, isSubroutine: true } : entry)),
+  is_known: builtin(1, 1, (_, [entry]) => bool(isConstantEntry(entry))),
+  /** A compile error at the user's line: message, hint. */
+  refuse: builtin(1, 2, (cx, [message, hint]) => cx.refuse(text(cx, message), hint && text(cx, hint))),
+  /** Raises a fault by its name in the table. With a message, one that CPython words otherwise. */
+  fail: builtin(1, 2, (cx, [name, message]) =>
+    message ? cx.fail(text(cx, name) as Fault, text(cx, message), true) : cx.fail(text(cx, name) as Fault),
+  ),
+  report: ofOne(report),
+  /** The value, which is promised to lie between the bounds. */
+  within: builtin(3, 3, (cx, args) => {
+    const [value, lowest, highest] = args.map((arg) => number(cx, arg));
+    return int(cx.exact("atLeast", cx.exact("atMost", value, highest), lowest));
+  }),
+
+  // Text.
+  send: action(1, 1, (cx, [byte]) => sendCode(cx, cx.arithmetic("and", number(cx, byte), 255n))),
+  text_byte: builtin(1, 1, (cx, [offset]) => {
+    cx.open();
+    return int(loadItem(cx, cx.pool.memory, number(cx, offset)));
+  }),
+  check_character: action(1, 1, (cx, [code]) =>
+    cx.failIf(cx.equal(cx.arithmetic("shr", number(cx, code), 11n), 0xd800n >> 11n), "surrogate"),
+  ),
+  push: builtin(2, 2, (cx, [buffer, code]) => pushCode(cx, listOf(cx, buffer), number(cx, code))),
+  text_in: builtin(3, 3, (cx, [buffer, offset, length]) => ({
+    kind: "view",
+    type: "str",
+    object: listOf(cx, buffer),
+    offset: number(cx, offset),
+    length: number(cx, length),
+  })),
+  /** The text that a function prints when it is called with these arguments. */
+  printed_by: builtin(1, MANY, (cx, [printer, ...args]) => printedBy(cx, printer, args)),
+  solid: builtin(1, 1, (cx, [entry]) => cx.solid(entry)),
+
+  // Sequences. Positions are not checked.
+  length_of: builtin(1, 1, (cx, [iterable]) => int(lengthOf(cx, iterable))),
+  item_at: builtin(2, 2, (cx, [sequence, index]) => itemAt(cx, sequence, number(cx, index))),
+  store_at: action(3, 3, (cx, [sequences, index, item]) =>
+    cx.dispatch(sequences, (sequence) => {
+      storeAt(cx, sequence, number(cx, index), cx.keep(item));
+      return NONE;
+    }),
+  ),
+  append: action(2, 2, (cx, [list, item]) => appendToList(cx, listOf(cx, list), cx.keep(item))),
+  shorten: action(2, 2, (cx, [list, length]) => shortenList(cx, listOf(cx, list), number(cx, length))),
+  /** Gives a list a capacity, and the type of its items if that is not None. */
+  declare: action(3, 3, (cx, [list, capacity, type]) =>
+    convert(cx, list, {
+      kind: "list",
+      capacity: capacity.kind === "none" ? undefined : checkLength(cx, asKnownInteger(cx, capacity, "a capacity")),
+      item: type.kind === "builtin" ? type.declares : undefined,
+    }),
+  ),
+  is_pulled: builtin(1, 1, (_, [entry]) => bool(isPulled(entry))),
+  forget: action(1, 1, (cx, [list]) => {
+    if (list.kind === "list" && list.object.ram)
+      cx.emit({ op: "create", memory: memoryOf(list.object, list.object.ram, NUMBER_PATH) }, []);
+  }),
+
+  // Objects and generators.
+  new_object: builtin(1, 1, (cx, [of]) => reference(createObject(cx, instanceOf(cx, of))[0])),
+  set_field: action(3, 3, (cx, [object, name, value]) =>
+    storeAttribute(cx, object, text(cx, name), value, undefined, true),
+  ),
+  /** An object of the class that never changes, and so is a value like a tuple: class, names, values. */
+  record: builtin(3, 3, (cx, [of, names, values]) =>
+    group(
+      "record",
+      allItems(cx, values),
+      allItems(cx, names)
+        .map((name) => text(cx, name))
+        .join(),
+      instanceOf(cx, of),
+    ),
+  ),
+  /** The names that a class's own body annotates, and those that it binds, in order. */
+  annotated_names: builtin(1, 1, (cx, [of]) =>
+    group("tuple", [...(instanceOf(cx, of).body?.code.annotations.keys() ?? [])].map(str)),
+  ),
+  bound_names: builtin(1, 1, (cx, [of]) => {
+    const names = instanceOf(cx, of).body?.code.operations.flatMap((each) =>
+      each.op === "store" && each.name.scope === "class" ? each.name.id : [],
+    );
+    return group("tuple", [...new Set(names)].map(str));
+  }),
+  rename: action(2, 2, (cx, [of, name]) => Object.assign(instanceOf(cx, of), { name: text(cx, name) })),
+  /** Runs a generator to its next `yield`: generator, what is sent, whether that is thrown. */
+  resume: builtin(3, 3, (cx, [generator, sent, isThrown]) =>
+    stepInLine(cx, instanceOf(cx, generator), sent, knownInt(isThrown) === 1n),
+  ),
+  step: builtin(2, 2, (cx, [generator, sent]) => step(cx, instanceOf(cx, generator), sent)),
+  has_yielded: ofOne((_, stop) => bool(isGroup(stop, "yielded"))),
+  /** The item of a `yielded`, or with a second argument the result of a `finished`. The other kind never gets here. */
+  value_of: builtin(1, 2, (cx, [stops, wantsResult]) =>
+    cx.dispatch(stops, (stop) =>
+      isGroup(stop, wantsResult ? "finished" : "yielded") ? stop.items[0] : cx.unreachable(),
+    ),
+  ),
+  result_of: builtin(1, 1, (cx, [source]) => resultOf(cx, source)),
+  will_finish: action(1, 1, (cx, [generator]) => promiseToFinish(cx, instanceOf(cx, generator))),
+};
+
+export const intrinsicValues = (cx: Context): [string, Entry][] => [
+  ["digits", reference(renewDigits(cx))],
+  ["Anything", reference(ANYTHING)],
+  ["BAUD", int(BigInt(cx.baud))],
+  ["CLOCK_HZ", int(BigInt(Math.round(cx.board.clockHz)))],
+];

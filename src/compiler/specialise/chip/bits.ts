@@ -1,0 +1,77 @@
+// Registers, and the bits of registers and integers.
+
+import type { Register } from "../../../chip/chip.ts";
+import { isConstant, type Operand } from "../../ir/ir.ts";
+import { asInteger } from "../sequences/sequences.ts";
+import type { Context } from "../state/context.ts";
+import { type Entry, int, NONE } from "../state/entries.ts";
+
+/** Compiled code steers itself with these. */
+const RESERVED = ["PCL", "PCLATH"];
+
+export const registerNamed = (cx: Context, name: string) => cx.chip.registers.get(name) as Register;
+
+export function readRegister(cx: Context, register: Register): Entry {
+  return int(cx.compute({ op: "read", register }, []));
+}
+
+function storedValue(cx: Context, entry: Entry, largest: bigint, target: string): Operand {
+  const value = asInteger(cx, entry, `what is stored in ${target}`);
+  if (entry.kind === "int" && entry.isLiteral && !cx.dialect && isConstant(value) && (value < 0n || value > largest)) {
+    cx.refuse(`${value} does not fit in ${target}`, `it holds 0 to ${largest}`);
+  }
+  return cx.arithmetic("and", value, largest);
+}
+
+export function writeRegister(cx: Context, register: Register, entry: Entry): void {
+  if (RESERVED.includes(register.name))
+    cx.refuse(`writing ${register.name} would send the program astray`, "use if, or index a tuple");
+  if (register.name === "INTCON") cx.barrier();
+  cx.emit({ op: "write", register }, [storedValue(cx, entry, 255n, register.name)]);
+}
+
+/** A register has 8 bits; an integer has as many as are asked for. */
+export function bitNumber(cx: Context, index: Entry, register?: Register): Operand {
+  const bit = asInteger(cx, index, "a bit number");
+  if (isConstant(bit) && (bit < 0n || (register && bit > 7n))) {
+    cx.refuse(
+      `${register?.name ?? "an integer"} has no bit ${bit}`,
+      register ? "its bits are 0 to 7" : "bits count from 0",
+    );
+  }
+  if (register) cx.failOutside(bit, 0n, 8n, "bitIndex");
+  else cx.failIf(cx.less(bit, 0n), "bitIndex");
+  return bit;
+}
+
+export function bitOf(cx: Context, value: Operand, bit: Operand): Entry {
+  return int(cx.arithmetic("and", cx.arithmetic("shr", value, bit), 1n));
+}
+
+function withMask(cx: Context, mask: Operand, level: Operand, read: () => Operand): Entry {
+  const set = () => int(cx.arithmetic("or", read(), mask));
+  return cx.choose(level, set, () => int(cx.arithmetic("and", read(), cx.arithmetic("xor", mask, -1n))));
+}
+
+/** The integer with one bit changed. */
+export function withBit(cx: Context, value: Operand, index: Entry, given: Entry): Entry {
+  const level = storedValue(cx, given, 1n, "a bit");
+  return withMask(cx, cx.arithmetic("shl", 1n, bitNumber(cx, index)), level, () => value);
+}
+
+export function writeRegisterBit(cx: Context, register: Register, index: Entry, given: Entry): void {
+  const level = storedValue(cx, given, 1n, "a bit");
+  const bit = bitNumber(cx, index, register);
+  // From here on a handler may look at lists, so they can no longer be changed at compile time.
+  if (register.name === "INTCON") cx.barrier();
+  if (isConstant(bit) && !RESERVED.includes(register.name)) {
+    const write = (value: bigint) => () => {
+      cx.emit({ op: "writeBit", register, bit: Number(bit) }, [value]);
+      return NONE;
+    };
+    cx.choose(level, write(1n), write(0n));
+  } else {
+    const read = () => cx.compute({ op: "read", register }, []);
+    writeRegister(cx, register, withMask(cx, cx.exact("shl", 1n, bit), level, read));
+  }
+}

@@ -1,0 +1,139 @@
+// What `picpy` offers for the chip itself: interrupts, assembly, delays, the configuration word and the EEPROM.
+
+import { type ConfigValue, configWord } from "../../../chip/config.ts";
+import { PicpyError } from "../../../diagnostics/errors.ts";
+import { action, type Builtin, builtin, constantText } from "../builtins/builtin.ts";
+import { allItems, asInteger, asKnownInteger, chooseNumber } from "../sequences/sequences.ts";
+import type { Context } from "../state/context.ts";
+import { type Arguments, computed, type Entry, type Group, group, int, NONE, typeName } from "../state/entries.ts";
+import { readRegister, registerNamed, writeRegister, writeRegisterBit } from "./bits.ts";
+import { addHandler, declareHandler } from "./handler.ts";
+import { emitAssembly } from "./outsiders.ts";
+import { withBanksSelected } from "./pyastra.ts";
+
+const CLOCKS_PER_CYCLE = 4;
+/** A delay is counted in four bytes. */
+const LONGEST_DELAY = 0xffffffffn;
+
+function delay(unitsPerSecond?: number): Builtin {
+  return builtin(1, 1, (cx, [given]) => {
+    const cyclesPerUnit = unitsPerSecond ? cx.board.clockHz / CLOCKS_PER_CYCLE / unitsPerSecond : 1;
+    const count = given.kind === "float" ? given.value : asInteger(cx, given, "a delay");
+    if (typeof count === "object") {
+      const whole = chooseNumber(
+        cx,
+        cx.less(count, 0n),
+        () => 0n,
+        () => count,
+      );
+      cx.failIf(cx.less(LONGEST_DELAY, whole), "OverflowError");
+      cx.emit({ op: "delay", cyclesPerUnit }, [cx.arithmetic("and", whole, LONGEST_DELAY)]);
+      return NONE;
+    }
+    const cycles = Math.round(Number(count) * cyclesPerUnit);
+    if (!(cycles >= 0 && cycles <= LONGEST_DELAY))
+      cx.refuse(`a delay must be from 0 to ${LONGEST_DELAY} cycles, not ${cycles}`, "call it in a loop for longer");
+    cx.emit({ op: "delay", cyclesPerUnit: 1 }, [BigInt(cycles)]);
+    return NONE;
+  });
+}
+
+function config(cx: Context, _: readonly Entry[], keywords: Arguments["keywords"]): Entry {
+  cx.open();
+  for (const [name, entry] of keywords) {
+    const number = entry.kind === "str" ? undefined : asKnownInteger(cx, entry, `the setting ${name}`);
+    const value: ConfigValue =
+      entry.kind === "str" ? entry.value : typeName(entry) === "bool" ? number === 1n : Number(number);
+    if (name in cx.config && cx.config[name] !== value)
+      cx.refuse(
+        `${name} has been set otherwise already`,
+        "the word is written when the chip is flashed, so set it once",
+      );
+    cx.config[name] = value;
+  }
+  try {
+    configWord(cx.board, cx.config);
+  } catch (error) {
+    if (!(error instanceof PicpyError)) throw error;
+    cx.refuse(error.message, error.hint);
+  }
+  return NONE;
+}
+
+function fbin(cx: Context, [entry]: readonly Entry[]): Entry {
+  const digits = constantText(cx, entry, "the argument of fbin()").replace(/[\s_]/g, "");
+  return /^[01]+$/.test(digits)
+    ? int(BigInt(`0b${digits}`))
+    : cx.refuse("fbin() takes only the digits 0 and 1, and spaces", "as in fbin('0101 0101')");
+}
+
+export function eepromDefault(cx: Context, [, at, data]: readonly Entry[]): Entry {
+  cx.open();
+  const start = asKnownInteger(cx, at, "the address");
+  const items = data.kind === "int" ? [data] : allItems(cx, data);
+  for (const [index, item] of items.entries()) {
+    const [cell, byte] = [Number(start) + index, asKnownInteger(cx, item, "each byte")];
+    if (cell < 0 || cell >= cx.chip.eepromBytes)
+      cx.refuse(`the EEPROM has no cell ${cell}`, `its cells are 0 to ${cx.chip.eepromBytes - 1}`);
+    if (byte < 0n || byte > 255n) cx.refuse(`${byte} does not fit in a byte`);
+    if ((cx.eepromDefaults.get(cell) ?? Number(byte)) !== Number(byte))
+      cx.refuse(`cell ${cell} has another default already`);
+    cx.eepromDefaults.set(cell, Number(byte));
+  }
+  return NONE;
+}
+
+function setInterrupts(cx: Context, level: bigint): Entry {
+  writeRegisterBit(cx, registerNamed(cx, "INTCON"), int(BigInt(cx.chip.bits.get("GIE") ?? 0)), int(level));
+  return NONE;
+}
+
+/** Gives what `restoreInterrupts` needs. */
+export function holdInterrupts(cx: Context, manager: Group): Entry {
+  if (manager.detail === "if needed" && !cx.lessons.hasHandler) return int(0n);
+  const before = readRegister(cx, registerNamed(cx, "INTCON"));
+  setInterrupts(cx, 0n);
+  return before;
+}
+
+export function restoreInterrupts(cx: Context, before: Entry): void {
+  const mask = 1n << BigInt(cx.chip.bits.get("GIE") ?? 0);
+  cx.choose(
+    cx.arithmetic("and", asInteger(cx, before, "INTCON"), mask),
+    () => setInterrupts(cx, 1n),
+    () => NONE,
+  );
+}
+
+const instruction = (op: "sleep" | "unlock") => action(0, 0, (cx) => cx.emit({ op }, []));
+
+export const CHIP_FUNCTIONS: Readonly<Record<string, Builtin>> = {
+  // Pyastra's further arguments, a count of instructions and a list of variables, are worked out from the text.
+  asm: builtin(1, 3, (cx, [given, count]) => {
+    const text = constantText(cx, given, "the argument of asm()");
+    emitAssembly(cx, cx.dialect === "pyastra" && !count ? withBanksSelected(cx, text) : text);
+    return NONE;
+  }),
+  config: { ...builtin(0, 0, config), keywords: "any" },
+  critical: builtin(0, 0, () => group("critical", [])),
+  delay_cycles: delay(),
+  delay_us: delay(1e6),
+  fbin: builtin(1, 1, fbin),
+  halt: builtin(0, 0, (cx) => cx.stop()),
+  interrupt: builtin(1, 1, (cx, [entry]) => declareHandler(cx, entry)),
+  sleep: instruction("sleep"),
+};
+
+const registerOf = (cx: Context, name: Entry) =>
+  cx.chip.registers.get(constantText(cx, name, "the name of a register")) ??
+  cx.refuse(`the ${cx.chip.name} has no such register`);
+
+/** For the runtime library alone. */
+export const CHIP_INTRINSICS: Readonly<Record<string, Builtin>> = {
+  uninterrupted: builtin(0, 0, () => group("critical", [], "if needed")),
+  start_write: instruction("unlock"),
+  add_handler: action(1, 1, (cx, [entry]) => addHandler(cx, entry)),
+  read_register: builtin(1, 1, (cx, [name]) => readRegister(cx, registerOf(cx, name))),
+  write_register: action(2, 2, (cx, [name, value]) => writeRegister(cx, registerOf(cx, name), computed(value))),
+  write_bit: action(3, 3, (cx, [name, bit, level]) => writeRegisterBit(cx, registerOf(cx, name), bit, level)),
+};

@@ -1,0 +1,69 @@
+// The interrupt handler. It is walked last, when everything that the main program stores is known.
+
+import { orderBlocks } from "../../ir/graph.ts";
+import { Routine } from "../../ir/ir.ts";
+import type { Code } from "../../stackcode/operations.ts";
+import type { Context } from "../state/context.ts";
+import { aType, type Cell, type Entry, holds, isKnown, type ModuleObject, UNBOUND } from "../state/entries.ts";
+import { shapeKey } from "../state/shapes.ts";
+import { renewDigits } from "../text/digits.ts";
+import { keepInRam } from "./outsiders.ts";
+
+const USER = "the interrupt handler";
+
+/** Has the interrupt handler call something that is known. */
+export function addHandler(cx: Context, entry: Entry): void {
+  cx.open();
+  if (!isKnown(entry)) cx.refuse("what an interrupt calls must be known at compile time");
+  cx.lessons.mustRestart ||= !cx.lessons.hasHandler;
+  cx.lessons.hasHandler = true;
+  if (!cx.handlers.some((other) => shapeKey(other) === shapeKey(entry))) cx.handlers.push(entry);
+}
+
+export function declareHandler(cx: Context, entry: Entry): Entry {
+  if (entry.kind !== "function") cx.refuseType(`@interrupt takes a function, not ${aType(entry)}`);
+  if (entry.code.parameters.length > 0)
+    cx.refuse("an interrupt handler takes no arguments", "use globals to talk to the main program");
+  if (cx.ownHandler && cx.ownHandler !== entry.code) {
+    cx.refuse(
+      `the chip has one interrupt handler, and ${cx.ownHandler.name}() is it`,
+      "test each source's flag in that one",
+    );
+  }
+  addHandler(cx, entry);
+  cx.ownHandler = entry.code;
+  return entry;
+}
+
+/** It may run at any moment, so it knows a global only if that is given one value, once, and never changed. */
+function globalInHandler(cx: Context, cell: Cell): Entry {
+  const stored = cx.lessons.keptInRam.get(cell.key)?.shape ?? cell.stored ?? UNBOUND;
+  return isKnown(stored) ? stored : keepInRam(cx, cell, stored, USER);
+}
+
+export function walkHandler(cx: Context, main: ModuleObject, code: Code): Routine {
+  const routine = new Routine("interrupt", cx.ownHandler?.origin ?? code.origin);
+  // What it calls is compiled again, so that it never shares a frame or a buffer with the code that it interrupts.
+  cx.subroutines.clear();
+  renewDigits(cx);
+  const inherit = (cell: Cell) => globalInHandler(cx, cell);
+  const fresh = { state: new Map(), epoch: {}, born: new Map(), counts: new Map(), origin: routine.origin };
+  Object.assign(cx, { ...fresh, block: routine.blocks[0], inherit });
+  cx.frames.push(cx.newFrame(code, main, { path: "interrupt" }));
+  cx.untilDeadEnd(() => {
+    for (const handler of cx.handlers) cx.invoke(handler);
+    for (const [cell, shape] of cx.state) {
+      const isOwn = cell.owner !== undefined && cx.born.has(cell.owner);
+      if (!cell.stored || isOwn) continue;
+      if (holds(shape, (part) => "object" in part && cx.born.has(part.object)))
+        cx.refuse(
+          `'${cell.name}' is given an object that the interrupt handler makes`,
+          "make it once, in the main program",
+        );
+      keepInRam(cx, cell, cell.stored, USER);
+    }
+    cx.open().exit = { op: "return", args: [], seen: [], origin: cx.origin };
+  });
+  orderBlocks(routine);
+  return routine;
+}

@@ -1,0 +1,121 @@
+// Variables that something besides the main program's own code uses: inline assembly and the interrupt handler.
+
+import { InlineAssembly } from "../../inline-assembly.ts";
+import type { Memory, Variable } from "../../ir/ir.ts";
+import { type Range, signedRange, unsignedRange } from "../../ir/range.ts";
+import type { Name } from "../../stackcode/operations.ts";
+import { declaredBy } from "../names/declared.ts";
+import { memoryOf, moveToRam, sizeOf } from "../sequences/lists.ts";
+import { type Context, globalCell } from "../state/context.ts";
+import {
+  aType,
+  type Cell,
+  type Declared,
+  type Entry,
+  int,
+  isKnown,
+  type ListObject,
+  optionsOf,
+} from "../state/entries.ts";
+import { variableOf } from "../state/flow.ts";
+import { FORGET, generalise, HELD, join, NUMBER_PATH } from "../state/shapes.ts";
+
+const UNDECLARED_BYTES = 4;
+
+function rangeOfType(cx: Context, declared: Declared | undefined): Range {
+  if (cx.dialect === "pyastra" || declared?.kind === "bool") return unsignedRange(1);
+  if (declared?.kind !== "int") return signedRange(UNDECLARED_BYTES);
+  return (declared.signed ? signedRange : unsignedRange)(declared.bits / 8);
+}
+
+/** Learns that the variable is in RAM at all times, with one shape for all that is stored in it. */
+export function keepInRam(cx: Context, cell: Cell, shape: Entry, user: string): Entry {
+  const { lessons } = cx;
+  const earlier = lessons.keptInRam.get(cell.key);
+  const general = generalise(shape, FORGET.strings);
+  const kept = earlier ? join(earlier.shape, general) : general;
+  // What has several parts could be seen with only some of them stored.
+  if (!optionsOf(kept).every((option) => isKnown(option) || ["int", "text", "real", "char"].includes(option.kind))) {
+    cx.refuse(
+      `'${cell.name}' is shared with ${user}, so it cannot hold ${aType(shape)} that changes`,
+      "keep each number in a variable of its own, or use a list that is made once",
+    );
+  }
+  if (kept !== earlier?.shape) lessons.mustRestart = true;
+  lessons.keptInRam.set(cell.key, { ...earlier, shape: kept, user });
+  return kept;
+}
+
+/** Stores to a variable that is kept in RAM. */
+export function storeKept(
+  cx: Context,
+  cell: Cell,
+  entry: Entry,
+  { user, range }: { user: string; range?: Range },
+): void {
+  const shape = keepInRam(cx, cell, cx.leaves.shapeOf(entry), user);
+  if (range && entry.kind === "int") {
+    exposedVariable(cell, range);
+    cx.failOutside(entry.value, range.lo, range.hi + 1n, "overflow");
+  }
+  cx.storeLeaves(cell, entry, shape);
+  cx.state.set(cell, shape);
+  if (cell.observed) cell.observed = shape;
+}
+
+function exposedVariable(cell: Cell, range: Range): Variable {
+  const variable = Object.assign(variableOf(cell, NUMBER_PATH), { isLocal: false, outside: "written" as const });
+  Object.assign(variable.content, { range, isOpen: true });
+  return variable;
+}
+
+function exposedMemory(cx: Context, list: ListObject): Memory {
+  const memory = memoryOf(list, moveToRam(cx, list, [int(HELD)]), NUMBER_PATH);
+  const range = list.type === "list" ? rangeOfType(cx, cx.lessons.itemTypes.get(list.key)?.type) : unsignedRange(1);
+  Object.assign(memory.content, { range, isOpen: true });
+  return Object.assign(memory, { isReadOutside: true, isVolatile: true });
+}
+
+/** What `_name` stands for: a local or a global that has a value or a declared type. */
+function expose(cx: Context, id: string): Variable | Memory | undefined {
+  const { code, module, locals } = cx.frame;
+  const isLocal = code !== module.code && (locals.has(id) || code.annotations.has(id)) && cx.dialect !== "pyastra";
+  const name: Name = { id, scope: isLocal ? "local" : "global" };
+  const cell = isLocal ? cx.cellOf(name) : globalCell(module, id);
+  const annotation = (isLocal ? code : module.code)?.annotations.get(id);
+  const shape = cx.shapeIn(cx.state, cell);
+  if (shape.kind === "list" && sizeOf(cx, shape.object) !== 0n) return exposedMemory(cx, shape.object);
+  if (shape.kind === "unbound" && !annotation && cx.dialect !== "pyastra") return undefined;
+  const isUnset = shape.kind === "unbound" || shape.kind === "choice";
+  const kept = keepInRam(cx, cell, isUnset ? int(HELD) : shape, "asm()");
+  if (kept.kind !== "int")
+    cx.refuse(`asm() cannot use '${id}', which holds ${aType(kept)}`, "give it numbers and lists of numbers");
+  const range = rangeOfType(cx, declaredBy(cx, annotation, module));
+  const lesson = cx.lessons.keptInRam.get(cell.key);
+  if (lesson && !lesson.range) {
+    lesson.range = range;
+    cx.lessons.mustRestart = true;
+  }
+  cx.state.set(cell, kept);
+  return exposedVariable(cell, range);
+}
+
+export function emitAssembly(cx: Context, text: string): void {
+  cx.open();
+  const mentioned = new Set(text.replace(/;.*/g, "").match(/(?<![\w'"])_\w+/g));
+  const isLabel = (name: string) => new RegExp(`^\\s*${name}:|^${name}\\b`, "m").test(text);
+  const symbols = new Map<string, Variable | Memory>();
+  for (const name of mentioned) {
+    const place = isLabel(name) ? undefined : expose(cx, name.slice(1));
+    if (place) symbols.set(name, place);
+  }
+  const code = new InlineAssembly(
+    text,
+    [...symbols.keys()],
+    cx.chip,
+    cx.dialect === "pyastra" ? "hex" : "dec",
+    cx.origin,
+  );
+  cx.emit({ op: "assembly", code, symbols }, []);
+  cx.barrier();
+}

@@ -1,0 +1,142 @@
+// Calls of Python functions: at compile time if possible, else as a subroutine, else in line.
+
+import { PicpyError } from "../../../diagnostics/errors.ts";
+import type { Code } from "../../stackcode/operations.ts";
+import { declaredBy } from "../names/declared.ts";
+import { createInstance } from "../state/births.ts";
+import type { Context, Frame, Subroutine } from "../state/context.ts";
+import {
+  type Arguments,
+  computed,
+  type Entry,
+  type FunctionEntry,
+  type Instance,
+  isKnown,
+  NO_VARIABLES,
+  NONE,
+  reference,
+} from "../state/entries.ts";
+import { FORGET, generalise, identity, shapeKey } from "../state/shapes.ts";
+import { bindArguments } from "./arguments.ts";
+import { callSubroutine, subroutineFor } from "./subroutines.ts";
+import { createGenerator } from "./suspension.ts";
+
+/** Calls may nest this deep, which is more than the chip's RAM and flash allow in practice. */
+const DEEPEST_CALL = 120;
+/** A function that needs code may call itself this deep, with arguments that are known to differ. */
+const DEEPEST_RECURSION = 8;
+
+/** A function with everything that it is given: its parameters, then the variables of the scopes around it. */
+export interface Call {
+  readonly callee: FunctionEntry;
+  readonly args: readonly Entry[];
+}
+
+/** Makes the object for the variables that a call shares with the functions inside it, if it has any. */
+function sharedVariables(
+  cx: Context,
+  { code }: FunctionEntry,
+  args: readonly Entry[],
+  path: string,
+): [Instance | undefined, readonly Entry[]] {
+  return code.captured.size === 0
+    ? [undefined, args]
+    : createInstance(cx, { role: "variables", name: code.name }, args, `${path} ${identity(code)}`);
+}
+
+export const instancesOf = (cx: Context, entries: readonly Entry[]) =>
+  entries.map((entry) =>
+    entry.kind === "object" && entry.object.role !== "object"
+      ? entry.object
+      : cx.refuse("this function cannot be called here"),
+  );
+
+/** A frame whose parameters have their values. */
+export function enterCall(cx: Context, { callee, args: given }: Call, path = cx.here): Frame {
+  const { code, module } = callee;
+  if (cx.frames.length > DEEPEST_CALL) cx.refuse(`calls nest more than ${DEEPEST_CALL} deep`, "use a loop");
+  const [variables, args] = sharedVariables(cx, callee, given, path);
+  const outer = instancesOf(cx, args.slice(code.parameters.length));
+  const signature = cx.isTrial || module.library ? undefined : signatureOf(cx, args);
+  const frame = cx.newFrame(code, module, { variables, outer, path, signature });
+  for (const [index, { name }] of code.parameters.entries()) {
+    const cell = cx.cellOf({ id: name, scope: "local" }, frame);
+    if (cell.owner) cell.declared = declaredBy(cx, code.annotations.get(name), module);
+    cx.store(cell, computed(args[index]));
+  }
+  return frame;
+}
+
+/** Walks the frame in the current routine, and joins the paths that return. */
+export function runFrame(cx: Context, frame: Frame): Entry {
+  const returns = cx.walk(frame);
+  for (const { state } of returns) for (const cell of frame.locals.values()) state.delete(cell);
+  return cx.merge(returns)[0];
+}
+
+export const runInLine = (cx: Context, call: Call, path?: string): Entry =>
+  cx.rejoining(() => runFrame(cx, enterCall(cx, call, path)));
+
+const signatureOf = (cx: Context, args: readonly Entry[], level: number = FORGET.nothing) =>
+  args.map((arg) => shapeKey(generalise(cx.leaves.shapeOf(arg), level))).join();
+
+function refuseRecursion(cx: Context, { callee: { code }, args }: Call): void {
+  const active = cx.frames.filter((frame) => frame.code === code);
+  const signature = signatureOf(cx, args);
+  if (active.length < DEEPEST_RECURSION && !active.some((frame) => frame.signature === signature)) return;
+  const start = cx.frames.findLastIndex((frame) => frame.code === code);
+  const names = cx.frames.slice(start).flatMap((frame) => (frame.module.library ? [] : frame.code.name));
+  cx.refuse(
+    `recursion is not supported: ${[...names, code.name].join(" -> ")}`,
+    "the chip has no stack for variables, so use a loop, or make the call the whole of a return statement",
+  );
+}
+
+function callBound(cx: Context, call: Call): Entry {
+  const { callee, args } = call;
+  const { code, module } = callee;
+  if (code.isGenerator) return createGenerator(cx, enterCall(cx, call));
+  if (cx.isTrial || (module.library === "inlined" && !callee.isSubroutine)) return runInLine(cx, call);
+  let result = NONE;
+  const tryNow = () => {
+    result = runInLine(cx, call);
+  };
+  const mayFold = module.name !== "picpy:output" && args.every(isKnown);
+  if (mayFold && cx.attempt(code, tryNow)) return result;
+  if (!module.library) refuseRecursion(cx, call);
+  const key = `${identity(code)}(${signatureOf(cx, args, FORGET.types)})`;
+  // An object's first values stay known if it is given them in line.
+  if (code.name === "__init__" || cx.lessons.inlined.has(key)) return runInLine(cx, call);
+  let subroutine: Subroutine;
+  try {
+    subroutine = subroutineFor(cx, call, (inner) => runInLine(cx, inner, `${cx.frames[0].path} ${key}`));
+  } catch (error) {
+    const isFinal = cx.lessons.mustRestart || cx.isExhausted || module.library === "trusted";
+    if (!(error instanceof PicpyError) || isFinal) throw error;
+    // In line, where it knows its arguments, it may yet compile. If not, the refusal comes again.
+    cx.lessons.inlined.add(key);
+    return runInLine(cx, call);
+  }
+  return callSubroutine(cx, subroutine, args);
+}
+
+export function callFunction(cx: Context, callee: FunctionEntry, given: Arguments): Entry {
+  const { code, module, items } = callee;
+  const parameters = bindArguments(cx, callee, given);
+  const withScopes = (known: readonly Entry[], [next, ...rest]: readonly Entry[]): Entry =>
+    next
+      ? cx.dispatch(next, (scope) => withScopes([...known, scope], rest))
+      : callBound(cx, { callee, args: [...parameters, ...known] });
+  const call = () => withScopes([], items.slice(items.length - code.reach));
+  // What the user's own code prints goes to the UART, even while text is being built.
+  return module.library ? call() : cx.within({ sink: undefined }, call);
+}
+
+/** A function, made in the current frame. */
+export function createFunction(cx: Context, code: Code, defaults: readonly Entry[]): Entry {
+  const { module, variables, outer } = cx.frame;
+  // One that reaches the variables of a call is told apart by those.
+  cx.remade.set(code, cx.remade.has(code) && code.reach === 0 && cx.frame.code.kind === "function");
+  const scopes = [variables ?? NO_VARIABLES, ...outer].slice(0, code.reach).map(reference);
+  return { kind: "function", code, module, items: [...defaults, ...scopes] };
+}

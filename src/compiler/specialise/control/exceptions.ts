@@ -1,0 +1,161 @@
+// An exception is a record. Raising one is a jump to the handler, or a flagged return, or the end of the program.
+
+import { FAULTS, type Fault } from "../../../wire/faults.ts";
+import { ANYTHING, classOfFault, isException, isSubclass, OBJECT } from "../objects/built-in-classes.ts";
+import { DEAD_END } from "../state/builder.ts";
+import { type Context, waitingAt } from "../state/context.ts";
+import {
+  aType,
+  classOf,
+  type Entry,
+  fieldsOf,
+  type Group,
+  group,
+  hasRole,
+  type Instance,
+  isGroup,
+  itemsOf,
+  knownInt,
+  NONE,
+  optionsOf,
+  type Raising,
+  record,
+  str,
+  typeName,
+  withItems,
+} from "../state/entries.ts";
+import type { Edge } from "../state/flow.ts";
+import { sendMessage } from "../text/printing.ts";
+import { concatenate, format } from "../text/text.ts";
+import { isOriginBorrowed, isStopped, stoppings } from "./catching.ts";
+
+const RAISING = "#raising";
+/** CPython's message for these holds something that is not kept. */
+const VAGUE: readonly Fault[] = [
+  "notInteger",
+  "unboundLocal",
+  "unboundGlobal",
+  "surrogate",
+  "bitIndex",
+  "unpacking",
+  "notCharacter",
+];
+
+export const createException = (of: Instance, args: Entry, fields: Readonly<Record<string, Entry>> = {}) =>
+  record(of, { [RAISING]: NONE, ...fields, args });
+
+const originNow = (cx: Context) => (isOriginBorrowed(cx) ? undefined : cx.origin);
+
+export function failWith(cx: Context, fault: Fault, message?: string, isVague = VAGUE.includes(fault)): never {
+  const raising: Raising = { kind: "raising", origin: originNow(cx), fault, message, isVague };
+  return throwRecord(cx, record(classOfFault(fault), { [RAISING]: raising, args: NONE }));
+}
+
+/** The exception's `args`. One known message is kept with the place that raised it, where it costs nothing. */
+export function argumentsOf(cx: Context, exception: Group): Entry {
+  const { [RAISING]: raisings, args } = fieldsOf(exception);
+  const kept = (raising: Entry) => {
+    if (raising.kind !== "raising") return group("tuple", []);
+    const message = raising.message ?? (raising.fault && FAULTS[raising.fault].message);
+    if (raising.isVague)
+      cx.refuse(`the text of this ${typeName(exception)} would not be CPython's`, "print a message of your own");
+    return group("tuple", message === undefined || (raising.fault && !message) ? [] : [str(message)]);
+  };
+  return cx.dispatch(args, (option) => (option.kind === "none" ? cx.dispatch(raisings, kept) : option));
+}
+
+/** The exception with the place that raises it, unless it has been raised before. */
+function placed(cx: Context, exception: Group): Group {
+  const fields = fieldsOf(exception);
+  const [raisings, origin] = [fields[RAISING], originNow(cx)];
+  if (raisings.kind === "none") {
+    const [first, ...rest] = itemsOf(fields.args);
+    const isKept = isGroup(fields.args, "tuple") && rest.length === 0 && (!first || first.kind === "str");
+    const raising: Raising = {
+      kind: "raising",
+      origin,
+      message: isKept && first?.kind === "str" ? first.value : undefined,
+    };
+    return withItems(
+      exception,
+      Object.values({ ...fields, [RAISING]: raising, args: isKept ? NONE : fields.args }),
+    ) as Group;
+  }
+  if (!origin || optionsOf(raisings).every(hasOrigin)) return exception;
+  const here = (raising: Entry): Entry => (hasOrigin(raising) ? raising : { ...raising, kind: "raising", origin });
+  return withItems(exception, Object.values({ ...fields, [RAISING]: cx.dispatch(raisings, here) })) as Group;
+}
+
+const hasOrigin = (raising: Entry) => raising.kind === "raising" && raising.origin !== undefined;
+
+export function raiseEntry(cx: Context, given: Entry): never {
+  cx.dispatch(given, (entry) => {
+    const exception = hasRole(entry, "class") && isException(entry.object) ? cx.invoke(entry) : entry;
+    if (!isGroup(exception, "record") || !isException(exception.of))
+      return cx.refuseType(`${aType(entry)} cannot be raised`, "raise an exception, as in raise ValueError('why')");
+    return throwRecord(cx, placed(cx, exception));
+  });
+  throw DEAD_END;
+}
+
+function throwRecord(cx: Context, exception: Group): never {
+  const { of = OBJECT } = exception;
+  const { unit, frames } = cx;
+  const needsCaller = unit !== undefined && !optionsOf(fieldsOf(exception)[RAISING]).every(hasOrigin);
+  if (!needsCaller && !isStopped(cx, of)) return endProgram(cx, exception);
+  const [first] = stoppings(cx, of);
+  if (first && !first.handler) return cx.fail("RuntimeError", "generator raised StopIteration");
+  const edge = { ...cx.leave([exception]), state: new Map(cx.state) };
+  for (const { locals } of frames.slice(first ? first.depth + 1 : unit?.base))
+    for (const cell of locals.values()) edge.state.delete(cell);
+  cx.barrier();
+  const frame = frames[first?.depth ?? 0];
+  (first?.handler ? waitingAt(frame, first.handler.label.at) : unit?.raises)?.push(edge);
+  const remove = (edges: Edge[]) => edges.includes(edge) && edges.splice(edges.indexOf(edge), 1);
+  cx.onUndo(() => remove(first?.handler ? (frame.pending.get(first.handler.label.at) ?? []) : (unit?.raises ?? [])));
+  throw DEAD_END;
+}
+
+/** Acts on each place that the exception may come from, with its fault and the message that is still to be sent. */
+export function describeEach(
+  cx: Context,
+  exception: Group,
+  act: (raising: Raising, fault: Fault, text?: Entry) => Entry,
+): Entry {
+  const { of = OBJECT } = exception;
+  const fields = fieldsOf(exception);
+  return cx.dispatch(fields[RAISING], (option) => {
+    const raising: Raising = option.kind === "raising" ? option : { kind: "raising" };
+    if (raising.fault) return act(raising, raising.fault);
+    const text = format(cx, withItems(exception, Object.values({ ...fields, [RAISING]: raising })), "");
+    if (!of.body && of.name in FAULTS) return act(raising, of.name as Fault, text);
+    const isEmpty = text.kind === "str" && text.value === "";
+    return act(raising, "custom", concatenate(cx, [str(isEmpty ? of.name : `${of.name}: `), text]));
+  });
+}
+
+function endProgram(cx: Context, exception: Group): never {
+  cx.open();
+  cx.within({ sink: undefined, origin: cx.origin }, () =>
+    describeEach(cx, exception, ({ origin, message }, fault, text) => {
+      const code = fault === "SystemExit" ? itemsOf(argumentsOf(cx, exception))[0] : undefined;
+      if (fault === "SystemExit" && (!code || code.kind === "none" || knownInt(code) === 0n)) cx.stop();
+      if (text) sendMessage(cx, text);
+      cx.origin = origin ?? cx.origin;
+      const known = text?.kind === "str" ? text.value : fault === "custom" ? typeName(exception) : message;
+      return cx.stop(fault, known || undefined);
+    }),
+  );
+  throw DEAD_END;
+}
+
+/** Gives the path on which the exception is of one of the classes, and that on which it is not. */
+export function sortCaught(cx: Context, exception: Entry, types: Entry): (Edge | undefined)[] {
+  const named = (isGroup(types, "tuple") ? types.items : [types]).map((type) =>
+    hasRole(type, "class") && (isException(type.object) || type.object === ANYTHING)
+      ? type.object
+      : cx.refuse(`except takes classes of exceptions that are known at compile time, not ${aType(type)}`),
+  );
+  const isCaught = (option: Entry) => named.some((type) => isSubclass(classOf(option) ?? OBJECT, type));
+  return cx.sort(exception, isCaught);
+}

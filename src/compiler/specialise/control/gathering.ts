@@ -1,0 +1,64 @@
+// List comprehensions. Each pass gets code of its own, unless the passes are not known or a loop is smaller.
+
+import { appendToList, createList, reserve, shortenList } from "../sequences/lists.ts";
+import { nextKey } from "../state/births.ts";
+import type { Context } from "../state/context.ts";
+import { type Entry, type Group, group, int, isGroup, isKnown, isNumber, NONE, optionsOf } from "../state/entries.ts";
+
+/** A comprehension of numbers that takes more instructions than this becomes a loop. */
+const MOST_UNROLLED = 24;
+/** One with several levels or a condition is unrolled up to this many items, since a loop would hide its length. */
+const MOST_UNCOUNTED = 40;
+
+export function startGathering(cx: Context): Entry {
+  const key = nextKey(cx, "comprehension");
+  return cx.lessons.gathered.has(key)
+    ? group("filling", [createList(cx, "list", [], key), NONE])
+    : group("gathering", [], key);
+}
+
+export function refuseGathering(cx: Context, gathering: Entry): never {
+  const [first] = optionsOf(gathering);
+  if (first.kind === "group" && first.detail && !cx.isTrial) cx.lessons.learn(cx.lessons.gathered, first.detail);
+  return cx.refuse("the length of this comprehension must be known at compile time", "append to a list in a loop");
+}
+
+export function gatherItem(cx: Context, gathering: Entry, item: Entry): Entry {
+  if (isGroup(gathering, "filling") && gathering.items[0].kind === "list") {
+    appendToList(cx, gathering.items[0].object, cx.keep(item), gathering.items[1].kind === "int");
+    return gathering;
+  }
+  if (!isGroup(gathering, "gathering")) return refuseGathering(cx, gathering);
+  if (gathering.items.length >= cx.chip.flashWords)
+    cx.refuse("this comprehension has more items than the chip has words of flash");
+  const { items, isKnown: wasKnown } = gathering;
+  const kept = cx.keep(item);
+  return { ...gathering, items: [...items, kept], isKnown: wasKnown && isKnown(kept) };
+}
+
+export function finishGathering(cx: Context, gathering: Entry): Entry {
+  if (isGroup(gathering, "gathering")) return createList(cx, "list", gathering.items);
+  if (!isGroup(gathering, "filling")) return refuseGathering(cx, gathering);
+  const [list, length] = gathering.items;
+  if (list.kind === "list" && length.kind === "int") shortenList(cx, list.object, length.value);
+  return list;
+}
+
+/** The comprehension is a loop that makes this many items. */
+export function countGathering(cx: Context, { items: [list] }: Group, length: number): Entry {
+  if (list.kind === "list") reserve(cx, list.object, length);
+  return group("filling", [list, int(BigInt(length))]);
+}
+
+/** After a comprehension has been unrolled, learns whether a loop would be smaller. Only a counted one keeps its length. */
+export function weighUnrolling(
+  cx: Context,
+  gathering: Entry | undefined,
+  instructions: number,
+  isCounted: boolean,
+): void {
+  if (!gathering || !isGroup(gathering, "gathering") || !gathering.detail) return;
+  const { items, detail } = gathering;
+  const isLong = items.length > (isCounted ? 2 : MOST_UNCOUNTED) && instructions > MOST_UNROLLED;
+  if (isLong && items.every((item) => isNumber(item) && !isKnown(item))) cx.lessons.learn(cx.lessons.gathered, detail);
+}

@@ -1,0 +1,96 @@
+// A generator is a state machine. Each step walks its code from every place where it may have stopped.
+
+import type { Label } from "../../stackcode/operations.ts";
+import { classNamed } from "../objects/built-in-classes.ts";
+import { loadFresh } from "../state/births.ts";
+import { DEAD_END } from "../state/builder.ts";
+import { type Context, fieldOf, waitingAt } from "../state/context.ts";
+import {
+  bool,
+  computed,
+  type Entry,
+  group,
+  hasRole,
+  type Instance,
+  isGroup,
+  itemsOf,
+  NO_VARIABLES,
+  NONE,
+  reference,
+} from "../state/entries.ts";
+import { instancesOf, runFrame } from "./calls.ts";
+import { stoppings } from "./catching.ts";
+import { liveCells, stateOf, suspend } from "./suspension.ts";
+
+const FINISHED = group("finished", [NONE]);
+/** Runs the generator in line up to its next `yield`, and gives a `yielded` or a `finished`. */
+export function stepInLine(cx: Context, generator: Instance, sent: Entry, isThrown: boolean): Entry {
+  const { code, module } = generator.body ?? cx.frame;
+  const [variables, ...outer] = instancesOf(cx, itemsOf(loadFresh(cx, fieldOf(generator, "#scopes"))));
+  const frame = cx.newFrame(code, module, { variables, outer, resuming: { generator, sent, isThrown } });
+  if (cx.frames.some(({ resuming }) => resuming?.generator.body?.code === code && cx.frames.length > DEEPEST_NESTING))
+    cx.refuse(`recursion is not supported: ${code.name} -> ${code.name}`, "use a loop");
+  const state = loadFresh(cx, stateOf(generator));
+  const goOn = (option: Entry): Entry => {
+    const at = isGroup(option, "suspended") ? Number(option.detail) : code.operations.length;
+    const hasYielded = code.operations[at]?.op === "resumed";
+    // So it stays if an exception leaves it.
+    cx.store(stateOf(generator), FINISHED);
+    if (isThrown && !hasYielded) cx.raise(sent);
+    if (sent.kind !== "none" && at === 0) cx.fail("TypeError", "can't send non-None value to a just-started generator");
+    const cells = isGroup(option, "suspended") ? liveCells(cx, frame, at) : [];
+    for (const [index, cell] of cells.entries()) cx.store(cell, itemsOf(option)[index]);
+    waitingAt(frame, at).push(cx.leave(isGroup(option, "suspended") ? option.items.slice(cells.length) : [FINISHED]));
+    throw DEAD_END;
+  };
+  return cx.rejoining(() => {
+    cx.untilDeadEnd(() => cx.dispatch(state, goOn));
+    return runFrame(cx, frame);
+  });
+}
+
+/** Generators that pull from each other nest no deeper than this. */
+const DEEPEST_NESTING = 60;
+
+/** As `stepInLine`. A generator function's code is made once, and called. */
+export function step(cx: Context, generator: Instance, sent: Entry = NONE): Entry {
+  const isOnce = generator.body?.code.name === "genexpr" || generator.body?.module.library;
+  return isOnce
+    ? stepInLine(cx, generator, sent, false)
+    : cx.callRuntime("types/generator._resume", [reference(generator), sent]);
+}
+
+/** Gives what the generator's frame ends with at a `yield`. */
+export function yieldItem(cx: Context, item: Entry, resume: Label): Entry {
+  const { frame } = cx;
+  const generator = frame.resuming?.generator ?? NO_VARIABLES;
+  const isWatched = cx.shapeIn(cx.state, fieldOf(generator, "#is finished")).kind !== "unbound";
+  if (!isWatched && stoppings(cx, classNamed("GeneratorExit"), cx.frames.length - 1).length > 0) {
+    cx.refuse(
+      "a yield cannot be inside with, try/finally or a bare except: CPython runs those when it drops the generator",
+      "put the block around the loop that uses the generator, or name the exceptions",
+    );
+  }
+  suspend(cx, generator, frame, resume.at);
+  return group("yielded", [computed(item)]);
+}
+
+/** Gives what the generator's frame ends with at a `return`. */
+export function finishGenerator(cx: Context, generator: Instance, result: Entry): Entry {
+  if (result.kind !== "none") cx.store(fieldOf(generator, "#result"), result);
+  return group("finished", [result]);
+}
+
+export function resumed(cx: Context): Entry {
+  const { sent = NONE, isThrown } = cx.frame.resuming ?? {};
+  return isThrown ? cx.raise(sent) : sent;
+}
+
+export const resultOf = (cx: Context, source: Entry): Entry =>
+  cx.dispatch(source, (entry) =>
+    hasRole(entry, "generator") ? cx.orElse(loadFresh(cx, fieldOf(entry.object, "#result")), () => NONE) : NONE,
+  );
+
+/** The caller promises to run the generator to its end, so that it may yield inside any block. */
+export const promiseToFinish = (cx: Context, generator: Instance) =>
+  cx.store(fieldOf(generator, "#is finished"), bool(true));

@@ -1,0 +1,139 @@
+// Loops: run at compile time if they need no code, and otherwise walked until what is known at the top holds.
+
+import { PicpyError } from "../../../diagnostics/errors.ts";
+import { Block } from "../../ir/ir.ts";
+import type { LoopLayout } from "../../stackcode/operations.ts";
+import { CertainFault, NEEDS_CODE } from "../state/builder.ts";
+import type { Context } from "../state/context.ts";
+import { isGroup, NONE, optionsOf } from "../state/entries.ts";
+import type { State } from "../state/flow.ts";
+import { FORGET, generalise } from "../state/shapes.ts";
+import { passesLeft } from "./cursors.ts";
+import { countGathering, refuseGathering, weighUnrolling } from "./gathering.ts";
+
+/** Walks the current frame from one position up to another, then joins the paths that wait at `arrival`. */
+export type Stretch = (from: number, to: number, arrival: number) => void;
+
+/** Each walk of the body but the last makes some shape more general, and few steps are ever needed. */
+const MOST_WALKS = 24;
+/** Text that has changed its shape on this many walks grows without end. */
+const WALKS_OF_TEXT = 2;
+/** A loop of up to this many passes is unrolled if it needs to know its counter. */
+const MOST_UNROLLED_PASSES = 64;
+
+/** The counted loops around each refusal. */
+const loopsAround = new WeakMap<PicpyError, { key: string; passes: number }[]>();
+
+/** Learns to unroll the shortest loop around the refusal, which may answer it. */
+function tryUnrolling(cx: Context, refusal: PicpyError): void {
+  const [shortest] = (loopsAround.get(refusal) ?? []).toSorted((a, b) => a.passes - b.passes);
+  if (!shortest || cx.lessons.mustRestart || refusal instanceof CertainFault) return;
+  cx.lessons.unrolled.add(shortest.key);
+  cx.lessons.forgetStorage();
+}
+
+function parts({ test, body, end }: LoopLayout, stretch: Stretch) {
+  return { walkTest: () => stretch(test.at, body.at, body.at), walkBody: () => stretch(body.at, end.at, test.at) };
+}
+
+function unroll(cx: Context, loop: LoopLayout, stretch: Stretch): void {
+  const { walkTest, walkBody } = parts(loop, stretch);
+  while (cx.block) {
+    const exits = cx.frame.pending.get(loop.end.at)?.length;
+    walkTest();
+    if (cx.block && cx.frame.pending.get(loop.end.at)?.length !== exits)
+      refuseGathering(cx, cx.frame.stack.at(-1) ?? NONE);
+    walkBody();
+  }
+}
+
+function startingState(cx: Context, loop: LoopLayout): State {
+  const state = new Map(cx.state);
+  for (const name of loop.stored) {
+    if (name.scope === "register") continue;
+    const cell = cx.cellOf(name);
+    state.set(cell, generalise(cx.shapeIn(cx.state, cell), FORGET.numbers));
+  }
+  return state;
+}
+
+function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { key: string; passes: number }): void {
+  const { walkTest, walkBody } = parts(loop, stretch);
+  const { frame, origin, refusals: outer } = cx;
+  // A loop whose first test is known to pass is tested at the bottom, which also shows that its body runs.
+  const isTested = cx.attempt(undefined, walkTest);
+  if (!cx.block) return;
+  let state = startingState(cx, loop);
+  const entry = cx.leave(frame.stack);
+  const pending = [...frame.pending];
+  for (let walks = 0; walks < MOST_WALKS; walks++) {
+    const undo = cx.checkpoint();
+    const header = new Block(origin);
+    frame.pending = new Map(pending.map(([at, edges]) => [at, [...edges]]));
+    frame.stack = [...entry.stack];
+    cx.resume({ block: header, state: new Map(state), stack: [], epoch: {} });
+    cx.origin = origin;
+    if (loop.mode === "wait") cx.emit({ op: "wait" }, []);
+    const refusals: PicpyError[] = [];
+    cx.within({ refusals }, () => {
+      for (const walk of isTested ? [walkBody, walkTest] : [walkTest, walkBody]) walk();
+    });
+    const edges = cx.block ? [entry, cx.leave([])] : [entry];
+    const joined = cx.joinStates(
+      state,
+      edges.slice(1).map((edge) => edge.state),
+    );
+    const changed = [...joined].filter(
+      ([cell, shape]) => shape !== state.get(cell) && (shape !== cx.shapeIn(state, cell) || cell.owner),
+    );
+    const isEndless = changed.length > 0 && walks === MOST_WALKS - 1;
+    if (changed.length === 0 || isEndless) {
+      cx.origin = origin;
+      if (isEndless) refusals.unshift(growsWithoutEnd(cx));
+      for (const refusal of counted ? refusals : [])
+        loopsAround.set(refusal, [...(loopsAround.get(refusal) ?? []), counted ?? []].flat());
+      if (refusals.length > 0 && !outer) {
+        tryUnrolling(cx, refusals[0]);
+        throw refusals[0];
+      }
+      outer?.push(...refusals);
+      if (!isEndless) for (const edge of edges) cx.connect(edge, header, state);
+      return;
+    }
+    for (const [cell, shape] of walks >= WALKS_OF_TEXT ? changed : []) {
+      if (optionsOf(shape).some((option) => isGroup(option, "rope"))) cx.lessons.learn(cx.lessons.buffered, cell.key);
+    }
+    if (cx.lessons.mustRestart && walks > WALKS_OF_TEXT) throw growsWithoutEnd(cx);
+    state = joined;
+    undo();
+  }
+}
+
+const growsWithoutEnd = (cx: Context) =>
+  new PicpyError("source", "something in this loop grows on every pass, such as a tuple", {
+    place: cx.origin,
+    hint: "there is no heap, so append to a list",
+  });
+
+/** Gives each pass of a comprehension code of its own. */
+function unrollGathering(cx: Context, loop: LoopLayout, stretch: Stretch, isCounted: boolean): void {
+  const { emitted, frame } = cx;
+  unroll(cx, loop, stretch);
+  weighUnrolling(cx, frame.pending.get(loop.end.at)?.[0]?.stack.at(-1), cx.emitted - emitted, isCounted);
+}
+
+export function runLoop(cx: Context, loop: LoopLayout, stretch: Stretch): void {
+  if (loop.mode === "wait" && cx.isTrial) throw NEEDS_CODE;
+  const { frame, here: key } = cx;
+  const run = () => unroll(cx, loop, stretch);
+  const passes = cx.isTrial ? undefined : loop.cursor && passesLeft(cx, cx.cellOf(loop.cursor));
+  const gathering = loop.mode === "gather" || loop.mode === "map" ? frame.stack.at(-1) : undefined;
+  const isCounted = loop.mode === "map" && passes !== undefined;
+  const isShort = passes !== undefined && passes <= MOST_UNROLLED_PASSES && loop.mode !== "wait";
+  if (isCounted && gathering && isGroup(gathering, "filling"))
+    frame.stack[frame.stack.length - 1] = countGathering(cx, gathering, passes);
+  if (cx.isTrial || (isShort && cx.lessons.unrolled.has(key))) run();
+  else if (gathering && !isGroup(gathering, "filling")) unrollGathering(cx, loop, stretch, isCounted);
+  else if (loop.mode === "wait" || !cx.attempt(loop, run))
+    emitLoop(cx, loop, stretch, isShort ? { key, passes } : undefined);
+}

@@ -1,0 +1,181 @@
+// Functions as subroutines, each specialised on what is known of its arguments and of the globals that it reads.
+
+import { orderBlocks } from "../../ir/graph.ts";
+import { type Block, type Operand, Routine, UNDEFINED, Value } from "../../ir/ir.ts";
+import { DEAD_END } from "../state/builder.ts";
+import type { Context, Outcome, Subroutine, Unit } from "../state/context.ts";
+import { type Cell, type Entry, type FunctionEntry, holds, optionsOf } from "../state/entries.ts";
+import { FORGET, generalise, identity, join, shapeKey } from "../state/shapes.ts";
+import type { Call } from "./calls.ts";
+
+const parameterKey = ({ code }: FunctionEntry, index: number) => `${identity(code)}:${index}`;
+
+/** The runtime library takes what it is specialised on by keyword. */
+const isStatic = ({ code, module }: FunctionEntry, index: number) =>
+  module.library !== undefined && code.parameters[index]?.kind === "keyword";
+
+function parameterShape(cx: Context, callee: FunctionEntry, index: number, arg: Entry): Entry {
+  const shape = cx.leaves.shapeOf(arg);
+  if (isStatic(callee, index)) return shape;
+  return generalise(shape, cx.lessons.forgetting.get(parameterKey(callee, index)) ?? FORGET.numbers);
+}
+
+const globalShape = (cx: Context, cell: Cell, shape: Entry) =>
+  generalise(shape, cx.lessons.forgetting.get(cell.key) ?? FORGET.nothing);
+
+/** Whether a subroutine that was made for these shapes can take those. If forgetting more would let it, that is learnt. */
+function accepts(cx: Context, pairs: readonly { key?: string; made: Entry; given: Entry }[]): boolean {
+  const fits = (made: Entry, given: Entry) => join(made, given) === made;
+  const misfits = pairs.filter(({ made, given }) => !fits(made, given));
+  const levels = misfits.map(({ key, made, given }) =>
+    Object.values(FORGET).find(
+      (level) => key && shapeKey(generalise(made, level)) === shapeKey(generalise(given, level)),
+    ),
+  );
+  if (levels.includes(undefined)) return false;
+  for (const [i, { key = "" }] of misfits.entries()) {
+    const level = levels[i] ?? FORGET.nothing;
+    if (level <= (cx.lessons.forgetting.get(key) ?? FORGET.nothing)) continue;
+    cx.lessons.forgetting.set(key, level);
+    cx.lessons.mustRestart = true;
+  }
+  return misfits.length === 0;
+}
+
+const holdsHere = ({ assumptions }: Subroutine) => [...assumptions.values()].every((stillHolds) => stillHolds());
+
+function findSubroutine(cx: Context, { callee, args }: Call): Subroutine | undefined {
+  return cx.subroutines.get(callee.code)?.findLast((subroutine) => {
+    const parameters = subroutine.args.map((made, i) => ({
+      key: isStatic(callee, i) ? undefined : parameterKey(callee, i),
+      made,
+      given: cx.leaves.shapeOf(args[i]),
+    }));
+    // The fields of one object are not looked up for a call on another.
+    const isAlike = ({ made, given }: (typeof parameters)[number]) =>
+      !holds(made, (part) => "object" in part) || optionsOf(join(made, given)).length === optionsOf(made).length;
+    if (!parameters.every(isAlike) || !holdsHere(subroutine)) return false;
+    const reads = [...subroutine.reads].map(([cell, made]) => ({
+      key: cell.key,
+      made,
+      given: cx.shapeIn(cx.state, cell),
+    }));
+    return accepts(cx, [...parameters, ...reads]);
+  });
+}
+
+/** Ends one way through a subroutine: stores the globals that it changed, and gives the leaves of its result. */
+function finish(cx: Context, result: Entry, isFirstValue: (cell: Cell) => boolean): [Outcome, Block, Operand[]] {
+  const writes = new Map<Cell, Entry>();
+  for (const [cell, shape] of cx.state) {
+    if (cell.isLocal || (cell.owner && cx.born.has(cell.owner))) continue;
+    const held = isFirstValue(cell) ? shape : generalise(shape, FORGET.numbers);
+    cx.storeLeaves(cell, shape, held);
+    writes.set(cell, held);
+  }
+  const isBorn = (part: Entry) => "object" in part && cx.born.has(part.object);
+  // Each call must then give one of its own.
+  if (cx.born.size > 0 && [result, ...writes.values(), ...cx.storedInLists].some((entry) => holds(entry, isBorn)))
+    cx.refuse("an object outlives its subroutine");
+  const shape = cx.leaves.shapeOf(result);
+  return [{ result: shape, writes }, cx.open(), [...cx.leaves.of(result, shape).values()]];
+}
+
+/** A subroutine that may raise an exception gives a flag first, then its result, then the exception. */
+function connectEnds(cx: Context, routine: Routine, ends: readonly [Outcome, Block, Operand[]][]): void {
+  for (const [which, [, block]] of ends.entries()) {
+    const leaves = ends.flatMap(([, , mine], index) => (index === which ? mine : mine.map(() => UNDEFINED)));
+    const args = ends.length > 1 ? [BigInt(which), ...leaves] : leaves;
+    routine.results = args.map(() => new Value());
+    block.exit = { op: "return", args, seen: [], origin: cx.origin };
+  }
+}
+
+function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) => Entry): Subroutine {
+  const { code } = callee;
+  const routine = new Routine(code.name, code.origin);
+  const shapes = args.map((arg, index) => parameterShape(cx, callee, index, arg));
+  const reads = new Map<Cell, Entry>();
+  const { state, inherit, born, origin, isTrusted, site, changes } = cx;
+  const outside = (cell: Cell) => cx.within({ inherit, born }, () => cx.shapeIn(state, cell));
+  const unit: Unit = { base: cx.frames.length, raises: [], assumptions: new Map(), outer: cx.unit };
+  const fresh = {
+    block: routine.blocks[0],
+    state: new Map(),
+    epoch: {},
+    born: new Map(),
+    counts: new Map(),
+    storedInLists: [],
+    refusals: undefined,
+    inherit: (cell: Cell) =>
+      reads.get(cell) ?? (reads.set(cell, globalShape(cx, cell, outside(cell))).get(cell) as Entry),
+  };
+  const isFirstValue = (cell: Cell) =>
+    cell.owner !== undefined && !reads.has(cell) && !state.has(cell) && born.has(cell.owner);
+  return cx.within({ ...fresh, unit, origin, isTrusted, site }, () => {
+    const parameter = () => routine.params[routine.params.push(new Value()) - 1];
+    const result = cx.untilDeadEnd(() => run({ callee, args: shapes.map((shape) => cx.leaves.map(shape, parameter)) }));
+    cx.origin = code.operations[code.operations.length - 1].origin;
+    const returns = result && finish(cx, result, isFirstValue);
+    const raises = unit.raises.length > 0 ? finish(cx, cx.merge(unit.raises)[0], isFirstValue) : undefined;
+    connectEnds(
+      cx,
+      routine,
+      [returns, raises].filter((end) => end !== undefined),
+    );
+    orderBlocks(routine);
+    const { assumptions } = unit;
+    return {
+      routine,
+      args: shapes,
+      reads,
+      assumptions,
+      changesLists: cx.changes > changes,
+      returns: returns?.[0],
+      raises: raises?.[0],
+    };
+  });
+}
+
+/** Finds or makes the subroutine for a call. `run` walks the function. */
+export function subroutineFor(cx: Context, call: Call, run: (call: Call) => Entry): Subroutine {
+  const found = findSubroutine(cx, call);
+  if (found) return found;
+  const { code } = call.callee;
+  const made = makeSubroutine(cx, call, run);
+  // The caller rests on the same things.
+  holdsHere(made);
+  cx.subroutines.set(code, [...(cx.subroutines.get(code) ?? []), made]);
+  return made;
+}
+
+export function callSubroutine(cx: Context, subroutine: Subroutine, args: readonly Entry[]): Entry {
+  const { routine, args: shapes, reads, returns, raises } = subroutine;
+  for (const [cell, shape] of reads) cx.storeLeaves(cell, cx.shapeIn(cx.state, cell), shape);
+  const operands = shapes.flatMap((shape, index) => {
+    const leaves = cx.leaves.of(args[index], shape);
+    return cx.leaves.pathsOf(shape).map((path) => leaves.get(path) ?? UNDEFINED);
+  });
+  const results = routine.results.map(() => new Value());
+  cx.emit({ op: "call", callee: routine }, operands, results);
+  if (subroutine.changesLists) cx.changes++;
+  let next = returns && raises ? 1 : 0;
+  const [result, exception] = [returns, raises].map((end) => end && cx.leaves.map(end.result, () => results[next++]));
+  const after = ({ writes }: Outcome) => {
+    for (const [cell, shape] of writes) cx.state.set(cell, shape);
+  };
+  if (raises && exception) {
+    const [failed, passed] = returns ? cx.split(results[0], []) : [];
+    const { epoch } = cx;
+    if (failed) cx.resume({ ...failed, epoch });
+    after(raises);
+    cx.untilDeadEnd(() => cx.raise(exception));
+    if (passed) cx.resume({ ...passed, epoch: cx.epoch });
+  }
+  if (!returns || !result) {
+    cx.block = undefined;
+    throw DEAD_END;
+  }
+  after(returns);
+  return result;
+}

@@ -1,0 +1,26 @@
+// One field of a generator says where it goes on, and holds the variables that are live there.
+
+import { liveLocals } from "../../stackcode/liveness.ts";
+import { createInstance } from "../state/births.ts";
+import { type Context, type Frame, fieldOf } from "../state/context.ts";
+import { type Entry, group, type Instance, NO_VARIABLES, reference } from "../state/entries.ts";
+
+export const stateOf = (generator: Instance) => fieldOf(generator, "#state");
+export const liveCells = (cx: Context, frame: Frame, at: number) =>
+  liveLocals(frame.code, at).map((id) => cx.cellOf({ id, scope: "local" }, frame));
+
+export function suspend(cx: Context, generator: Instance, frame: Frame, at: number): void {
+  const kept = [...liveCells(cx, frame, at).map((cell) => cx.load(cell)), ...frame.stack];
+  cx.store(stateOf(generator), group("suspended", kept, String(at)));
+}
+
+/** A generator that will start in the frame, whose parameters have their values. */
+export function createGenerator(cx: Context, frame: Frame): Entry {
+  const { code, module } = frame;
+  const [generator] = createInstance(cx, { role: "generator", name: code.name, body: { code, module } });
+  const scopes = [frame.variables ?? NO_VARIABLES, ...frame.outer].map(reference);
+  cx.store(fieldOf(generator, "#scopes"), group("unpacked", scopes));
+  suspend(cx, generator, frame, code.start.at);
+  for (const cell of frame.locals.values()) cx.state.delete(cell);
+  return reference(generator);
+}

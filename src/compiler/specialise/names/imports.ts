@@ -1,0 +1,108 @@
+// Imports. A module's code runs once, in line, where it is first imported.
+
+import { didYouMean } from "../../../diagnostics/suggest.ts";
+import { BUILT_IN_MODULES } from "../builtins/built-in-modules.ts";
+import { allItems } from "../sequences/sequences.ts";
+import { runtimeText, shippedModules } from "../sources.ts";
+import { type Context, globalCell } from "../state/context.ts";
+import type { Entry, ModuleObject } from "../state/entries.ts";
+import { runtimeModule } from "./library.ts";
+import { hasRunCell, openModule, publicNames, refuseModuleAttribute, runModule } from "./modules.ts";
+import { loadCell, storeName } from "./variables.ts";
+
+function builtInModule(cx: Context, name: string): ModuleObject {
+  const module = openModule(cx, { name, cells: new Map() });
+  for (const [key, entry] of BUILT_IN_MODULES[name](cx)) globalCell(module, key).fixed = entry;
+  return module;
+}
+
+/** In Pyastra, all modules have one set of variables. */
+const sharedCells = (cx: Context) => (cx.dialect === "pyastra" ? cx.modules.get("__main__")?.cells : undefined);
+
+function findModule(cx: Context, name: string, mayBeFolder: boolean): ModuleObject | undefined {
+  const known = cx.modules.get(name);
+  if (known) return known;
+  const path = name.replaceAll(".", "/");
+  if (Object.hasOwn(BUILT_IN_MODULES, name)) return builtInModule(cx, name);
+  const initial = cx.sources.find(`${path}/__init__.py`);
+  const code = initial ?? cx.sources.find(`${path}.py`);
+  const shipped = code ? undefined : [`lib/${path}/__init__`, `lib/${path}`].find(runtimeText);
+  if (shipped) {
+    const isPackage = shipped.endsWith("__init__");
+    return openModule(cx, { name, cells: new Map(), code: cx.sources.runtime(shipped), isPackage, library: "inlined" });
+  }
+  const isPackage = initial !== undefined || !code;
+  return code || mayBeFolder
+    ? openModule(cx, { name, cells: sharedCells(cx) ?? new Map(), code, isPackage })
+    : undefined;
+}
+
+/** Imports the module and the packages above it. */
+function load(cx: Context, name: string, mayBeFolder: boolean): ModuleObject | undefined {
+  const module = findModule(cx, name, mayBeFolder);
+  if (!module || Object.hasOwn(BUILT_IN_MODULES, name)) return module;
+  const dot = name.lastIndexOf(".");
+  const parent = dot < 0 ? undefined : load(cx, name.slice(0, dot), true);
+  const hasRun = cx.shapeIn(cx.state, hasRunCell(module));
+  if (hasRun.kind === "choice")
+    cx.refuse(
+      `whether '${name}' has been imported by now is not known until run time`,
+      "import it at the top of the file",
+    );
+  if (hasRun.kind !== "unbound") return module;
+  runModule(cx, module);
+  if (parent) cx.store(globalCell(parent, name.slice(dot + 1)), { kind: "module", module });
+  return module;
+}
+
+function absoluteName(cx: Context, name: string, level: number): string {
+  if (level === 0) return name;
+  const { module } = cx.frame;
+  const parts = module.name.split(".");
+  const kept = parts.length - level + Number(module.isPackage === true);
+  if (kept < 1) cx.refuse("a relative import works only inside a package", "import the module by its name");
+  return [...parts.slice(0, kept), ...(name ? [name] : [])].join(".");
+}
+
+function refuseMissing(cx: Context, name: string): never {
+  const file = `${name.replaceAll(".", "/")}.py`;
+  return cx.refuseFault(
+    "ModuleNotFoundError",
+    `there is no module '${name}'`,
+    didYouMean(
+      name,
+      [...Object.keys(BUILT_IN_MODULES), ...shippedModules()].filter((other) => other[0] !== "_"),
+    ) ??
+      `picpy looks for ${file} beside the program, in its lib folder and in each -I folder; of the standard library it has only ${shippedModules().join(", ")}`,
+  );
+}
+
+/** `nextName` is what will be imported from it, which is the only sign of a package with no `__init__.py`. */
+export function importModule(cx: Context, given: string, level: number, top: boolean, nextName?: string): Entry {
+  const name = absoluteName(cx, given, level);
+  const path = name.replaceAll(".", "/");
+  if (cx.frame.module.library && runtimeText(path)) return { kind: "module", module: runtimeModule(cx, path) };
+  if (name === "_intrinsics" && !cx.frame.module.library) refuseMissing(cx, name);
+  const isFolder =
+    !findModule(cx, name, false) &&
+    nextName !== undefined &&
+    findModule(cx, `${name}.${nextName}`, false) !== undefined;
+  const module = load(cx, name, isFolder) ?? refuseMissing(cx, name);
+  return { kind: "module", module: top ? (cx.modules.get(name.split(".")[0]) ?? module) : module };
+}
+
+export function importName(cx: Context, module: ModuleObject, name: string): Entry {
+  if (cx.shapeIn(cx.state, globalCell(module, name)).kind !== "unbound")
+    return cx.attribute({ kind: "module", module }, name);
+  const inner = module.isPackage ? load(cx, `${module.name}.${name}`, false) : undefined;
+  return inner ? { kind: "module", module: inner } : refuseModuleAttribute(cx, module, name, "ImportError");
+}
+
+export function importAll(cx: Context, module: ModuleObject): void {
+  if (module.cells === cx.frame.module.cells) return;
+  const listed = loadCell(cx, globalCell(module, "__all__"));
+  const asName = (entry: Entry) =>
+    entry.kind === "str" ? entry.value : cx.refuse("__all__ must hold constant strings");
+  const names = listed.kind === "unbound" ? publicNames(cx, module) : allItems(cx, listed).map(asName);
+  for (const id of names) storeName(cx, { id, scope: "global" }, importName(cx, module, id));
+}

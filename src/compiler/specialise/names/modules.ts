@@ -1,0 +1,59 @@
+// Modules, and their attributes.
+
+import { didYouMean } from "../../../diagnostics/suggest.ts";
+import type { Fault } from "../../../wire/faults.ts";
+import { readRegister, writeRegister } from "../chip/bits.ts";
+import { runFrame } from "../control/calls.ts";
+import { createInstance, loadFresh } from "../state/births.ts";
+import { type Context, globalCell } from "../state/context.ts";
+import { bool, type Entry, type ModuleObject, str } from "../state/entries.ts";
+import { storeGlobal } from "./variables.ts";
+
+/** A global that no Python name can collide with. */
+export const hasRunCell = (module: ModuleObject) => globalCell(module, `#run ${module.name}`);
+
+/** Each walk meets the same module, since lessons refer to it. */
+export function openModule(cx: Context, made: ModuleObject): ModuleObject {
+  const module = cx.lessons.modules.get(made.name) ?? made;
+  cx.lessons.modules.set(made.name, module);
+  cx.modules.set(made.name, module);
+  return module;
+}
+
+export function runModule(cx: Context, module: ModuleObject, path = cx.here): void {
+  cx.store(hasRunCell(module), bool(true));
+  cx.store(globalCell(module, "__name__"), str(module.name));
+  const { code } = module;
+  if (!code) return;
+  // The variables of its comprehensions may be used by the functions inside those.
+  const [variables] = code.captured.size > 0 ? createInstance(cx, { role: "variables", name: "#" }, [], path) : [];
+  cx.rejoining(() => runFrame(cx, cx.newFrame(code, module, { path, variables })));
+}
+
+/** The attribute, or UNBOUND. */
+export function findInModule(cx: Context, module: ModuleObject, name: string): Entry {
+  const entry = loadFresh(cx, globalCell(module, name));
+  return entry.kind === "register" ? readRegister(cx, entry.register) : entry;
+}
+
+export function refuseModuleAttribute(cx: Context, module: ModuleObject, name: string, fault: Fault): never {
+  return cx.refuseFault(
+    fault,
+    `the module '${module.name}' has no '${name}'`,
+    didYouMean(name, publicNames(cx, module)),
+  );
+}
+
+export function storeInModule(cx: Context, module: ModuleObject, name: string, value: Entry): void {
+  const { fixed } = globalCell(module, name);
+  if (fixed?.kind === "register") writeRegister(cx, fixed.register, value);
+  else if (fixed) cx.refuse(`${module.name}.${name} cannot be changed`, "use a variable of your own");
+  else storeGlobal(cx, module, name, value);
+}
+
+export function publicNames(cx: Context, module: ModuleObject): string[] {
+  const isPlain = (entry: Entry) => entry.kind !== "unbound" && entry.kind !== "register";
+  return [...module.cells]
+    .filter(([name, cell]) => !/^[_#]/.test(name) && isPlain(cx.shapeIn(cx.state, cell)))
+    .map(([name]) => name);
+}

@@ -1,0 +1,66 @@
+// What a name means where it is read.
+
+import { didYouMean } from "../../../diagnostics/suggest.ts";
+import type { Name } from "../../stackcode/operations.ts";
+import { MODULE_BUILTINS } from "../builtins/built-in-modules.ts";
+import { MISSING_BUILTINS, PYTHON_BUILTINS } from "../builtins/builtins.ts";
+import { CLASS_BUILTINS } from "../builtins/class-builtins.ts";
+import { readRegister, registerNamed } from "../chip/bits.ts";
+import { PYASTRA_BUILTINS } from "../chip/pyastra.ts";
+import { BUILT_IN_CLASSES } from "../objects/built-in-classes.ts";
+import type { Context } from "../state/context.ts";
+import { type Entry, int, reference, UNBOUND } from "../state/entries.ts";
+import { INTEGER_TYPES } from "./declared.ts";
+import { libraryBuiltin } from "./library.ts";
+import { loadCell } from "./variables.ts";
+
+/** A built-in, or a function of the runtime library that is named as "module.function". */
+function builtinNamed(cx: Context, name: string): Entry | undefined {
+  if (PYTHON_BUILTINS.has(name) || CLASS_BUILTINS.has(name) || MODULE_BUILTINS.has(name))
+    return { kind: "builtin", name };
+  const builtIn = BUILT_IN_CLASSES.get(name);
+  if (builtIn) return reference(builtIn);
+  return name.includes(".") ? cx.runtime(name) : libraryBuiltin(cx, name);
+}
+
+/** What a global name means when the module has not bound it. */
+function predefined(cx: Context, name: string): Entry | undefined {
+  const own = cx.dialect && PYASTRA_BUILTINS.get(name);
+  if (own) return { kind: "builtin", name: own };
+  const bit = cx.chip.bits.get(name);
+  return bit === undefined ? builtinNamed(cx, name) : int(BigInt(bit));
+}
+
+function refuseUnknown(cx: Context, { id, scope }: Name): never {
+  if (scope === "local" || scope === "enclosing") {
+    cx.refuseFault(
+      scope === "local" ? "unboundLocal" : "NameError",
+      `the local variable '${id}' is read before it has a value`,
+      `give it a value first, or add 'global ${id}' to the function`,
+    );
+  }
+  if (MISSING_BUILTINS.includes(id))
+    cx.refuse(`${id} is not supported`, "write a loop or a function that does its work");
+  const { module, locals } = cx.frame;
+  const bound = [...module.cells]
+    .filter(([, cell]) => cx.shapeIn(cx.state, cell).kind !== "unbound")
+    .map(([name]) => name);
+  const builtins = [PYTHON_BUILTINS, CLASS_BUILTINS, BUILT_IN_CLASSES, cx.chip.registers, cx.chip.bits];
+  const known = [...locals.keys(), ...bound, ...builtins.flatMap((names) => [...names.keys()])];
+  return cx.refuseFault(
+    "NameError",
+    `the name '${id}' is not defined`,
+    INTEGER_TYPES.has(id)
+      ? `add 'from picpy import ${id}'`
+      : (didYouMean(id, known) ?? "give it a value before this line runs"),
+  );
+}
+
+export function loadName(cx: Context, name: Name): Entry {
+  const { id, scope } = name;
+  if (scope === "register") return readRegister(cx, registerNamed(cx, id));
+  const outside = () =>
+    scope === "global" ? predefined(cx, id) : scope === "class" ? loadName(cx, { id, scope: "global" }) : undefined;
+  const entry = scope === "builtin" ? (builtinNamed(cx, id) ?? UNBOUND) : loadCell(cx, cx.cellOf(name), outside);
+  return entry.kind === "unbound" ? refuseUnknown(cx, name) : entry;
+}

@@ -1,0 +1,78 @@
+// Loads and stores of Python's variables.
+
+import type { Name } from "../../stackcode/operations.ts";
+import { registerNamed, writeRegister } from "../chip/bits.ts";
+import { declareHandler } from "../chip/handler.ts";
+import { inDialect, PYASTRA_HANDLER } from "../chip/pyastra.ts";
+import { nameTable } from "../sequences/tables.ts";
+import { loadFresh, nameList } from "../state/births.ts";
+import { type Context, globalCell } from "../state/context.ts";
+import {
+  type Cell,
+  computed,
+  type Declared,
+  type Entry,
+  int,
+  isLoose,
+  itemsOf,
+  type ModuleObject,
+  optionsOf,
+  UNBOUND,
+} from "../state/entries.ts";
+import { solidText } from "../text/buffers.ts";
+import { convert, declaredBy } from "./declared.ts";
+
+const isUnbound = (entry: Entry) => entry.kind === "unbound";
+
+/** Gives UNBOUND if the cell has no value on any path. Where it has none on some paths, those raise. */
+export function loadCell(cx: Context, cell: Cell, otherwise?: () => Entry | undefined): Entry {
+  const entry = loadFresh(cx, cell);
+  if (!optionsOf(entry).some(isUnbound)) return entry;
+  // In Pyastra a variable exists from the start.
+  const usual = otherwise?.() ?? (cx.dialect && entry.kind === "choice" ? int(0n) : undefined);
+  if (usual || entry.kind !== "choice") return cx.orElse(entry, () => usual ?? UNBOUND);
+  const rest = entry.options.filter((option) => !isUnbound(option));
+  const bound = rest.length === 1 ? rest[0] : { ...entry, options: rest };
+  cx.failIf(cx.equal(entry.selector, cx.leaves.tagOf(UNBOUND)), cell.isLocal ? "unboundLocal" : "unboundGlobal");
+  if (cx.state.has(cell)) cx.state.set(cell, cx.leaves.shapeOf(bound));
+  return bound;
+}
+
+/** A variable has one buffer for all the text that is built straight into it. */
+function buffered(cx: Context, cell: Cell, entry: Entry, capacity?: number): Entry {
+  const isBuffered = entry.kind === "line" || capacity !== undefined || cx.lessons.buffered.has(cell.key);
+  if (!isBuffered || !optionsOf(entry).some(isLoose)) return entry;
+  const isOwn = cell.isLocal || (cell.owner && cx.born.has(cell.owner));
+  if (cx.unit && !isOwn) cx.refuse("a buffer outlives its subroutine");
+  return solidText(cx, entry, `${(cell.isLocal ? cx.frame : cx.frames[0]).path} ${cell.key}`, capacity);
+}
+
+export function storeCell(cx: Context, cell: Cell, given: Entry, declared: Declared | undefined): void {
+  const isKept = !cell.isLocal || !(cx.frame.module.library || cell.name.includes("for#"));
+  const solid = buffered(cx, cell, given, declared?.kind === "list" ? declared.capacity : undefined);
+  const entry = computed(convert(cx, isKept ? cx.keep(solid) : solid, declared));
+  if (entry.kind === "list" || entry.kind === "view") nameList(entry.object, cell.name);
+  nameTable(entry.kind === "list" ? entry.object.items : itemsOf(entry), cell.name);
+  cx.store(cell, entry);
+}
+
+export function storeGlobal(cx: Context, module: ModuleObject, name: string, entry: Entry): void {
+  if (cx.dialect && name === PYASTRA_HANDLER) declareHandler(cx, entry);
+  storeCell(
+    cx,
+    globalCell(module, name),
+    inDialect(cx, entry),
+    declaredBy(cx, module.code?.annotations.get(name), module),
+  );
+}
+
+export function storeName(cx: Context, name: Name, entry: Entry): void {
+  const { code, module } = cx.frame;
+  if (name.scope === "register") writeRegister(cx, registerNamed(cx, name.id), cx.solid(entry));
+  else if (name.scope === "global") storeGlobal(cx, module, name.id, entry);
+  else {
+    const cell = cx.cellOf(name);
+    if (name.scope !== "enclosing") cell.declared = declaredBy(cx, code.annotations.get(name.id), module);
+    storeCell(cx, cell, entry, cell.declared);
+  }
+}

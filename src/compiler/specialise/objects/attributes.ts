@@ -1,0 +1,175 @@
+// Loads and stores of attributes.
+
+import { didYouMean } from "../../../diagnostics/suggest.ts";
+import { argumentsOf } from "../control/exceptions.ts";
+import { declaredBy } from "../names/declared.ts";
+import { findInModule, refuseModuleAttribute, storeInModule } from "../names/modules.ts";
+import { storeCell } from "../names/variables.ts";
+import { allItems } from "../sequences/sequences.ts";
+import { loadFresh } from "../state/births.ts";
+import { type Context, fieldOf } from "../state/context.ts";
+import {
+  aType,
+  type Cell,
+  classOf,
+  type Declared,
+  type Entry,
+  fieldsOf,
+  type Group,
+  hasRole,
+  type Instance,
+  isGroup,
+  NONE,
+  reference,
+  str,
+  typeName,
+  UNBOUND,
+  withArticle,
+} from "../state/entries.ts";
+import { isException, OBJECT } from "./built-in-classes.ts";
+import { bind, lookUp } from "./classes.ts";
+import { mayHaveInPython, methodOf, refuseMethod } from "./methods.ts";
+
+function ofObject(cx: Context, entry: Entry, of: Instance, name: string): Entry {
+  if (name === "__class__") return reference(of);
+  const inherited = lookUp(cx, of.classes, name);
+  if (isGroup(inherited, "property") || cx.hasSpecial(inherited, "__set__")) return bind(cx, inherited, entry, of);
+  const own = () => {
+    if (entry.kind === "object") return loadFresh(cx, fieldOf(entry.object, name));
+    if (entry.kind !== "group") return UNBOUND;
+    const fields = fieldsOf(entry);
+    return name === "args" && isException(of)
+      ? argumentsOf(cx, entry)
+      : Object.hasOwn(fields, name)
+        ? fields[name]
+        : UNBOUND;
+  };
+  const found = cx.orElse(own(), () => bind(cx, inherited, entry, of));
+  return cx.orElse(found, () => cx.callSpecial(entry, "__getattr__", str(name)) ?? UNBOUND);
+}
+
+function ofClass(cx: Context, of: Instance, name: string): Entry {
+  if (name === "__name__") return str(of.name);
+  if (name === "__class__") return { kind: "builtin", name: "type" };
+  return bind(cx, lookUp(cx, of.classes, name), undefined, of);
+}
+
+function ofSuper(cx: Context, { items: [after, object] }: Group, name: string): Entry {
+  return cx.dispatch(object, (entry) => {
+    const of = classOf(entry) ?? (hasRole(entry, "class") ? entry.object : OBJECT);
+    const index = after.kind === "object" ? of.classes.indexOf(after.object) : -1;
+    if (index < 0) cx.refuseType("super() needs an object of the class");
+    const found = lookUp(cx, of.classes.slice(index + 1), name);
+    return bind(cx, found, classOf(entry) && name !== "__new__" ? entry : undefined, of);
+  });
+}
+
+/** The attribute of one option, or UNBOUND on the paths where it has none. */
+export function findAttribute(cx: Context, entry: Entry, name: string): Entry {
+  const of = classOf(entry);
+  if (of) return ofObject(cx, entry, of, name);
+  if (hasRole(entry, "class")) return ofClass(cx, entry.object, name);
+  if (isGroup(entry, "super")) return ofSuper(cx, entry, name);
+  if (entry.kind === "module") return findInModule(cx, entry.module, name);
+  if (name === "__name__" && entry.kind === "function")
+    return str(entry.code.name === "lambda" ? "<lambda>" : entry.code.name);
+  if (name === "__name__" && entry.kind === "builtin") return str(entry.name.replace(/.*\./, ""));
+  if (name === "__name__" && isGroup(entry, "bound")) return findAttribute(cx, entry.items[0], name);
+  return methodOf(cx, entry, name);
+}
+
+export function refuseAttribute(cx: Context, entry: Entry, name: string): never {
+  if (entry.kind === "module") return refuseModuleAttribute(cx, entry.module, name, "AttributeError");
+  const holders = entry.kind === "object" ? [entry.object, ...entry.object.classes] : (classOf(entry)?.classes ?? []);
+  if ((holders.length === 0 && !isGroup(entry, "super")) || hasRole(entry, "generator") || mayHaveInPython(entry, name))
+    return refuseMethod(cx, entry, name);
+  const isSet = (cell: Cell) => cx.shapeIn(cx.state, cell).kind !== "unbound";
+  const others = holders.flatMap(({ cells }) => [...cells].filter(([, cell]) => isSet(cell)).map(([other]) => other));
+  const subject = hasRole(entry, "class") ? `the class ${entry.object.name}` : aType(entry);
+  return cx.refuseFault("AttributeError", `${subject} has no attribute '${name}'`, didYouMean(name, others));
+}
+
+export function loadAttribute(cx: Context, given: Entry, name: string): Entry {
+  return cx.dispatch(given, (entry) => {
+    const found = findAttribute(cx, entry, name);
+    if (found.kind === "unbound") refuseAttribute(cx, entry, name);
+    return cx.orElse(found, () => cx.fail("AttributeError", `'${typeName(entry)}' object has no attribute '${name}'`));
+  });
+}
+
+/** The annotation that the field has in its class. */
+function declaredInClass(cx: Context, { classes }: Instance, name: string): Declared | undefined {
+  const body = classes.find((each) => each.body?.code.annotations.has(name))?.body;
+  return body && declaredBy(cx, body.code.annotations.get(name), body.module);
+}
+
+function hasSlot(cx: Context, { classes }: Instance, name: string): boolean {
+  const slots = classes.filter((each) => each !== OBJECT).map((each) => lookUp(cx, [each], "__slots__"));
+  const names = (entry: Entry) => (entry.kind === "str" ? [entry] : allItems(cx, entry));
+  return slots.some(
+    (entry) => entry.kind === "unbound" || names(entry).some((slot) => slot.kind === "str" && slot.value === name),
+  );
+}
+
+/** Stores to the object's own field, whatever its class says. */
+export function storeField(cx: Context, object: Instance, name: string, value: Entry, declared?: Declared): void {
+  const cell = fieldOf(object, name);
+  if (object.role === "class" && !object.body) cx.refuseType(`the class ${object.name} cannot be changed`);
+  if (object.role === "object" && !hasSlot(cx, object, name))
+    cx.refuseFault("AttributeError", `${withArticle(object.classes[0].name)} has no place for the attribute '${name}'`);
+  if (cell.fixed) {
+    if (object.body?.module.library)
+      cx.refuse(`${cell.name} cannot be changed`, "make a class of your own that inherits from it");
+    cx.lessons.learn(cx.lessons.changing, cell.key);
+    cell.fixed = undefined;
+  }
+  cell.declared = declared ?? cell.declared ?? declaredInClass(cx, object, name);
+  storeCell(cx, cell, value, cell.declared);
+}
+
+function storeInObject(cx: Context, entry: Entry, of: Instance, name: string, value: Entry, declared?: Declared): void {
+  const inherited = lookUp(cx, of.classes, name);
+  if (isGroup(inherited, "property")) {
+    const accessor = inherited.items[value.kind === "unbound" ? 2 : 1];
+    if (accessor.kind === "none")
+      cx.refuseFault(
+        "AttributeError",
+        `the property '${name}' of ${aType(entry)} cannot be changed`,
+        "give it a setter",
+      );
+    cx.invoke(accessor, entry, ...(value.kind === "unbound" ? [] : [value]));
+  } else if (!cx.callSpecial(inherited, "__set__", entry, value)) {
+    if (entry.kind !== "object")
+      cx.refuse(`the fields of ${aType(entry)} cannot be changed once it is made`, "pass the value to its constructor");
+    if (value.kind === "unbound") loadAttribute(cx, entry, name);
+    storeField(cx, entry.object, name, value, declared);
+  }
+}
+
+/** Storing UNBOUND deletes the attribute. `isPlain`: as `object.__setattr__` does. */
+export function storeAttribute(
+  cx: Context,
+  given: Entry,
+  name: string,
+  value: Entry,
+  declared?: Declared,
+  isPlain = false,
+): void {
+  cx.dispatch(given, (entry) => {
+    const of = classOf(entry);
+    const isHooked =
+      !isPlain &&
+      value.kind !== "unbound" &&
+      of?.classes.some((each) => each.body && lookUp(cx, [each], "__setattr__").kind !== "unbound");
+    if (/^__(class|dict|bases|name)__$/.test(name))
+      cx.refuse(`${name} cannot be changed`, "objects are resolved at compile time");
+    if (isHooked) cx.callSpecial(entry, "__setattr__", str(name), value);
+    else if (of) storeInObject(cx, entry, of, name, value, declared);
+    else if (hasRole(entry, "class")) storeField(cx, entry.object, name, value, declared);
+    else if (entry.kind === "module") storeInModule(cx, entry.module, name, value);
+    else if (entry.kind === "function")
+      cx.refuse("a function cannot be given attributes", "use a class with __call__, or nonlocal");
+    else cx.refuseFault("AttributeError", `${aType(entry)} has no attributes to set`, "use a variable");
+    return NONE;
+  });
+}

@@ -1,0 +1,168 @@
+// Classes and their objects. Both exist only at compile time: a field is a variable like any other.
+
+import type { Code } from "../../stackcode/operations.ts";
+import { runFrame } from "../control/calls.ts";
+import { createException } from "../control/exceptions.ts";
+import { libraryClass } from "../names/library.ts";
+import { createInstance, loadFresh } from "../state/births.ts";
+import { type Context, fieldOf } from "../state/context.ts";
+import {
+  type Arguments,
+  aType,
+  classOf,
+  type Entry,
+  group,
+  hasRole,
+  type Instance,
+  isGroup,
+  isKnown,
+  NO_VARIABLES,
+  NONE,
+  optionsOf,
+  reference,
+  UNBOUND,
+} from "../state/entries.ts";
+import { isException, OBJECT } from "./built-in-classes.ts";
+
+/** Special methods that would have to run where picpy does not call them. */
+const UNSUPPORTED_METHODS = ["__del__", "__getattribute__", "__delattr__", "__set_name__", "__instancecheck__"];
+
+/** The order in which attributes are looked up, by the C3 rule. */
+function linearise(cx: Context, bases: readonly Instance[]): Instance[] {
+  const order: Instance[] = [];
+  for (let lists = [...bases.map(({ classes }) => classes), bases]; lists.length > 0; ) {
+    const next =
+      lists.map(([head]) => head).find((head) => lists.every((list) => list.indexOf(head) <= 0)) ??
+      cx.refuseType("these base classes have no consistent order", "put each class before its own bases");
+    order.push(next);
+    lists = lists.map((list) => list.filter((other) => other !== next)).filter((list) => list.length > 0);
+  }
+  return order;
+}
+
+/** Most attributes of a class never change, and need not be tracked. */
+function fixAttributes(cx: Context, made: Instance): void {
+  for (const cell of made.cells.values()) {
+    const shape = cx.state.get(cell);
+    if (!shape || !isKnown(shape) || cx.lessons.changing.has(cell.key)) continue;
+    cell.fixed = shape;
+    cx.state.delete(cell);
+  }
+}
+
+export function createClass(cx: Context, code: Code, given: readonly Entry[]): Entry {
+  const bases = given
+    .filter((base) => !(base.kind === "builtin" && base.name.startsWith("typing.")))
+    .map((base) =>
+      hasRole(base, "class")
+        ? base.object
+        : cx.refuse(
+            `a class cannot inherit from ${base.kind === "builtin" ? base.name : aType(base)} here`,
+            "keep it in a field of the object",
+          ),
+    );
+  const { module, variables, outer } = cx.frame;
+  const ancestors = linearise(cx, bases.length > 0 ? bases : [OBJECT]);
+  const [made] = createInstance(cx, { role: "class", name: code.name, body: { code, module } });
+  made.classes = [made, ...ancestors];
+  const entry = reference(made);
+  fieldOf(made, "__class__").fixed = entry;
+  cx.rejoining(() =>
+    runFrame(cx, cx.newFrame(code, module, { variables: made, outer: [variables ?? NO_VARIABLES, ...outer] })),
+  );
+  const unsupported = UNSUPPORTED_METHODS.find((name) => made.cells.has(name));
+  if (unsupported) cx.refuse(`${unsupported} is not supported`, "call a method of your own in its place");
+  const prepare = lookUp(cx, ancestors, "__init_subclass__");
+  if (prepare.kind !== "unbound") cx.invoke(isGroup(prepare, "classmethod") ? prepare.items[0] : prepare, entry);
+  fixAttributes(cx, made);
+  return entry;
+}
+
+/** The first attribute of that name in the classes, or UNBOUND. */
+export function lookUp(cx: Context, [first, ...rest]: readonly Instance[], name: string): Entry {
+  if (!first) return UNBOUND;
+  const holder = first.body ? first : libraryClass(cx, first.name, name);
+  const cell = holder && fieldOf(holder, name);
+  // A class of the runtime library that has no state is never changed, and is not in any state.
+  const own = cell && (cell.fixed || holder === first) ? loadFresh(cx, cell) : UNBOUND;
+  return cx.orElse(own, () => lookUp(cx, rest, name));
+}
+
+/** An attribute of a class as it is seen through an object, or with no object through the class. */
+export function bind(cx: Context, found: Entry, object: Entry | undefined, of: Instance): Entry {
+  const needsBinding = (entry: Entry) =>
+    entry.kind === "function" ||
+    isGroup(entry, "staticmethod", "classmethod", "property") ||
+    classOf(entry) !== undefined;
+  if (!optionsOf(found).some(needsBinding)) return found;
+  return cx.dispatch(found, (entry) => {
+    if (entry.kind === "function" && object) return group("bound", [entry, object]);
+    if (isGroup(entry, "staticmethod")) return entry.items[0];
+    if (isGroup(entry, "classmethod")) return group("bound", [entry.items[0], reference(of)]);
+    if (isGroup(entry, "property") && object) return cx.invoke(entry.items[0], object);
+    return (classOf(entry) && cx.callSpecial(entry, "__get__", object ?? NONE, reference(of))) ?? entry;
+  });
+}
+
+/** A class itself answers to `__class_len__` as its objects do to `__len__`. */
+function specialOf(cx: Context, entry: Entry, name: string): Entry {
+  const of = classOf(entry);
+  if (of) return bind(cx, lookUp(cx, of.classes, name), entry, of);
+  if (!hasRole(entry, "class")) return UNBOUND;
+  const found = lookUp(cx, entry.object.classes, name.replace("__", "__class_"));
+  return bind(cx, found, entry, entry.object);
+}
+
+export const hasSpecial = (cx: Context, entry: Entry, name: string) =>
+  !["unbound", "none"].includes(specialOf(cx, entry, name).kind);
+
+export function callSpecial(cx: Context, entry: Entry, name: string, args: readonly Entry[]): Entry | undefined {
+  const method = specialOf(cx, entry, name);
+  return method.kind === "unbound" || method.kind === "none" ? undefined : cx.invoke(method, ...args);
+}
+
+export function createObject(cx: Context, of: Instance, contents: readonly Entry[] = []): [Instance, readonly Entry[]] {
+  const [object, kept] = createInstance(cx, { role: "object", name: of.name, classes: of.classes }, contents);
+  object.classes = of.classes;
+  return [object, kept];
+}
+
+/** An exception is a value, so that it can outlive the call that raises it. */
+function freeze(cx: Context, object: Instance): Entry {
+  const cells = [...object.cells].filter(([, cell]) => cx.state.has(cell));
+  const { args, ...fields } = Object.fromEntries(cells.map(([name, cell]) => [name, cx.load(cell)]));
+  for (const [, cell] of cells) cx.state.delete(cell);
+  return createException(object.classes[0], args, fields);
+}
+
+function initialise(cx: Context, object: Entry, of: Instance, args: Arguments): void {
+  const result = cx.call(bind(cx, lookUp(cx, of.classes, "__init__"), object, of), args);
+  if (result.kind !== "none") cx.refuseType(`__init__() must return None, not ${aType(result)}`);
+}
+
+export function instantiate(cx: Context, of: Instance, given: Arguments): Entry {
+  const isOwn = (name: string) =>
+    of.classes.some((each) => each.body && each.cells.has(name) && lookUp(cx, [each], name).kind !== "unbound");
+  const { positional, keywords } = given;
+  if (isOwn("__new__")) {
+    const maker = bind(cx, lookUp(cx, of.classes, "__new__"), undefined, of);
+    return cx.dispatch(cx.call(maker, { positional: [reference(of), ...positional], keywords }), (made) => {
+      if (classOf(made)?.classes.includes(of) && isOwn("__init__")) initialise(cx, made, of, given);
+      return made;
+    });
+  }
+  if (!isOwn("__init__") && (keywords.size > 0 || (positional.length > 0 && !isException(of))))
+    cx.refuseType(
+      `${of.name}() takes no ${isException(of) ? "keyword " : ""}arguments`,
+      "give the class an __init__ method",
+    );
+  if (!isOwn("__init__") && isException(of)) return createException(of, group("tuple", positional));
+  const [object, kept] = createObject(cx, of, [...positional, ...keywords.values()]);
+  const args = {
+    positional: kept.slice(0, positional.length),
+    keywords: new Map([...keywords.keys()].map((name, index) => [name, kept[positional.length + index]])),
+  };
+  if (isException(of)) cx.store(fieldOf(object, "args"), group("tuple", args.positional));
+  if (isOwn("__init__")) initialise(cx, reference(object), of, args);
+  return isException(of) ? freeze(cx, object) : reference(object);
+}

@@ -1,0 +1,103 @@
+// The methods of built-in types. Most are functions in firmware-runtime/python/types/, in a file for each type.
+
+import { didYouMean } from "../../../diagnostics/suggest.ts";
+import { type Builtin, builtin, callBuiltin, constantText, MANY } from "../builtins/builtin.ts";
+import { eepromDefault } from "../chip/chip-functions.ts";
+import { libraryName } from "../names/library.ts";
+import { runtimeText } from "../sources.ts";
+import type { Context } from "../state/context.ts";
+import {
+  type Arguments,
+  aType,
+  classOf,
+  type Entry,
+  group,
+  isGroup,
+  isNumber,
+  itemsOf,
+  typeName,
+  UNBOUND,
+} from "../state/entries.ts";
+import { formatFields } from "../text/text.ts";
+
+const accessor = (index: number) =>
+  builtin(2, 2, (_, [property, function_]) => group("property", itemsOf(property).with(index, function_)));
+
+/** Those that need the compiler. Each takes its object first. */
+const METHODS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
+  eeprom: { default: builtin(3, 3, eepromDefault) },
+  property: { getter: accessor(0), setter: accessor(1), deleter: accessor(2) },
+  str: {
+    format: {
+      ...builtin(1, MANY, (cx, [template, ...values], keywords) =>
+        formatFields(cx, constantText(cx, template, "the format"), values, keywords),
+      ),
+      keywords: "any",
+    },
+    // int() ignores the same white space.
+    strip: builtin(1, 1, (_, [line]) => line),
+  },
+};
+
+/** The parts of groups that Python has names for. */
+const PARTS = ["start", "stop", "step"];
+
+const methodsOf = (object: Entry) => METHODS[object.kind === "eeprom" ? object.kind : typeName(object)] ?? {};
+const moduleOf = (type: string) => `types/${type === "bool" ? "int" : type}`;
+
+/** The method, bound to its object, or UNBOUND. Of a type, it is the function itself. */
+export function methodOf(cx: Context, object: Entry, name: string): Entry {
+  if (isGroup(object, "range", "slice") && PARTS.includes(name)) return object.items[PARTS.indexOf(name)];
+  if (Object.hasOwn(methodsOf(object), name) && (name !== "strip" || object.kind === "line"))
+    return group("method", [object], name);
+  if (object.kind === "builtin") return libraryName(cx, moduleOf(object.name), name) ?? UNBOUND;
+  const method = libraryName(cx, moduleOf(typeName(object)), name);
+  if (method?.kind !== "function") return UNBOUND;
+  return method.code.parameters[0]?.name === "self" ? group("bound", [method, cx.solid(object)]) : method;
+}
+
+export function callMethod(cx: Context, object: Entry, name: string, { positional, keywords }: Arguments): Entry {
+  return callBuiltin(cx, name, methodsOf(object)[name], { positional: [object, ...positional], keywords });
+}
+
+/** The public attributes that CPython gives its built-in types, so that their absence here is not taken for a fact. */
+const IN_PYTHON = new Set(
+  `append as_integer_ratio bit_count bit_length c_contiguous capitalize casefold cast center clear close conjugate contiguous
+  copy count decode denominator encode endswith expandtabs extend f_contiguous fdel fget find format format_map from_bytes
+  fromhex fset gi_code gi_frame gi_running hex imag index indices insert is_integer isalnum isalpha isascii isdecimal isdigit
+  isidentifier islower isnumeric isprintable isspace istitle isupper itemsize join ljust lower lstrip maketrans mro nbytes
+  ndim numerator obj partition pop readonly real release remove removeprefix removesuffix replace reverse rfind rindex rjust
+  rpartition rsplit rstrip send shape sort split splitlines startswith strides strip swapcase throw title to_bytes tobytes
+  tolist toreadonly translate upper zfill add_note with_traceback`.split(/\s+/),
+);
+
+/** Whether CPython may have an attribute that picpy does not. */
+export function mayHaveInPython(object: Entry, name: string): boolean {
+  const own = object.kind === "object" ? object.object.classes : (classOf(object)?.classes ?? []);
+  if (/^__\w+__$/.test(name))
+    return own.length === 0 ? object.kind !== "none" && object.kind !== "module" : IN_EVERY_OBJECT.test(name);
+  const isStandIn = own.some((each) => each.body?.module.name.startsWith("picpy:"));
+  return isStandIn || (IN_PYTHON.has(name) && object.kind !== "none" && object.kind !== "module" && own.length === 0);
+}
+
+const IN_EVERY_OBJECT =
+  /^__(annotations|bases|cause|context|delattr|dict|dir|doc|eq|format|ge|getattribute|gt|hash|le|lt|module|mro|ne|qualname|reduce|repr|sizeof|str|subclasses|traceback)__$/;
+
+export function refuseMethod(cx: Context, object: Entry, name: string): never {
+  const text = runtimeText(moduleOf(object.kind === "builtin" ? object.name : typeName(object))) ?? "";
+  const others = [
+    ...Object.keys(methodsOf(object)),
+    ...[...text.matchAll(/^def ([a-z]\w*)/gm)].map(([, other]) => other),
+  ];
+  const hint = didYouMean(name, others);
+  // Where it is one of several types at run time, the wrong one raises as in CPython.
+  const isKnownAbsent =
+    !mayHaveInPython(object, name) ||
+    (isNumber(object) && !/^(__|bit|real|imag|conj|numer|denom|as_|is_|hex|from)/.test(name));
+  return isKnownAbsent
+    ? cx.refuseFault("AttributeError", `${aType(object)} has no attribute '${name}'`, hint)
+    : cx.refuse(
+        `'${name}' is not supported on ${aType(object)}`,
+        hint ?? (others.length > 0 ? `it has ${others.join(", ")}` : undefined),
+      );
+}

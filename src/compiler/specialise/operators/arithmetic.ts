@@ -1,0 +1,166 @@
+// Python's unary and binary operators.
+
+import { isConstant, type Operand } from "../../ir/ir.ts";
+import type { Operator } from "../../ir/operators.ts";
+import { bitLength, isPowerOfTwo } from "../../ir/range.ts";
+import type { BinaryOperator, UnaryOperator } from "../../syntax/tree.ts";
+import { floatBinary, floatTruth, floatUnary } from "../floats/numbers.ts";
+import { checkLength } from "../sequences/capacities.ts";
+import { allItems, asKnownInteger, collect, lengthOf, sequenceLike } from "../sequences/sequences.ts";
+import type { Context } from "../state/context.ts";
+import {
+  aType,
+  bool,
+  classOf,
+  type Entry,
+  type Int,
+  int,
+  isFloat,
+  isGroup,
+  isKnown,
+  isNumber,
+  isText,
+  knownInt,
+  typeName,
+} from "../state/entries.ts";
+import { printedBy } from "../text/buffers.ts";
+import { concatenate, interpolate } from "../text/text.ts";
+
+interface OperatorFacts {
+  readonly symbol: string;
+  /** As in `__add__`. */
+  readonly method: string;
+  readonly integer?: Operator;
+}
+
+const BINARY: Readonly<Record<BinaryOperator, OperatorFacts>> = {
+  Add: { symbol: "+", method: "add", integer: "add" },
+  Sub: { symbol: "-", method: "sub", integer: "sub" },
+  Mult: { symbol: "*", method: "mul", integer: "mul" },
+  Div: { symbol: "/", method: "truediv" },
+  FloorDiv: { symbol: "//", method: "floordiv", integer: "div" },
+  Mod: { symbol: "%", method: "mod", integer: "mod" },
+  Pow: { symbol: "**", method: "pow", integer: "pow" },
+  LShift: { symbol: "<<", method: "lshift", integer: "shl" },
+  RShift: { symbol: ">>", method: "rshift", integer: "shr" },
+  BitOr: { symbol: "|", method: "or", integer: "or" },
+  BitXor: { symbol: "^", method: "xor", integer: "xor" },
+  BitAnd: { symbol: "&", method: "and", integer: "and" },
+  MatMult: { symbol: "@", method: "matmul" },
+};
+
+/** A value that is zero exactly when the entry is false. */
+export function truth(cx: Context, given: Entry): Operand {
+  const result = cx.dispatch(given, (entry) => {
+    if (entry.kind === "int") return int(entry.value);
+    if (isFloat(entry)) return int(floatTruth(cx, entry));
+    const own = cx.callSpecial(entry, "__bool__");
+    if (own && typeName(own) !== "bool") cx.refuse("__bool__ must return True or False", "wrap its result in bool()");
+    if (own) return int(truth(cx, own));
+    const hasLength = isText(entry) || isSequence(entry) || isGroup(entry, "range") || cx.hasSpecial(entry, "__len__");
+    return int(
+      hasLength || entry.kind === "view" || entry.kind === "eeprom"
+        ? lengthOf(cx, entry)
+        : BigInt(entry.kind !== "none"),
+    );
+  });
+  return (result as Int).value;
+}
+
+export function integerOperation(cx: Context, operator: Operator, a: Operand, b: Operand): Operand {
+  if (operator === "div" || operator === "mod") {
+    cx.failIf(cx.not(b), operator === "div" ? "divide" : "modulo");
+    if (isConstant(b) && isPowerOfTwo(b)) {
+      return operator === "div" ? cx.arithmetic("shr", a, BigInt(bitLength(b) - 1)) : cx.arithmetic("and", a, b - 1n);
+    }
+  }
+  if (operator === "shl" || operator === "shr") cx.failIf(cx.less(b, 0n), "negativeShift");
+  if (operator === "pow") {
+    cx.failIf(cx.less(b, 0n), "negativePower");
+    if (a === 2n) return cx.arithmetic("shl", 1n, b);
+  }
+  return cx.arithmetic(operator, a, b);
+}
+
+const isSequence = (entry: Entry) =>
+  entry.kind === "list" || (entry.kind === "row" && entry.type !== "str") || isGroup(entry, "tuple");
+
+function repeat(cx: Context, sequence: Entry, count: Entry): Entry {
+  if (isText(sequence) && knownInt(count) === undefined)
+    return printedBy(cx, cx.runtime("displays.put_repeated"), [sequence, count]);
+  if (sequence.kind === "list" && !(isKnown(count) && isConstant(lengthOf(cx, sequence))))
+    return collect(cx, sequence.object.type, cx.callRuntime("iterators.repeated", [sequence, count]));
+  const items = isText(sequence) ? [sequence] : allItems(cx, sequence);
+  const times = asKnownInteger(cx, count, `the length of ${aType(sequence)}`);
+  const size = sequence.kind === "str" ? sequence.value.length : items.length;
+  checkLength(cx, BigInt(size) * times);
+  const repeated = Array.from({ length: size === 0 ? 0 : checkLength(cx, times) }, () => items).flat();
+  return isText(sequence) ? concatenate(cx, repeated) : sequenceLike(cx, sequence, repeated);
+}
+
+/** What a special method of two operands gives, unless it is missing or declines. */
+export function answerOf(cx: Context, object: Entry, name: string, other: Entry): Entry | undefined {
+  const answer = cx.callSpecial(object, name, other);
+  const declines = (option: Entry) => option.kind === "builtin" && option.name === "NotImplemented";
+  if (answer?.kind === "choice" && answer.options.some(declines))
+    cx.refuse(`whether ${name} gives NotImplemented must be known at compile time`, "decide by isinstance() alone");
+  return answer && declines(answer) ? undefined : answer;
+}
+
+const UNARY_METHODS = { USub: "__neg__", UAdd: "__pos__", Invert: "__invert__" } as const;
+
+function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, inPlace: boolean): Entry {
+  const facts = BINARY[operator];
+  const isReciprocal = operator === "Pow" && (knownInt(b) ?? 0n) < 0n;
+  if (a.kind === "int" && b.kind === "int" && facts.integer && !isReciprocal) {
+    const value = integerOperation(cx, facts.integer, a.value, b.value);
+    return operator.startsWith("Bit")
+      ? { kind: "int", value, isBool: cx.arithmetic("and", a.isBool, b.isBool) }
+      : int(value);
+  }
+  if (isNumber(a) && isNumber(b) && operator !== "MatMult") return floatBinary(cx, operator, a, b);
+  if (inPlace && a.kind === "list" && a.object.type !== "bytes" && (operator === "Add" || operator === "Mult")) {
+    cx.callRuntime(operator === "Add" ? "types/list.extend" : "types/list._repeat", [a, b]);
+    return a;
+  }
+  if (classOf(a) || classOf(b)) {
+    const own = inPlace ? answerOf(cx, a, `__i${facts.method}__`, b) : undefined;
+    const result = own ?? answerOf(cx, a, `__${facts.method}__`, b) ?? answerOf(cx, b, `__r${facts.method}__`, a);
+    if (result) return result;
+  }
+  if (operator === "Mod" && (isText(a) || typeName(a).startsWith("bytes")) && a.kind !== "str")
+    cx.refuse("the left of % must be a string that is known at compile time", "use an f-string");
+  if (operator === "Mod" && a.kind === "str") return interpolate(cx, a.value, b);
+  if (operator === "Add" && isText(a) && isText(b)) return concatenate(cx, [a, b]);
+  const family = (entry: Entry) => typeName(entry).replace(/memoryview|bytearray/, "bytes");
+  if (operator === "Add" && isSequence(a) && !classOf(b) && family(a) === family(b)) {
+    const type = typeName(a);
+    if (
+      (type === "list" || type === "bytes" || type === "bytearray") &&
+      ![a, b].every((side) => isConstant(lengthOf(cx, side)))
+    )
+      return collect(cx, type, cx.callRuntime("iterators.chained", [a, b]));
+    return sequenceLike(cx, a, [...allItems(cx, a), ...allItems(cx, b)]);
+  }
+  if (operator === "Mult" && b.kind === "int" && (isText(a) || isSequence(a))) return repeat(cx, a, b);
+  if (operator === "Mult" && a.kind === "int" && (isText(b) || isSequence(b))) return repeat(cx, b, a);
+  return cx.refuseType(`'${facts.symbol}' cannot take ${aType(a)} and ${aType(b)}`);
+}
+
+export function binary(cx: Context, operator: BinaryOperator, left: Entry, right: Entry, inPlace = false): Entry {
+  return cx.dispatch(left, (a) => cx.dispatch(right, (b) => binaryOfOne(cx, operator, a, b, inPlace)));
+}
+
+export function unary(cx: Context, operator: UnaryOperator, operand: Entry): Entry {
+  if (operator === "Not") return bool(cx.not(truth(cx, operand)));
+  return cx.dispatch(operand, (entry) => {
+    if (isFloat(entry) && operator !== "Invert") return operator === "USub" ? floatUnary(cx, "negate", entry) : entry;
+    if (entry.kind !== "int")
+      return (
+        cx.callSpecial(entry, UNARY_METHODS[operator]) ??
+        cx.refuseType(`this operator takes a number, not ${aType(entry)}`)
+      );
+    if (operator === "UAdd") return int(entry.value);
+    return int(operator === "USub" ? cx.arithmetic("sub", 0n, entry.value) : cx.arithmetic("xor", entry.value, -1n));
+  });
+}

@@ -1,0 +1,67 @@
+// How much room a list that grows is given: what is declared, else what can be proved, else the usual.
+
+import { isConstant, type Operand, type Program, Value, type Variable } from "../../ir/ir.ts";
+import { EMPTY, exactly, isEmpty, type Range } from "../../ir/range.ts";
+import { storedRanges } from "../../optimise/passes.ts";
+import type { Context } from "../state/context.ts";
+import type { ListObject } from "../state/entries.ts";
+
+export const USUAL_CAPACITIES = { list: 16, buffer: 48, bytes: 48, bytearray: 48, line: 48, arena: 80 } as const;
+/** The room that a list has while its bound is looked for. One that can fill it has none. */
+const TRIAL_CAPACITY = 255;
+/** No stretch of the chip's RAM is much longer, so text that might be is more likely to fit the usual room. */
+const LONGEST_PROVED_TEXT = 80;
+
+export function capacityOf(cx: Context, list: ListObject, first: number): number {
+  const { declaredCapacities, bounds } = cx.lessons;
+  const [declared, bound] = [declaredCapacities.get(list.key), bounds.get(list.key)];
+  if (declared !== undefined && first > declared)
+    cx.refuse(`this ${list.type} starts with ${first} items, but is declared to hold ${declared}`, "declare more room");
+  if (declared !== undefined) return declared;
+  if (bound === undefined) {
+    cx.measures.set(list.key, cx.measures.get(list.key) ?? []);
+    return Math.max(TRIAL_CAPACITY, first);
+  }
+  const usual = USUAL_CAPACITIES[list.type];
+  const isProved = list.type === "buffer" ? bound <= LONGEST_PROVED_TEXT : bound < TRIAL_CAPACITY;
+  return isProved ? Math.max(bound, first) : first < usual ? usual : first + usual;
+}
+
+/** Gives a function that tells the range of a value at this point, once the ranges of the program are known. */
+export function watch(cx: Context, value: Operand): (ranges: ReadonlyMap<Variable, Range>) => Range {
+  if (isConstant(value)) return () => exactly(value);
+  const variable: Variable = { name: "#watched", content: new Value(), isLocal: false, outside: "read" };
+  cx.emit({ op: "store", variable }, [value]);
+  return (ranges) => ranges.get(variable) ?? EMPTY;
+}
+
+export const highest = (range: Range) => (isEmpty(range) ? 0 : Number(range.hi));
+
+/** Notes a length that the list may reach. */
+export function watchSize(cx: Context, list: ListObject, length: Operand): void {
+  const measures = cx.measures.get(list.key);
+  const range = measures && watch(cx, length);
+  if (range) measures.push((ranges) => highest(range(ranges)));
+}
+
+/** Finds the bounds that the walk lacked. It uses up the program. */
+export function learnBounds(cx: Context, program: Program): void {
+  const ranges = storedRanges(program);
+  for (const [key, measures] of cx.measures)
+    cx.lessons.bounds.set(
+      key,
+      measures.reduce((bound, measure) => Math.max(bound, measure(ranges)), 0),
+    );
+}
+
+/** Far more items than the chip's flash could hold as a table. */
+export const LONGEST_SEQUENCE = 65_536;
+
+export function checkLength(cx: Context, length: bigint | number): number {
+  if (length > LONGEST_SEQUENCE)
+    cx.refuse(
+      `a sequence of ${length} items is too long`,
+      `the limit is ${LONGEST_SEQUENCE}, and the chip holds far fewer`,
+    );
+  return Math.max(Number(length), 0);
+}

@@ -1,0 +1,285 @@
+// Lists and buffers. One that is never changed at run time stays known, and goes to flash if it is indexed.
+
+import { isConstant, type Memory, type Operand, UNDEFINED, Value } from "../../ir/ir.ts";
+import { convertItem } from "../names/declared.ts";
+import { bear, nextKey, sizeKey } from "../state/births.ts";
+import { type Context, newCell } from "../state/context.ts";
+import {
+  aType,
+  computed,
+  type Entry,
+  type EntryOf,
+  group,
+  int,
+  isGroup,
+  isKnown,
+  type ListObject,
+  type Ram,
+  reference,
+  UNBOUND,
+  withItems,
+} from "../state/entries.ts";
+import type { ListLesson } from "../state/lessons.ts";
+import { FORGET, generalise, HELD, join, NUMBER_PATH, shapeKey } from "../state/shapes.ts";
+import { capacityOf, checkLength, USUAL_CAPACITIES, watchSize } from "./capacities.ts";
+
+/** Up to this many first values are stored one by one; more are copied from flash. */
+const LONGEST_UNROLLED_START = 10;
+
+export function memoryOf(list: ListObject, ram: Ram, path: string): Memory {
+  let memory = ram.memories.get(path);
+  if (!memory) {
+    const name = `${list.name ?? list.type}${path === NUMBER_PATH ? "" : `.${ram.memories.size}`}`;
+    memory = { name, length: Math.max(ram.capacity, 1), content: new Value(), origin: list.origin };
+    ram.memories.set(path, memory);
+  }
+  return memory;
+}
+
+function asItem(cx: Context, list: Pick<ListObject, "type" | "key">, given: Entry): Entry {
+  if (list.type === "list") return computed(convertItem(cx, list.key, given));
+  if (list.type === "buffer") return given;
+  return cx.dispatch(given, (entry) => {
+    if (entry.kind !== "int") return cx.refuseType(`a ${list.type} holds integers, not ${aType(entry)}`);
+    cx.failOutside(entry.value, 0n, 256n, "byteRange");
+    return int(cx.isChecking ? entry.value : cx.arithmetic("and", entry.value, 255n));
+  });
+}
+
+function lessonOf(cx: Context, list: ListObject): ListLesson {
+  const lesson = cx.lessons.lists.get(list.key) ?? {};
+  cx.lessons.lists.set(list.key, lesson);
+  return lesson;
+}
+
+/** Sees that the list is in RAM and can hold the items. If it was not so from its birth, the walk must start again. */
+export function moveToRam(cx: Context, list: ListObject, items: readonly Entry[], grows = false, isNew = false): Ram {
+  cx.open();
+  const { ram } = list;
+  if (cx.unit && !cx.born.has(list)) cx.storedInLists.push(...items);
+  const lesson = lessonOf(cx, list);
+  const shapes = [...new Set([...list.items, ...items])].map((item) =>
+    generalise(cx.leaves.shapeOf(item), FORGET.numbers),
+  );
+  const [first, ...rest] = [lesson.shape ?? [], list.type === "list" ? shapes : ANY_NUMBER].flat();
+  const shape = first && rest.reduce(join, first);
+  const isLearnt = shape === lesson.shape && (lesson.grows || !grows);
+  Object.assign(lesson, { shape, grows: lesson.grows || grows });
+  if (ram && isLearnt && ram.shape === (shape ?? NO_ITEMS)) return ram;
+  cx.lessons.mustRestart ||= !isNew;
+  const length = ram ? (ram.size ? 0 : ram.capacity) : list.items.length;
+  const size = lesson.grows
+    ? (ram?.size ?? { ...newCell(`len(${list.type})`, sizeKey(list), false), owner: list })
+    : undefined;
+  if (size && !ram?.size) cx.state.set(size, int(BigInt(length)));
+  const capacity = ram?.size ? ram.capacity : size ? capacityOf(cx, list, Math.max(length, lesson.least ?? 0)) : length;
+  list.ram = { shape: shape ?? NO_ITEMS, memories: ram?.memories ?? new Map(), capacity, size };
+  list.items = [];
+  return list.ram;
+}
+
+const ANY_NUMBER = int(HELD);
+/** The shape of the items of a list that has never had one. */
+const NO_ITEMS = UNBOUND;
+
+export function storeInRam(cx: Context, list: ListObject, ram: Ram, index: Operand, item: Entry): void {
+  for (const [path, leaf] of cx.leaves.of(item, ram.shape)) {
+    cx.emit({ op: "storeItem", memory: memoryOf(list, ram, path), offset: 0 }, [index, leaf]);
+  }
+}
+
+function startInRam(cx: Context, list: ListObject, ram: Ram, items: readonly Entry[]): void {
+  const leaves = items.map((item) => cx.leaves.of(item, ram.shape));
+  const paths = cx.leaves.pathsOf(ram.shape);
+  const isUniform =
+    items.length > 2 && paths.every((path) => leaves.every((item) => item.get(path) === leaves[0].get(path)));
+  if (ram.size) cx.store(ram.size, int(BigInt(items.length)));
+  for (const path of paths) {
+    const memory = memoryOf(list, ram, path);
+    if (isUniform) cx.emit({ op: "fill", memory }, [leaves[0].get(path) ?? UNDEFINED]);
+    else cx.emit({ op: "create", memory }, []);
+  }
+  if (isUniform) return;
+  if (items.length > LONGEST_UNROLLED_START && items.every((item) => isKnown(item) && item.kind === "int")) {
+    cx.callRuntime("builtins.copy_items", [reference(list), group("tuple", items)]);
+  } else {
+    for (const [index, item] of items.entries()) storeInRam(cx, list, ram, BigInt(index), item);
+  }
+}
+
+/** Gives the twin of a list, which holds the generation before it, the same contents. */
+function copyList(cx: Context, from: ListObject, to: ListObject): void {
+  Object.assign(to, { items: [...from.items], epoch: {}, isFrozen: true });
+  const { ram } = from;
+  if (!ram) return;
+  const size = ram.size && (to.ram?.size ?? { ...newCell(ram.size.name, sizeKey(to), false), owner: to });
+  to.ram = { ...ram, size, memories: to.ram?.memories ?? new Map() };
+  for (const path of cx.leaves.pathsOf(ram.shape)) cx.emit({ op: "create", memory: memoryOf(to, to.ram, path) }, []);
+  if (size) cx.store(size, int(sizeOf(cx, from)));
+  cx.callRuntime("builtins.copy_items", [reference(to), reference(from)]);
+}
+
+/** The list of a key. It has no contents until it is born. */
+export function listNamed(cx: Context, type: ListObject["type"], key: string): ListObject {
+  const earlier = cx.lessons.objects.get(key);
+  if (earlier?.role === "list") return earlier;
+  return { role: "list", key, type, origin: cx.site.origin, items: [], epoch: {}, isFrozen: false };
+}
+
+export function bearList(cx: Context, list: ListObject, contents: readonly Entry[]): readonly Entry[] {
+  return bear(cx, list, contents, (from, to) => copyList(cx, from, to));
+}
+
+export function createList(
+  cx: Context,
+  type: ListObject["type"],
+  given: readonly Entry[],
+  key?: string,
+): EntryOf<"list"> {
+  checkLength(cx, given.length);
+  const list = listNamed(cx, type, key ?? nextKey(cx, `${type} ${given.length}`));
+  const converted = new Map([...new Set(given)].map((item) => [item, asItem(cx, list, item)]));
+  if (needsRam(cx, list, given)) cx.open();
+  const isNew = !cx.usedKeys.has(list.key);
+  startList(
+    cx,
+    list,
+    bearList(
+      cx,
+      list,
+      given.map((item) => converted.get(item) ?? item),
+    ),
+    isNew,
+  );
+  return { kind: "list", object: list };
+}
+
+const needsRam = (cx: Context, list: ListObject, items: readonly Entry[]) =>
+  cx.lessons.lists.has(list.key) || !items.every(isKnown);
+
+function startList(cx: Context, list: ListObject, given: readonly Entry[], isNew: boolean): void {
+  const items = cx.lessons.lists.get(list.key)?.ownsText ? ownText(cx, list, given, true) : given;
+  Object.assign(list, { items: [...items], epoch: cx.epoch, isFrozen: false });
+  if (!needsRam(cx, list, items)) return;
+  const ram = moveToRam(cx, list, [], false, isNew);
+  list.items = [];
+  startInRam(cx, list, ram, items);
+}
+
+/** Copies text to a buffer that belongs to the list, and gives the entries as they are there. */
+function ownText(cx: Context, list: ListObject, entries: readonly Entry[], isFirst = false): Entry[] {
+  const key = `${list.key} text`;
+  if (isFirst) createBuffer(cx, key, [], USUAL_CAPACITIES.arena);
+  const buffer = listNamed(cx, "buffer", key);
+  const own = (given: Entry): Entry =>
+    cx.dispatch(given, (entry) => {
+      const isPassing =
+        isGroup(entry, "rope") || (entry.kind === "view" && entry.type === "str" && entry.object !== buffer);
+      if (isPassing) return cx.callRuntime("builtins.keep_text", [reference(buffer), entry]);
+      return isGroup(entry, "tuple", "record") ? withItems(entry, entry.items.map(own)) : entry;
+    });
+  return entries.map(own);
+}
+
+/** An empty buffer for text. The entries that are on their way into it are given back too. */
+export function createBuffer(
+  cx: Context,
+  key: string,
+  contents: readonly Entry[],
+  capacity?: number,
+): [ListObject, readonly Entry[]] {
+  const { lists, declaredCapacities } = cx.lessons;
+  cx.open();
+  if (!lists.has(key)) lists.set(key, { grows: true, shape: ANY_NUMBER });
+  if (capacity !== undefined) declaredCapacities.set(key, capacity);
+  const list = listNamed(cx, "buffer", key);
+  const kept = bearList(cx, list, contents);
+  startList(cx, list, [], true);
+  return [list, kept];
+}
+
+/** Sees that a list that grows has room for this many items, which it is about to be given. */
+export function reserve(cx: Context, list: ListObject, length: number): void {
+  const lesson = lessonOf(cx, list);
+  cx.lessons.mustRestart ||= length > (lesson.least ?? 0);
+  lesson.least = Math.max(length, lesson.least ?? 0);
+}
+
+/** The contents of a list that is not in RAM. Reading them in another epoch fixes them for good. */
+export function knownItems(cx: Context, list: ListObject): readonly Entry[] {
+  if (list.epoch !== cx.epoch) list.isFrozen = true;
+  if (cx.unit && !cx.born.has(list) && !cx.unit.assumptions.has(list)) {
+    const contents = () => list.items.map(shapeKey).join();
+    cx.assume(list, contents, () => (list.ram ? "" : knownItems(cx, list) && contents()));
+  }
+  return list.items;
+}
+
+export function sizeOf(cx: Context, list: ListObject): Operand {
+  const { ram } = list;
+  if (!ram?.size) return BigInt(ram?.capacity ?? knownItems(cx, list).length);
+  const size = cx.load(ram.size);
+  return size.kind === "int" ? size.value : 0n;
+}
+
+export function loadFromRam(cx: Context, list: ListObject, ram: Ram, index: Operand): Entry {
+  if (ram.shape === NO_ITEMS) return cx.stop("IndexError");
+  cx.open();
+  return cx.leaves.map(ram.shape, (path) =>
+    cx.compute({ op: "loadItem", memory: memoryOf(list, ram, path), offset: 0 }, [index]),
+  );
+}
+
+const isChangeable = (cx: Context, list: ListObject) => !list.ram && !list.isFrozen && list.epoch === cx.epoch;
+
+/** The index is known to be in range. */
+export function storeInList(cx: Context, list: ListObject, index: Operand, given: Entry): void {
+  const entry = asItem(cx, list, given);
+  const [item] = cx.lessons.lists.get(list.key)?.ownsText ? ownText(cx, list, [entry]) : [entry];
+  cx.changes++;
+  if (isChangeable(cx, list) && isConstant(index) && isKnown(item)) {
+    const { items } = list;
+    const before = items[Number(index)];
+    items[Number(index)] = item;
+    cx.onUndo(() => items.splice(Number(index), 1, before));
+  } else {
+    storeInRam(cx, list, moveToRam(cx, list, [item]), index, item);
+  }
+}
+
+/** `isReserved`: there is sure to be room. */
+export function appendToList(cx: Context, list: ListObject, given: Entry, isReserved = false): void {
+  const entry = asItem(cx, list, given);
+  cx.changes++;
+  if (isChangeable(cx, list) && isKnown(entry)) {
+    const { items } = list;
+    checkLength(cx, items.push(entry));
+    cx.onUndo(() => items.pop());
+    return;
+  }
+  const [item] = cx.lessons.lists.get(list.key)?.ownsText ? ownText(cx, list, [entry]) : [entry];
+  const ram = moveToRam(cx, list, [item], true);
+  const size = sizeOf(cx, list);
+  const last = BigInt(Math.max(ram.capacity - 1, 0));
+  if (!isReserved) {
+    watchSize(cx, list, cx.exact("add", size, 1n));
+    // Checked even under --no-checks: a full list would overwrite other variables.
+    cx.failAlways(cx.not(cx.less(size, BigInt(ram.capacity))), "capacity");
+  }
+  const index = isReserved ? cx.exact("atMost", size, last) : size;
+  storeInRam(cx, list, ram, index, item);
+  if (ram.size) cx.store(ram.size, int(cx.exact("add", index, 1n)));
+}
+
+/** Cuts the list down to a length that is known not to be more than its own. */
+export function shortenList(cx: Context, list: ListObject, length: Operand): void {
+  cx.changes++;
+  if (isChangeable(cx, list) && isConstant(length)) {
+    const { items } = list;
+    const removed = items.splice(Number(length));
+    cx.onUndo(() => items.push(...removed));
+    return;
+  }
+  const { size, capacity } = moveToRam(cx, list, [], true);
+  if (size) cx.store(size, int(cx.exact("atLeast", cx.exact("atMost", length, BigInt(capacity)), 0n)));
+}

@@ -1,0 +1,258 @@
+// Lengths, items and slices of everything that can be indexed or looped over.
+
+import { isConstant, type Operand } from "../../ir/ir.ts";
+import type { Context } from "../state/context.ts";
+import {
+  aType,
+  type Entry,
+  type EntryOf,
+  type Group,
+  group,
+  holds,
+  type Int,
+  int,
+  isGroup,
+  isKnown,
+  isLoose,
+  isPulled,
+  itemsOf,
+  type ListObject,
+  NONE,
+  reference,
+  str,
+  typeName,
+} from "../state/entries.ts";
+import { checkLength } from "./capacities.ts";
+import { createList, knownItems, loadFromRam, sizeOf } from "./lists.ts";
+import { loadItem, lookUpItem } from "./tables.ts";
+
+export function asInteger(cx: Context, given: Entry, role: string): Operand {
+  const entry = cx.dispatch(given, (option) => {
+    const number = cx.callSpecial(option, "__index__") ?? option;
+    return number.kind === "int"
+      ? int(number.value)
+      : cx.refuseType(`${role} must be an integer, not ${aType(option)}`);
+  });
+  return (entry as Int).value;
+}
+
+export function asKnownInteger(cx: Context, entry: Entry, role: string): bigint {
+  const value = asInteger(cx, entry, role);
+  return isConstant(value)
+    ? value
+    : cx.refuse(`${role} must be known at compile time`, "use a constant, such as the largest that is needed");
+}
+
+/** As `cx.choose`, for numbers. */
+export function chooseNumber(cx: Context, test: Operand, ifSet: () => Operand, ifZero: () => Operand): Operand {
+  return (
+    cx.choose(
+      test,
+      () => int(ifSet()),
+      () => int(ifZero()),
+    ) as Int
+  ).value;
+}
+
+export const numbersOf = ({ items }: Group): Operand[] => items.map((item) => (item.kind === "int" ? item.value : 0n));
+
+function rangeLength(cx: Context, [start, stop, step]: Operand[]): Operand {
+  const count = (from: Operand, to: Operand, stride: Operand) => () => {
+    const steps = () =>
+      stride === 1n
+        ? cx.exact("sub", to, from)
+        : cx.exact("add", cx.exact("div", cx.exact("sub", cx.exact("sub", to, from), 1n), stride), 1n);
+    return chooseNumber(cx, cx.less(from, to), steps, () => 0n);
+  };
+  return chooseNumber(cx, cx.less(0n, step), count(start, stop, step), () =>
+    count(stop, start, cx.exact("sub", 0n, step))(),
+  );
+}
+
+function lengthOfOne(cx: Context, entry: Entry): Operand {
+  if (isLoose(entry)) return lengthOf(cx, cx.solid(entry));
+  const own = cx.callSpecial(entry, "__len__");
+  if (own) return asInteger(cx, own, "a length");
+  if (entry.kind === "str") return BigInt([...entry.value].length);
+  if (entry.kind === "char") return 1n;
+  if (entry.kind === "text") return loadItem(cx, cx.pool.memory, entry.offset);
+  if (entry.kind === "list") return sizeOf(cx, entry.object);
+  if (entry.kind === "row" || entry.kind === "view") return entry.length;
+  if (entry.kind === "eeprom") return BigInt(cx.chip.eepromBytes);
+  if (isGroup(entry, "tuple")) return BigInt(entry.items.length);
+  if (isGroup(entry, "range")) return rangeLength(cx, numbersOf(entry));
+  if (isGroup(entry, "enumerate", "reversed")) return lengthOf(cx, entry.items[0]);
+  if (!isGroup(entry, "zip")) return cx.refuseType(`${aType(entry)} is not a sequence`);
+  const lengths = entry.items.map((item) => lengthOf(cx, item));
+  return lengths.reduce(
+    (a, b) =>
+      chooseNumber(
+        cx,
+        cx.less(b, a),
+        () => b,
+        () => a,
+      ),
+    lengths[0] ?? 0n,
+  );
+}
+
+/** How many items a loop over it would see. */
+export function lengthOf(cx: Context, entry: Entry): Operand {
+  return (cx.dispatch(entry, (option) => int(lengthOfOne(cx, option))) as Int).value;
+}
+
+function pick(cx: Context, items: readonly Entry[], index: Operand): Entry {
+  // Only a choice of sequences can ask an empty or short one for more, on a path that is never taken.
+  if (items.length === 0 || (isConstant(index) && index >= items.length)) return cx.stop("IndexError");
+  if (isConstant(index)) return items[Number(index)];
+  if (items.every(isKnown)) return lookUpItem(cx, items, index);
+  return cx.select(
+    items.length,
+    (at) => cx.equal(index, BigInt(at)),
+    (at) => items[at],
+  );
+}
+
+function characterAt(cx: Context, text: string, index: Operand): Entry {
+  const characters = [...text];
+  if (isConstant(index)) return pick(cx, characters.map(str), index);
+  const code = pick(
+    cx,
+    characters.map((character) => int(BigInt(character.codePointAt(0) ?? 0))),
+    index,
+  );
+  return { kind: "char", code: (code as Int).value };
+}
+
+/** A view's offset and length are apart, so that their sum is in range must be promised. */
+export function positionIn(cx: Context, stretch: EntryOf<"row" | "view">, index: Operand): Operand {
+  const position = cx.exact("add", stretch.offset, index);
+  const capacity = stretch.kind === "view" ? stretch.object.ram?.capacity : undefined;
+  return capacity ? cx.exact("atMost", position, BigInt(capacity - 1)) : position;
+}
+
+function itemOfStretch(cx: Context, stretch: EntryOf<"row" | "view">, index: Operand): Entry {
+  const position = positionIn(cx, stretch, index);
+  const item =
+    stretch.kind === "row"
+      ? int(loadItem(cx, stretch.memory, position))
+      : itemAt(cx, reference(stretch.object), position);
+  if (stretch.type !== "str" || item.kind !== "int") return item;
+  if (isConstant(item.value)) return str(String.fromCodePoint(Number(item.value)));
+  const isPooled = stretch.kind === "row" && stretch.memory === cx.pool.memory;
+  return { kind: "char", code: isPooled ? cx.arithmetic("atMost", item.value, 127n) : item.value };
+}
+
+/** The index is known to be in range, and not negative. */
+export function itemAt(cx: Context, sequence: Entry, index: Operand): Entry {
+  return cx.dispatch(sequence, (entry) => {
+    if (entry.kind === "str") return characterAt(cx, entry.value, index);
+    if (entry.kind === "text") {
+      const position = cx.exact("add", cx.exact("add", entry.offset, index), 1n);
+      return { kind: "char", code: cx.arithmetic("atMost", loadItem(cx, cx.pool.memory, position), 127n) };
+    }
+    if (entry.kind === "row" || entry.kind === "view") return itemOfStretch(cx, entry, index);
+    if (entry.kind === "eeprom") return cx.callRuntime("eeprom.read_cell", [int(index)]);
+    if (entry.kind === "list") {
+      const list = entry.object;
+      if (list.ram) return loadFromRam(cx, list, list.ram, index);
+      if (!isConstant(index)) cx.open();
+      list.isFrozen ||= !isConstant(index);
+      return pick(cx, knownItems(cx, list), index);
+    }
+    if (isLoose(entry)) return itemAt(cx, cx.solid(entry), index);
+    if (entry.kind !== "group") return entry;
+    const [first, second] = entry.items;
+    switch (entry.type) {
+      case "range": {
+        const [start, , step] = numbersOf(entry);
+        return int(cx.exact("add", start, cx.exact("mul", index, step)));
+      }
+      case "enumerate":
+        return group("tuple", [
+          int(cx.arithmetic("add", asInteger(cx, second, "start"), index)),
+          itemAt(cx, first, index),
+        ]);
+      case "reversed":
+        return itemAt(cx, first, cx.exact("sub", cx.exact("sub", lengthOf(cx, first), 1n), index));
+      case "zip":
+        return group(
+          "tuple",
+          entry.items.map((item) => itemAt(cx, item, index)),
+        );
+      default:
+        return pick(cx, entry.items, index);
+    }
+  });
+}
+
+/** Every item, read now. */
+export function allItems(cx: Context, given: Entry): readonly Entry[] {
+  const sequence = isPulled(given) ? cx.callRuntime("builtins.listed", [given]) : cx.solid(given);
+  if (isGroup(sequence, "tuple")) return sequence.items;
+  if (sequence.kind === "str") return [...sequence.value].map(str);
+  const length = lengthOf(cx, sequence);
+  if (!isConstant(length))
+    cx.refuse(
+      `the length of this ${typeName(sequence)} must be known at compile time`,
+      "loop over it, or make a list of it",
+    );
+  return Array.from({ length: checkLength(cx, length) }, (_, index) => itemAt(cx, sequence, BigInt(index)));
+}
+
+/** A sequence of the same type as the model, with these items. */
+export function sequenceLike(cx: Context, model: Entry, items: readonly Entry[]): Entry {
+  const type = typeName(model);
+  if (type === "list" || type === "bytes" || type === "bytearray") return createList(cx, type, items);
+  if (type !== "str") return group("tuple", items);
+  return items.every((item) => item.kind === "str")
+    ? str(items.map(({ value }) => value).join(""))
+    : group("rope", items);
+}
+
+/** More items than this are copied by a loop. */
+const LONGEST_UNROLLED_COPY = 8;
+
+/** A new list of the items of anything that can be looped over. */
+export function collect(cx: Context, type: ListObject["type"], given: Entry): Entry {
+  if (isPulled(given) && type === "list") return cx.callRuntime("builtins.listed", [given]);
+  const source = cx.solid(given);
+  const length = isPulled(source) ? undefined : lengthOf(cx, source);
+  const count = length !== undefined && isConstant(length) ? checkLength(cx, length) : undefined;
+  const isInRam = holds(
+    source,
+    (part) => "object" in part && part.object.role === "list" && part.object.ram !== undefined,
+  );
+  if (count !== undefined && (count <= LONGEST_UNROLLED_COPY || !isInRam))
+    return createList(cx, type, allItems(cx, source));
+  // Making the list may move the source, if that was made here on an earlier pass.
+  cx.frame.stack.push(source);
+  const list = createList(cx, type, count === undefined ? [] : Array(count).fill(itemAt(cx, source, 0n)));
+  cx.callRuntime(count === undefined ? "builtins.append_items" : "builtins.copy_items", [
+    list,
+    cx.frame.stack.pop() as Entry,
+  ]);
+  return list;
+}
+
+/** The items for the names of an assignment. The one at `star` is a list of those that are left over. */
+export function unpack(cx: Context, sequences: Entry, count: number, star?: number): readonly Entry[] {
+  const unpacked = cx.dispatch(sequences, (given) => {
+    const limit = star === undefined ? int(BigInt(count + 1)) : NONE;
+    const entry = isPulled(given) ? cx.callRuntime("builtins.first_items", [given, limit]) : cx.solid(given);
+    const [length, wanted] = [lengthOf(cx, entry), BigInt(star === undefined ? count : count - 1)];
+    const isWrong = star === undefined ? cx.not(cx.equal(length, wanted)) : cx.less(length, wanted);
+    if (isWrong === 1n) cx.refuseFault("ValueError", `${length} values cannot be unpacked into ${count} names`);
+    cx.failIf(isWrong, "unpacking");
+    const fromEnd = (index: number) => cx.exact("sub", length, BigInt(count - index));
+    const item = (index: number) => {
+      if (index !== star) return itemAt(cx, entry, star !== undefined && index > star ? fromEnd(index) : BigInt(index));
+      return cx.callRuntime("slices.listed_between", [entry, int(BigInt(index)), int(fromEnd(index + 1))]);
+    };
+    return group(
+      "unpacked",
+      Array.from({ length: count }, (_, index) => item(index)),
+    );
+  });
+  return itemsOf(unpacked);
+}

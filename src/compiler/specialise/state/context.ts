@@ -1,0 +1,305 @@
+import type { Board, Chip } from "../../../chip/chip.ts";
+import type { ConfigValue } from "../../../chip/config.ts";
+import { PicpyError } from "../../../diagnostics/errors.ts";
+import type { Origin, Routine, Variable } from "../../ir/ir.ts";
+import type { Range } from "../../ir/range.ts";
+import type { CompileOptions } from "../../options.ts";
+import type { Annotation, Code, LoopLayout, Name, Operation } from "../../stackcode/operations.ts";
+import type { Sources } from "../sources.ts";
+import { NEEDS_CODE } from "./builder.ts";
+import {
+  type Arguments,
+  type Cell,
+  type Declared,
+  type Entry,
+  type Instance,
+  type ListObject,
+  type ModuleObject,
+  NO_KEYWORDS,
+} from "./entries.ts";
+import { type Edge, Flow } from "./flow.ts";
+import type { Lessons } from "./lessons.ts";
+import { identity } from "./shapes.ts";
+
+/** Stack operations that one walk may spend on trials, and that one trial may spend. */
+const TRIAL_STEPS = 3_000_000;
+const STEPS_OF_ONE_TRIAL = 1_000_000;
+/** Stack operations that one walk may spend on code. A program that fills the chip takes about a twentieth. */
+const CODE_STEPS = 600_000;
+const OUT_OF_STEPS = Symbol("out of steps");
+
+/** One activation of a function, class or module. */
+export interface Frame {
+  readonly code: Code;
+  readonly module: ModuleObject;
+  readonly locals: Map<string, Cell>;
+  /** Holds the variables that inner functions share. In a class's body, it is the class. */
+  readonly variables?: Instance;
+  /** The same of each scope around it, innermost first. */
+  readonly outer: readonly Instance[];
+  /** The generator that runs in it, and what that has been sent or has had thrown in. */
+  readonly resuming?: { readonly generator: Instance; readonly sent: Entry; readonly isThrown: boolean };
+  /** The variables that hold a `critical()`, which an exception that ends the program need not leave. */
+  critical?: Set<string>;
+  /** The calls that led here. */
+  readonly path: string;
+  /** What is known of its arguments. */
+  readonly signature?: string;
+  stack: Entry[];
+  /** The paths that wait at each position. Those that return wait at the end. */
+  pending: Map<number, Edge[]>;
+  /** Where it was called from. */
+  readonly caller: Origin;
+  /** The operation that is being carried out. */
+  operation?: Operation;
+}
+
+/** The subroutine that is being made. */
+export interface Unit {
+  readonly outer: Unit | undefined;
+  /** How many frames belong to its callers. */
+  readonly base: number;
+  /** The paths that leave it with an exception. */
+  readonly raises: Edge[];
+  /** What it rests on besides its arguments and globals. Each tells whether it holds for the current caller. */
+  readonly assumptions: Map<unknown, () => boolean>;
+}
+
+/** Gives a bound, from the range of what is stored in each variable. */
+export type Measure = (ranges: ReadonlyMap<Variable, Range>) => number;
+
+/** One way in which a subroutine ends. */
+export interface Outcome {
+  readonly result: Entry;
+  readonly writes: ReadonlyMap<Cell, Entry>;
+}
+
+/** A function as specialised on some arguments and globals. */
+export interface Subroutine {
+  readonly routine: Routine;
+  readonly args: readonly Entry[];
+  readonly reads: ReadonlyMap<Cell, Entry>;
+  readonly assumptions: Unit["assumptions"];
+  readonly changesLists: boolean;
+  readonly returns?: Outcome;
+  readonly raises?: Outcome;
+}
+
+export const newCell = (name: string, key: string, isLocal: boolean): Cell => ({
+  name,
+  key,
+  isLocal,
+  variables: new Map(),
+});
+
+export function globalCell(module: ModuleObject, name: string): Cell {
+  const cell =
+    module.cells.get(name) ??
+    newCell(module.name === "__main__" ? name : `${module.name}.${name}`, `${module.name}.${name}`, false);
+  module.cells.set(name, cell);
+  return cell;
+}
+
+/** The paths that wait at a position. */
+export function waitingAt({ pending }: Frame, at: number): Edge[] {
+  const waiting = pending.get(at) ?? [];
+  pending.set(at, waiting);
+  return waiting;
+}
+
+export function fieldOf(owner: Instance, name: string): Cell {
+  const cell = owner.cells.get(name) ?? { ...newCell(`${owner.name}.${name}`, `${owner.key}.${name}`, false), owner };
+  owner.cells.set(name, cell);
+  return cell;
+}
+
+/** One walk of a program's stack code. */
+export abstract class Context extends Flow {
+  readonly board: Board;
+  readonly chip: Chip;
+  readonly dialect: CompileOptions["dialect"];
+  readonly config: Record<string, ConfigValue> = {};
+  readonly eepromDefaults = new Map<number, number>();
+  readonly baud: number;
+  /** What the interrupt handler calls, in order. */
+  readonly handlers: Entry[] = [];
+  /** The function that is marked `@interrupt`. */
+  ownHandler?: Code;
+  readonly frames: Frame[] = [];
+  readonly modules = new Map<string, ModuleObject>();
+  readonly subroutines = new Map<Code, Subroutine[]>();
+  readonly declarations = new Map<Annotation, Declared | undefined>();
+  unit?: Unit;
+  /** How often each place has made something so far, which tells its objects apart. */
+  counts = new Map<string, number>();
+  /** The keys of all that this walk has made. */
+  readonly usedKeys = new Set<string>();
+  /** What the current subroutine has stored in the lists of its callers. */
+  storedInLists: Entry[] = [];
+  /** Where text goes instead of the UART: to a buffer, or to the pieces of a string that is built at compile time. */
+  sink?: ListObject | string[];
+  /** By key, what gives the bound of each list that has none yet, once the ranges of the program are known. */
+  readonly measures = new Map<string, Measure[]>();
+  /** The operation of the user's program that is being carried out. */
+  site: Operation = { op: "pop", origin: this.origin };
+  /** Counts what may have changed a list at run time. */
+  changes = 0;
+  /** Whether an exception with a message has been met, which a program with a UART would have sent. */
+  hasSilentMessages = false;
+  hasReadIntegers = false;
+  /** Whether each definition of a function has run more than once. */
+  readonly remade = new Map<Code, boolean>();
+  /** The keys of the lists whose annotations have been met. */
+  readonly declaredLists = new Set<string>();
+  /** Whether calls and loops are tried at compile time. */
+  readonly folds: boolean;
+  /**
+   * Inside a run-time loop, the refusals met on this walk of its body. They count only if they are met on the last
+   * walk too: a later line may give a name its value, or another type, for the passes that follow.
+   */
+  refusals?: PicpyError[];
+  private readonly undoLog: (() => void)[] = [];
+  private trialSteps = 0;
+  private trialEnd = 0;
+  private codeSteps = 0;
+
+  constructor(
+    origin: Origin,
+    options: CompileOptions,
+    readonly sources: Sources,
+    readonly lessons: Lessons,
+  ) {
+    super(origin, options.checks, lessons.pool);
+    this.baud = options.baud;
+    this.folds = !options.skipPasses?.includes("evaluate");
+    this.board = options.board;
+    this.chip = options.board.chip;
+    this.dialect = options.dialect;
+  }
+
+  abstract call(callee: Entry, args: Arguments): Entry;
+  /** Calls a function of the runtime library, named as "module.function". */
+  abstract callRuntime(name: string, positional: Entry[], keywords?: Record<string, Entry>): Entry;
+  /** Walks a frame's code, and gives the paths that return. */
+  abstract walk(frame: Frame): Edge[];
+  /** What a module of the runtime library defines, named in the same way, or UNBOUND. */
+  abstract runtime(name: string): Entry;
+  abstract attribute(entry: Entry, name: string): Entry;
+  /** Calls a special method, if the entry is an object whose class has it. */
+  abstract callSpecial(entry: Entry, name: string, ...args: Entry[]): Entry | undefined;
+  abstract hasSpecial(entry: Entry, name: string): boolean;
+  /** The entry in a form that may be used later, or twice. */
+  abstract keep(entry: Entry): Entry;
+  /** The entry with text that has been put together copied to a buffer, so that it can be taken apart. */
+  abstract solid(entry: Entry): Entry;
+  /** Raises an exception, or one of a class. */
+  abstract raise(exception: Entry): never;
+
+  invoke(callee: Entry, ...positional: Entry[]): Entry {
+    return this.call(callee, { positional, keywords: NO_KEYWORDS });
+  }
+
+  /** Names the operation that is being carried out, as reached by these calls. */
+  get here(): string {
+    const { path, operation, code } = this.frame;
+    return `${path}/${identity(operation ?? code)}`;
+  }
+
+  newFrame(code: Code, module: ModuleObject, details: Partial<Frame> = {}): Frame {
+    const empty = { locals: new Map(), outer: [], stack: [], pending: new Map() };
+    return { code, module, ...empty, path: details.path ?? this.here, caller: this.origin, ...details };
+  }
+
+  /** Asks something whose answer a subroutine may rest on. */
+  assume<Answer>(subject: unknown, ask: () => Answer, askCaller = ask): Answer {
+    const answer = ask();
+    if (!this.unit?.assumptions.has(subject)) this.unit?.assumptions.set(subject, () => askCaller() === answer);
+    return answer;
+  }
+
+  /** Acts with some of the context changed, and changes it back. */
+  within<Result>(changes: Partial<Context>, act: () => Result): Result {
+    const before = Object.fromEntries(Object.keys(changes).map((key) => [key, Reflect.get(this, key)]));
+    Object.assign(this, changes);
+    try {
+      return act();
+    } finally {
+      Object.assign(this, before);
+    }
+  }
+
+  get frame(): Frame {
+    return this.frames[this.frames.length - 1];
+  }
+
+  cellOf({ id, scope, depth = 0 }: Name, frame = this.frame): Cell {
+    const { code, locals, module, variables, outer } = frame;
+    if (scope === "global") return globalCell(module, id);
+    if (scope === "enclosing") return fieldOf(outer[depth], id);
+    if (variables && (scope === "class" || code.captured.has(id))) return fieldOf(variables, id);
+    const cell =
+      locals.get(id) ??
+      newCell(`${module.library === "inlined" ? "#" : code.name}.${id}`, `${identity(code)}.${id}`, true);
+    locals.set(id, cell);
+    return cell;
+  }
+
+  step(): void {
+    if (this.isTrial) {
+      if (++this.trialSteps > this.trialEnd) throw OUT_OF_STEPS;
+    } else if (++this.codeSteps > CODE_STEPS) {
+      this.refuse(
+        "the program is far too large for the chip",
+        "use a loop in place of a long comprehension or of repeated code",
+      );
+    }
+  }
+
+  get isExhausted(): boolean {
+    return this.codeSteps > CODE_STEPS;
+  }
+
+  onUndo(undo: () => void): void {
+    this.undoLog.push(undo);
+  }
+
+  /** Gives a function that takes back what has been logged since. */
+  checkpoint(): () => void {
+    const { length } = this.undoLog;
+    return () => {
+      for (const undo of this.undoLog.splice(length).reverse()) undo();
+    };
+  }
+
+  /** Acts in a way that is never taken back. */
+  forGood(act: () => void): void {
+    const { length } = this.undoLog;
+    act();
+    this.undoLog.length = length;
+  }
+
+  /** Runs something at compile time. If it needs the chip, takes it back and gives false. */
+  attempt(what: LoopLayout | Code | undefined, act: () => void): boolean {
+    if (what && (this.lessons.tooLong.has(what) || !(this.folds || this.frame.module.library))) return false;
+    const { block, epoch, origin, site, isTrusted, frame } = this;
+    const [state, stack, depth, undo] = [new Map(this.state), [...frame.stack], this.frames.length, this.checkpoint()];
+    this.isTrial = true;
+    this.trialEnd = Math.min(this.trialSteps + STEPS_OF_ONE_TRIAL, TRIAL_STEPS);
+    try {
+      act();
+      return true;
+    } catch (signal) {
+      if (signal === OUT_OF_STEPS && what) this.lessons.tooLong.add(what);
+      // A refusal is met again, if it matters, when the code is walked in earnest.
+      const isExpected = signal === OUT_OF_STEPS || signal === NEEDS_CODE || signal instanceof PicpyError;
+      if (!isExpected) throw signal;
+      undo();
+      Object.assign(this, { block, epoch, origin, site, isTrusted, state });
+      this.frames.length = depth;
+      frame.stack = stack;
+      return false;
+    } finally {
+      this.isTrial = false;
+    }
+  }
+}

@@ -1,0 +1,385 @@
+// What the simulated stack holds. An entry is known now, or has leaves that are IR values.
+
+import type { Register } from "../../../chip/chip.ts";
+import type { Fault } from "../../../wire/faults.ts";
+import { isConstant, type Memory, type Operand, type Origin, type Variable } from "../../ir/ir.ts";
+import type { Code, Literal, ModuleCode } from "../../stackcode/operations.ts";
+
+/** A Python variable. Each leaf of what it holds has an IR variable of its own. */
+export interface Cell {
+  readonly name: string;
+  /** Names it from one walk to the next. */
+  readonly key: string;
+  readonly isLocal: boolean;
+  readonly variables: Map<string, Variable>;
+  /** What it is a part of. */
+  readonly owner?: Born;
+  /** The annotation of a field. */
+  declared?: Declared;
+  /** Set for what never changes: the globals of the runtime library, and most attributes of classes. */
+  fixed?: Entry;
+  /** Set if the host reads it: the shape of all that was stored. */
+  observed?: Entry;
+  /** In a program with an interrupt handler, the shape of all that was stored in a global. */
+  stored?: Entry;
+}
+
+export interface ModuleObject {
+  readonly name: string;
+  readonly cells: Map<string, Cell>;
+  /** Absent for built-in modules and for folders with no `__init__.py`. */
+  readonly code?: ModuleCode;
+  readonly isPackage?: boolean;
+  /**
+   * `inlined`: its functions act as part of their caller, whose line a fault names.
+   * `trusted`: its functions are subroutines that need no checks.
+   */
+  readonly library?: "inlined" | "trusted";
+}
+
+/** A row of entries with one memory for each leaf of their common shape. */
+export interface Columns {
+  readonly shape: Entry;
+  readonly memories: Map<string, Memory>;
+}
+
+/** Changes whenever control forks or joins at run time. */
+export type Epoch = object;
+
+export interface ListObject {
+  readonly role: "list";
+  /** Names it from one walk to the next: where it is made, and through which calls. */
+  readonly key: string;
+  /** A `buffer` holds the code points of text that is built at run time. */
+  readonly type: "list" | "bytearray" | "bytes" | "buffer";
+  readonly origin: Origin;
+  name?: string;
+  /** Its contents while they are known. They can change only in the epoch of its birth, and before it is frozen. */
+  items: Entry[];
+  epoch: Epoch;
+  isFrozen: boolean;
+  /** Set once it lives in RAM. */
+  ram?: Ram;
+}
+
+export interface Ram extends Columns {
+  readonly capacity: number;
+  /** Holds the length of a list that grows and shrinks. Any other is always full. */
+  readonly size?: Cell;
+}
+
+/** Something with fields: an object, a class, a generator, or the variables that a call shares with inner functions. */
+export interface Instance {
+  readonly role: "object" | "class" | "generator" | "variables";
+  readonly key: string;
+  name: string;
+  readonly cells: Map<string, Cell>;
+  /** An object's class and its ancestors, or a class itself and its ancestors, in the order of lookup. */
+  classes: readonly Instance[];
+  /** The body of a class or generator. */
+  readonly body?: { readonly code: Code; readonly module: ModuleObject };
+}
+
+/** What has an identity, and a place of its own in RAM. */
+export type Born = ListObject | Instance;
+
+/** Where and how an exception was raised. The runtime library leaves the origin to its caller. */
+export interface Raising {
+  readonly kind: "raising";
+  readonly origin?: Origin;
+  readonly fault?: Fault;
+  readonly message?: string;
+  /** Whether CPython would word the message otherwise. */
+  readonly isVague?: boolean;
+}
+
+/** What a store to an annotated name does. */
+export type Declared =
+  | { readonly kind: "int"; readonly name: string; readonly bits: number; readonly signed: boolean }
+  | { readonly kind: "bool" }
+  | { readonly kind: "list"; readonly item?: Declared; readonly capacity?: number }
+  | { readonly kind: "tuple"; readonly items: readonly (Declared | undefined)[] };
+
+export interface Arguments {
+  readonly positional: readonly Entry[];
+  readonly keywords: ReadonlyMap<string, Entry>;
+}
+
+/** `isBool` says whether it prints as True or False. */
+export interface Int {
+  readonly kind: "int";
+  readonly value: Operand;
+  readonly isBool: Operand;
+  /** Whether it is a literal on its way straight into a variable, a parameter or a register. */
+  readonly isLiteral?: boolean;
+}
+
+/**
+ * An immutable group of entries. Besides tuples, ranges (start, stop, step) and slices:
+ * - `rope`: text that can only be printed, made of its parts;
+ * - `field`: a value in a rope, formatted by `detail`;
+ * - `enumerate` (sequence, start), `zip` and `reversed`: iterators that have not been started;
+ * - `cursor`: a loop in progress (position, start, stop, step, and the sequence or None);
+ * - `pull`: a loop in progress over a generator (the generator, and its latest item);
+ * - `suspended`: the live variables of a generator that goes on at the position `detail`;
+ * - `yielded`, `finished`: how a generator has stopped, with its item or result;
+ * - `gathering`: the items of a comprehension so far; `filling`: its list, and the length that it will have or None;
+ * - `unpacked`: the items of a sequence on their way to the stack;
+ * - `critical`: what holds interrupts off in a `with` block;
+ * - `method`: the built-in method `detail` of its one item; `bound`: a function and its first argument;
+ * - `staticmethod`, `classmethod`, `property` (getter, setter, deleter) and `super` (class, object);
+ * - `record`: an object of the class `of` that never changes, such as an exception, with the fields named in `detail`.
+ */
+export interface Group {
+  readonly kind: "group";
+  readonly type:
+    | "tuple"
+    | "range"
+    | "slice"
+    | "rope"
+    | "field"
+    | "enumerate"
+    | "zip"
+    | "reversed"
+    | "cursor"
+    | "gathering"
+    | "filling"
+    | "pull"
+    | "suspended"
+    | "yielded"
+    | "finished"
+    | "method"
+    | "bound"
+    | "staticmethod"
+    | "classmethod"
+    | "property"
+    | "super"
+    | "record"
+    | "unpacked"
+    | "critical";
+  readonly items: readonly Entry[];
+  readonly detail?: string;
+  readonly of?: Instance;
+  readonly isKnown: boolean;
+  /** How deeply groups nest in it. */
+  readonly depth: number;
+}
+
+/** Its items are the default values, and then the variables of each scope around it that it reaches. */
+export interface FunctionEntry {
+  readonly kind: "function";
+  readonly code: Code;
+  readonly module: ModuleObject;
+  readonly items: readonly Entry[];
+  /** Set for a function of the runtime library that is compiled once, and called. */
+  readonly isSubroutine?: boolean;
+}
+
+/** One of several kinds of entry, by the tag in `selector`. */
+export interface Choice {
+  readonly kind: "choice";
+  readonly selector: Operand;
+  readonly options: readonly Entry[];
+}
+
+export type Entry =
+  | Int
+  | Group
+  | FunctionEntry
+  | Choice
+  | Raising
+  | { readonly kind: "object"; readonly object: Instance }
+  | { readonly kind: "float"; readonly value: number }
+  /** A float that is known only at run time, as the bits of a single-precision number. */
+  | { readonly kind: "real"; readonly bits: Operand }
+  | { readonly kind: "str"; readonly value: string }
+  /** An ASCII string in the text pool, chosen at run time. */
+  | { readonly kind: "text"; readonly offset: Operand }
+  | { readonly kind: "char"; readonly code: Operand }
+  | { readonly kind: "list"; readonly object: ListObject }
+  /** A stretch of a buffer. */
+  | {
+      readonly kind: "view";
+      readonly type: "str" | "memoryview";
+      readonly object: ListObject;
+      readonly offset: Operand;
+      readonly length: Operand;
+    }
+  /** A stretch of a table in flash. */
+  | {
+      readonly kind: "row";
+      readonly type: "tuple" | "bytes" | "str";
+      readonly memory: Memory;
+      readonly offset: Operand;
+      readonly length: Operand;
+    }
+  | { readonly kind: "builtin"; readonly name: string; readonly declares?: Declared }
+  | { readonly kind: "module"; readonly module: ModuleObject }
+  | { readonly kind: "register"; readonly register: Register }
+  /** Stands for what was made under the key, and whose storage has been used again. */
+  | { readonly kind: "stale"; readonly key: string; readonly what: string }
+  /** `line` is the result of `input()`, not yet read. */
+  | { readonly kind: "none" | "eeprom" | "unbound" | "line" };
+
+export type EntryOf<Kind extends Entry["kind"]> = Entry & { readonly kind: Kind };
+
+export const NONE: Entry = { kind: "none" };
+export const UNBOUND: Entry = { kind: "unbound" };
+export const int = (value: Operand): Int => ({ kind: "int", value, isBool: 0n });
+export const bool = (value: Operand | boolean): Int => ({
+  kind: "int",
+  value: typeof value === "boolean" ? BigInt(value) : value,
+  isBool: 1n,
+});
+export const str = (value: string): Entry => ({ kind: "str", value });
+
+export function group(type: Group["type"], items: readonly Entry[], detail?: string, of?: Instance): Group {
+  const depth = items.reduce((deepest, item) => Math.max(deepest, item.kind === "group" ? item.depth + 1 : 0), 0);
+  return { kind: "group", type, items, detail, of, isKnown: items.every(isKnown), depth };
+}
+
+export const reference = (object: Born): Entry =>
+  object.role === "list" ? { kind: "list", object } : { kind: "object", object };
+
+export const NO_KEYWORDS: Arguments["keywords"] = new Map();
+
+export function hasRole(
+  entry: Entry,
+  role: Instance["role"],
+): entry is EntryOf<"object"> & { object: { role: typeof role } } {
+  return entry.kind === "object" && entry.object.role === role;
+}
+
+/** The class of an object or a record. */
+export const classOf = (entry: Entry): Instance | undefined =>
+  entry.kind === "group"
+    ? entry.of
+    : entry.kind === "object" && entry.object.role === "object"
+      ? entry.object.classes[0]
+      : undefined;
+
+export function record(of: Instance, fields: Readonly<Record<string, Entry>>): Group {
+  return group("record", Object.values(fields), Object.keys(fields).join(), of);
+}
+
+export const fieldsOf = ({ detail, items }: Group): Record<string, Entry> =>
+  Object.fromEntries(items.map((item, index) => [detail?.split(",")[index], item]));
+
+export function isGroup<Type extends Group["type"]>(entry: Entry, ...types: Type[]): entry is Group & { type: Type } {
+  return entry.kind === "group" && types.some((type) => type === entry.type);
+}
+
+export const optionsOf = (entry: Entry): readonly Entry[] => (entry.kind === "choice" ? entry.options : [entry]);
+export const itemsOf = (entry: Entry): readonly Entry[] => ("items" in entry ? entry.items : []);
+
+export function withItems(entry: Entry, items: readonly Entry[]): Entry {
+  if (entry.kind === "group") return group(entry.type, items, entry.detail, entry.of);
+  return entry.kind === "function" ? { ...entry, items } : entry;
+}
+
+export function isKnown(entry: Entry): boolean {
+  switch (entry.kind) {
+    case "int":
+      return isConstant(entry.value) && isConstant(entry.isBool);
+    case "group":
+      return entry.isKnown;
+    case "function":
+      return entry.items.every(isKnown);
+    case "row":
+    case "view":
+      return isConstant(entry.offset) && isConstant(entry.length);
+    default:
+      return entry.kind !== "choice" && entry.kind !== "real" && entry.kind !== "text" && entry.kind !== "char";
+  }
+}
+
+export const knownInt = (entry: Entry) => (entry.kind === "int" && isConstant(entry.value) ? entry.value : undefined);
+
+/** Whether the entry, or anything in it but a number, passes the test. The fields of objects are not looked at. */
+export function holds(entry: Entry, test: (entry: Entry) => boolean, seen = new Set<ListObject>()): boolean {
+  if (test(entry)) return true;
+  if (entry.kind === "list" && seen.has(entry.object)) return false;
+  if (entry.kind === "list") seen.add(entry.object);
+  const list = entry.kind === "list" ? entry.object : undefined;
+  const parts =
+    entry.kind === "choice" ? entry.options : list?.ram ? [list.ram.shape] : (list?.items ?? itemsOf(entry));
+  return parts.some((part) => part.kind !== "int" && holds(part, test, seen));
+}
+
+export function fromLiteral(value: Exclude<Literal, Uint8Array>, isLiteral: boolean): Entry {
+  if (typeof value === "bigint") return { ...int(value), isLiteral };
+  if (typeof value === "number") return { kind: "float", value };
+  if (typeof value === "boolean") return bool(value);
+  return value === null ? NONE : str(value);
+}
+
+/** The entry as the result of an expression, which may be cut down to a declared type without complaint. */
+export function computed(entry: Entry): Entry {
+  if (entry.kind === "int") return entry.isLiteral ? { ...entry, isLiteral: false } : entry;
+  const hasLiterals = isGroup(entry, "tuple") && entry.items.some((item) => computed(item) !== item);
+  return hasLiterals ? group("tuple", entry.items.map(computed)) : entry;
+}
+
+export const isFloat = (entry: Entry) => entry.kind === "float" || entry.kind === "real";
+export const isNumber = (entry: Entry) => entry.kind === "int" || isFloat(entry);
+export const singleBits = (value: number) => BigInt(new Uint32Array(Float32Array.of(value).buffer)[0]);
+
+export const isText = (entry: Entry) =>
+  ["str", "text", "char", "line"].includes(entry.kind) ||
+  ("type" in entry && (entry.type === "rope" || entry.type === "str"));
+
+/** The built-ins that are types. */
+export const TYPE_NAMES =
+  "bool bytearray bytes float function generator int list memoryview method NoneType range slice str tuple type".split(
+    " ",
+  );
+
+export const withArticle = (name: string) => `${/^[aeiou]/i.test(name) ? "an" : "a"} ${name}`;
+/** As in "an int". */
+export const aType = (entry: Entry) => withArticle(typeName(entry));
+
+/** The name that Python gives its type. */
+export function typeName(entry: Entry): string {
+  if (isText(entry)) return "str";
+  switch (entry.kind) {
+    case "int":
+      return entry.isBool === 1n ? "bool" : "int";
+    case "group":
+      return entry.of?.name ?? (entry.type === "bound" ? "method" : entry.type);
+    case "object":
+      return classOf(entry)?.name ?? (entry.object.role === "class" ? "type" : entry.object.role);
+    case "view":
+    case "row":
+      return entry.type;
+    case "list":
+      return entry.object.type;
+    case "eeprom":
+      return "bytearray";
+    case "real":
+      return "float";
+    case "none":
+      return "NoneType";
+    case "builtin":
+      return TYPE_NAMES.includes(entry.name)
+        ? "type"
+        : entry.name === "NotImplemented"
+          ? "NotImplementedType"
+          : "function";
+    case "choice":
+      return [...new Set(entry.options.filter(({ kind }) => kind !== "unbound").map(typeName))].join(" or ");
+    default:
+      return entry.kind;
+  }
+}
+
+/** Text that is not yet in a buffer. */
+export const isLoose = (entry: Entry) => entry.kind === "line" || isGroup(entry, "rope");
+
+/** Whether its items come one at a time, and cannot be asked for by position. */
+export const isPulled = (entry: Entry): boolean =>
+  entry.kind === "object" ||
+  isGroup(entry, "record") ||
+  (entry.kind === "choice" ? entry.options : isGroup(entry, "zip", "enumerate") ? entry.items : []).some(isPulled);
+
+/** Stands for a scope that shares no variables. */
+export const NO_VARIABLES: Instance = { role: "variables", key: "", name: "", cells: new Map(), classes: [] };

@@ -1,0 +1,275 @@
+import type { Fault } from "../../../wire/faults.ts";
+import { Block, isConstant, jump, type Operand, type Origin, UNDEFINED, Value, type Variable } from "../../ir/ir.ts";
+import { Builder, CertainFault, DEAD_END } from "./builder.ts";
+import { type Born, type Cell, type Entry, type Epoch, optionsOf, UNBOUND } from "./entries.ts";
+import { FORGET, generalise, HELD, join, Leaves, NUMBER_PATH } from "./shapes.ts";
+import type { TextPool } from "./text-pool.ts";
+
+/** The shape of each variable that the current subroutine has stored to. The run-time leaves are in its variables. */
+export type State = Map<Cell, Entry>;
+
+/** A path of control on its way to a label. Its block is still open. */
+export interface Edge {
+  readonly block: Block;
+  readonly state: State;
+  readonly stack: readonly Entry[];
+  readonly epoch: Epoch;
+}
+
+export function variableOf(cell: Cell, path: string): Variable {
+  let variable = cell.variables.get(path);
+  if (!variable) {
+    const name = path === NUMBER_PATH ? cell.name : `${cell.name}.${cell.variables.size}`;
+    variable = { name, content: new Value(), isLocal: cell.isLocal, outside: cell.observed && "read" };
+    cell.variables.set(path, variable);
+  }
+  return variable;
+}
+
+/** Tracks what is known of variables as control forks and joins. */
+export abstract class Flow extends Builder {
+  readonly leaves: Leaves;
+  state: State = new Map();
+  epoch: Epoch = {};
+  /** Counts the places where something else may take over: exceptions, interrupts and assembly. */
+  protected barriers = 0;
+  /** The shape of a global that the current subroutine has not stored to. */
+  inherit: (cell: Cell) => Entry = () => UNBOUND;
+  /** What the current subroutine makes, each with a cell that is in the state on the paths where it exists. */
+  born = new Map<Born, Cell>();
+
+  constructor(
+    origin: Origin,
+    hasChecks: boolean,
+    readonly pool: TextPool,
+  ) {
+    super(origin, hasChecks);
+    this.leaves = new Leaves(pool);
+  }
+
+  shapeIn(state: State, cell: Cell): Entry {
+    const shape = cell.fixed ?? state.get(cell);
+    return shape ?? (cell.isLocal || (cell.owner && this.born.has(cell.owner)) ? UNBOUND : this.inherit(cell));
+  }
+
+  /** Whether it is a field of something that does not exist on this path, so that its shape does not matter. */
+  private isAbsent(state: State, { owner }: Cell): boolean {
+    const mark = owner && this.born.get(owner);
+    return mark !== undefined && !state.has(mark);
+  }
+
+  /** From here on, known lists may be looked at from elsewhere, so they can no longer be changed at compile time. */
+  barrier(): void {
+    this.barriers++;
+    this.epoch = {};
+  }
+
+  /** Acts in a way whose paths all join again, so that what follows runs as surely as what went before. */
+  rejoining<Result>(act: () => Result): Result {
+    const { epoch, barriers } = this;
+    const result = act();
+    if (barriers === this.barriers) this.epoch = epoch;
+    return result;
+  }
+
+  protected failWhen(value: Value, fault: Fault): void {
+    const [failed, passed] = this.branchOn(value);
+    const { state } = this;
+    this.block = failed;
+    this.untilDeadEnd(() => this.fail(fault));
+    Object.assign(this, { block: passed, state });
+  }
+
+  untilDeadEnd<Result>(act: () => Result): Result | undefined {
+    try {
+      return act();
+    } catch (signal) {
+      if (signal !== DEAD_END) throw signal;
+      this.block = undefined;
+      return undefined;
+    }
+  }
+
+  load(cell: Cell): Entry {
+    const load = (path: string) => this.compute({ op: "load", variable: variableOf(cell, path) }, []);
+    return this.leaves.map(this.shapeIn(this.state, cell), load);
+  }
+
+  store(cell: Cell, entry: Entry): void {
+    const shape = this.leaves.shapeOf(entry);
+    const held = cell.observed ? generalise(shape, FORGET.numbers) : shape;
+    this.storeLeaves(cell, entry, held);
+    if (cell.observed) cell.observed = cell.observed === UNBOUND ? held : join(cell.observed, held);
+    this.state.set(cell, cell.observed && shape.kind === "int" ? shape : held);
+  }
+
+  /** Stores the leaves that the shape holds at run time, unless they are in place already. */
+  storeLeaves(cell: Cell, entry: Entry, shape: Entry): void {
+    for (const [path, leaf] of this.leaves.of(entry, shape)) {
+      if (leaf === HELD) continue;
+      const variable = variableOf(cell, path);
+      if (!isConstant(leaf) && !variable.name.includes("#")) leaf.name ??= variable.name;
+      this.emit({ op: "store", variable }, [leaf]);
+    }
+  }
+
+  /** Takes control away, to go on at a label. */
+  leave(stack: readonly Entry[]): Edge {
+    if (!this.block) throw DEAD_END;
+    const edge = { block: this.block, state: this.state, stack, epoch: this.epoch };
+    this.block = undefined;
+    return edge;
+  }
+
+  resume(edge: Edge): void {
+    this.block = edge.block;
+    this.state = edge.state;
+    this.epoch = edge.epoch;
+  }
+
+  /** Forks into the paths for a value that is not zero and one that is. */
+  split(value: Value, stack: readonly Entry[]): Edge[] {
+    const edges = this.branchOn(value).map((block) => ({
+      block,
+      state: new Map(this.state),
+      stack: [...stack],
+      epoch: {},
+    }));
+    this.block = undefined;
+    return edges;
+  }
+
+  /** A state that all of these fit. */
+  joinStates(first: State, others: readonly State[]): State {
+    const joined = new Map(first);
+    for (const other of others) {
+      const added = [...other]
+        .filter(([cell]) => !joined.has(cell))
+        .map(
+          ([cell, shape]) =>
+            [cell, this.isAbsent(joined, cell) ? shape : join(this.shapeIn(joined, cell), shape)] as const,
+        );
+      for (const [cell, shape] of joined) {
+        const theirs = this.shapeIn(other, cell);
+        if (theirs !== shape && !this.isAbsent(other, cell)) joined.set(cell, join(shape, theirs));
+      }
+      for (const [cell, shape] of added) joined.set(cell, shape);
+    }
+    return joined;
+  }
+
+  /** Ends the edge with a jump to a block that expects the given state. */
+  connect(edge: Edge, target: Block, state: State, args: Operand[] = []): void {
+    this.block = edge.block;
+    for (const [cell, shape] of state) {
+      const mine = this.shapeIn(edge.state, cell);
+      if (mine !== shape && !this.isAbsent(edge.state, cell)) this.storeLeaves(cell, mine, shape);
+    }
+    this.open().exit = jump(target, args, this.origin);
+    this.block = undefined;
+  }
+
+  /** Joins paths, and gives the stack that they go on with. */
+  merge(edges: readonly Edge[]): Entry[] {
+    if (edges.length === 0) throw DEAD_END;
+    const [first, ...others] = edges;
+    if (others.length === 0) {
+      this.resume(first);
+      return [...first.stack];
+    }
+    const block = new Block(this.origin);
+    const args = edges.map((): Operand[] => []);
+    const stack = first.stack.map((entry, depth) => {
+      const entries = edges.map((edge) => edge.stack[depth]);
+      if (entries.every((other) => other === entry)) return entry;
+      const shape = entries.map((other) => this.leaves.shapeOf(other)).reduce(join);
+      const leaves = entries.map((other) => this.leaves.of(other, shape));
+      return this.leaves.map(shape, (path) => {
+        for (const [i, given] of leaves.entries()) args[i].push(given.get(path) ?? UNDEFINED);
+        block.params.push(new Value());
+        return block.params[block.params.length - 1];
+      });
+    });
+    const state = this.joinStates(
+      first.state,
+      others.map((edge) => edge.state),
+    );
+    for (const [i, edge] of edges.entries()) this.connect(edge, block, state, args[i]);
+    this.resume({ block, state, stack, epoch: {} });
+    return stack;
+  }
+
+  /** The result of the first case whose test is not zero. The last case is not tested. */
+  select(count: number, test: (index: number) => Operand, result: (index: number) => Entry): Entry {
+    return this.rejoining(() => {
+      const edges: Edge[] = [];
+      for (let index = 0; index < count; index++) {
+        const value = index === count - 1 ? 1n : this.untilDeadEnd(() => test(index));
+        if (value === undefined) break;
+        if (value === 0n) continue;
+        const [chosen, rest] = isConstant(value) ? [] : this.split(value, []);
+        if (chosen) this.resume(chosen);
+        this.untilDeadEnd(() => edges.push(this.leave([result(index)])));
+        if (!rest) break;
+        this.resume(rest);
+      }
+      return this.merge(edges)[0];
+    });
+  }
+
+  choose(value: Operand, ifSet: () => Entry, ifZero: () => Entry): Entry {
+    return this.select(
+      2,
+      () => value,
+      (index) => (index === 0 ? ifSet() : ifZero()),
+    );
+  }
+
+  /** Forks into the path on which the entry passes a test and that on which it does not, each with what it then is. */
+  sort(entry: Entry, test: (option: Entry) => boolean): (Edge | undefined)[] {
+    const sides = [true, false].map((wanted) => optionsOf(entry).filter((option) => test(option) === wanted));
+    if (entry.kind !== "choice" || sides.some((side) => side.length === 0)) {
+      const edge = this.leave([entry]);
+      return sides.map((side) => (side.length > 0 ? edge : undefined));
+    }
+    const fewer = sides[0].length <= sides[1].length ? 0 : 1;
+    const isFewer = sides[fewer]
+      .map((option) => this.equal(entry.selector, this.leaves.tagOf(option)))
+      .reduce((a, b) => this.arithmetic("or", a, b));
+    const edges = this.split(isFewer as Value, []);
+    return sides.map((options, side) => ({
+      ...edges[Number(side !== fewer)],
+      stack: [options.length === 1 ? options[0] : { ...entry, options }],
+    }));
+  }
+
+  /** The entry, or on the paths where it is unbound what `otherwise` gives. */
+  orElse(entry: Entry, otherwise: () => Entry): Entry {
+    if (entry.kind !== "choice" || !entry.options.some(({ kind }) => kind === "unbound"))
+      return entry.kind === "unbound" ? otherwise() : entry;
+    const rest = entry.options.filter(({ kind }) => kind !== "unbound");
+    const isMissing = this.equal(entry.selector, this.leaves.tagOf(UNBOUND));
+    return this.choose(isMissing, otherwise, () => (rest.length === 1 ? rest[0] : { ...entry, options: rest }));
+  }
+
+  /** Acts on whichever option a choice holds. An option of the wrong type raises TypeError if it is ever chosen. */
+  dispatch(entry: Entry, act: (option: Entry) => Entry): Entry {
+    if (entry.kind !== "choice") return act(entry);
+    const { options, selector } = entry;
+    let refused = 0;
+    return this.select(
+      options.length,
+      (index) => this.equal(selector, this.leaves.tagOf(options[index])),
+      (index) => {
+        const { origin } = this;
+        try {
+          return act(options[index]);
+        } catch (error) {
+          const isHere = error instanceof CertainFault && error.place === origin;
+          if (!isHere || ++refused === options.length) throw error;
+          return this.fail(error.fault, error.message, true);
+        }
+      },
+    );
+  }
+}

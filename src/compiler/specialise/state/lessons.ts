@@ -1,0 +1,85 @@
+import { type Memory, type Origin, Value } from "../../ir/ir.ts";
+import type { Range } from "../../ir/range.ts";
+import type { Code, LoopLayout } from "../../stackcode/operations.ts";
+import type { Born, Declared, Entry, ModuleObject } from "./entries.ts";
+import { TextPool } from "./text-pool.ts";
+/** What is known of the lists that one place makes. */
+export interface ListLesson {
+  /** The shape of the items, if it lives in RAM. */
+  shape?: Entry;
+  grows?: boolean;
+  /** A length that it is sure to reach. */
+  least?: number;
+  /** Whether it keeps a copy of the text that is stored in it. */
+  ownsText?: boolean;
+}
+
+/** What one walk of the program learns for the next. Each lesson is learnt once, so the walks come to an end. */
+export class Lessons {
+  /** Whether the current walk rests on something that has turned out false. */
+  mustRestart = false;
+  usesUart = false;
+  hasHandler = false;
+  /** Whether the runtime library's Python reads the input, as it must for text and for faults that are caught. */
+  readsInPython = false;
+  /** Variables that `user` sees too. Those with a range are open to assembly. */
+  readonly keptInRam = new Map<string, { readonly shape: Entry; readonly user: string; range?: Range }>();
+  /** How much subroutines forget of each global and parameter. */
+  readonly forgetting = new Map<string, number>();
+  /** Calls that cannot be of subroutines, because they need to know their arguments or give out objects. */
+  readonly inlined = new Set<string>();
+  /** Loops and functions that ran too long at compile time. */
+  readonly tooLong = new Set<LoopLayout | Code>();
+  /** Loops whose every pass needs code of its own. */
+  readonly unrolled = new Set<string>();
+  /** Comprehensions that are loops at run time. */
+  readonly gathered = new Set<string>();
+  /** Attributes that change after their class is made. */
+  readonly changing = new Set<string>();
+  /** Variables whose text is kept in a buffer, since it grows in a loop. */
+  readonly buffered = new Set<string>();
+
+  // By the key of what is born.
+  readonly lists = new Map<string, ListLesson>();
+  /** `isLate`: the list has been in use before it meets the annotation. */
+  readonly itemTypes = new Map<string, { readonly type: Declared; readonly isLate: boolean }>();
+  readonly declaredCapacities = new Map<string, number>();
+  /** The longest that each list can become, which may be infinite. */
+  readonly bounds = new Map<string, number>();
+  /** How many of those from earlier passes of a loop stay in use. */
+  readonly generations = new Map<string, number>();
+
+  // Lessons refer to these, so each walk meets the same ones.
+  readonly objects = new Map<string, Born>();
+  readonly modules = new Map<string, ModuleObject>();
+  readonly tables = new Map<string, Memory>();
+  readonly pool: TextPool;
+
+  constructor(origin: Origin) {
+    this.pool = new TextPool(origin);
+  }
+
+  learn<Item>(set: Set<Item>, item: Item): void {
+    this.mustRestart ||= !set.has(item);
+    set.add(item);
+  }
+
+  /** Takes back what was learnt of lists and objects from a loop that will now be compiled another way. */
+  forgetStorage(): void {
+    for (const lessons of [this.lists, this.generations, this.bounds]) lessons.clear();
+    this.mustRestart = true;
+  }
+
+  /** Clears what the last walk left in the things that walks share. */
+  startWalk(): void {
+    this.mustRestart = false;
+    this.pool.clear();
+    for (const table of this.tables.values())
+      Object.assign(table, { content: new Value(), length: table.data?.length });
+    for (const object of this.objects.values()) {
+      if (object.role === "list") Object.assign(object, { items: [], ram: undefined, name: undefined });
+      else object.cells.clear();
+    }
+    for (const module of this.modules.values()) module.cells.clear();
+  }
+}

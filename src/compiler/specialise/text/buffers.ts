@@ -1,0 +1,157 @@
+// Text that is built at run time is a rope until it must be taken apart. Then it is printed into a buffer.
+
+import type { Fault } from "../../../wire/faults.ts";
+import type { Operand } from "../../ir/ir.ts";
+import { EMPTY, max, min } from "../../ir/range.ts";
+import { floatWidth } from "../floats/formats.ts";
+import { highest, USUAL_CAPACITIES, watch } from "../sequences/capacities.ts";
+import { bearList, createBuffer, listNamed, moveToRam, sizeOf, storeInRam } from "../sequences/lists.ts";
+import { chooseNumber } from "../sequences/sequences.ts";
+import { nextKey, refersTo } from "../state/births.ts";
+import type { Context, Measure } from "../state/context.ts";
+import {
+  type Entry,
+  type EntryOf,
+  type Group,
+  group,
+  holds,
+  int,
+  isFloat,
+  isGroup,
+  isKnown,
+  isLoose,
+  isText,
+  itemsOf,
+  type ListObject,
+  NONE,
+  optionsOf,
+  reference,
+  str,
+} from "../state/entries.ts";
+import { formatInteger } from "./format-spec.ts";
+import { send } from "./printing.ts";
+import { concatenate, FIELD, specFor } from "./text.ts";
+
+/** No integer is wider. */
+const WIDEST_NUMBER = 1n << 64n;
+
+function measureField(cx: Context, value: Entry, detail: string): Measure {
+  if (detail.startsWith("!")) return () => Number.POSITIVE_INFINITY;
+  if (value.kind === "choice") {
+    const measures = value.options.map((option) => measureField(cx, option, detail));
+    return (ranges) => Math.max(...measures.map((measure) => measure(ranges)));
+  }
+  if (isFloat(value)) return () => floatWidth(detail);
+  const spec = specFor(cx, detail, value.kind === "int" ? "number" : "text");
+  const inner = value.kind === "int" ? undefined : measureText(cx, value);
+  const range = value.kind === "int" ? watch(cx, value.value) : undefined;
+  return (ranges) => {
+    const { lo, hi } = range?.(ranges) ?? EMPTY;
+    const ends = lo <= hi ? [max(lo, -WIDEST_NUMBER), min(hi, WIDEST_NUMBER)] : [];
+    const word = value.kind === "int" && value.isBool !== 0n ? "False".length : 0;
+    return Math.max(spec.width, word, inner?.(ranges) ?? 0, ...ends.map((end) => formatInteger(end, spec).length));
+  };
+}
+
+/** How long the text can be. */
+function measureText(cx: Context, text: Entry): Measure {
+  if (text.kind === "str") return () => [...text.value].length;
+  if (isGroup(text, "field")) return measureField(cx, text.items[0], text.detail ?? "");
+  if (text.kind === "text" || text.kind === "row" || text.kind === "view") {
+    const range = watch(cx, text.kind === "text" ? text.offset : text.length);
+    const whole = () => (text.kind === "view" && cx.lessons.bounds.get(text.object.key)) || Number.POSITIVE_INFINITY;
+    return (ranges) =>
+      text.kind === "text" ? cx.pool.longestIn(range(ranges)) : Math.min(highest(range(ranges)), whole());
+  }
+  const parts = (text.kind === "choice" ? text.options : itemsOf(text)).map((part) => measureText(cx, part));
+  const combine = text.kind === "choice" ? Math.max : (a: number, b: number) => a + b;
+  return (ranges) => (text.kind === "char" ? 1 : parts.reduce((total, part) => combine(total, part(ranges)), 0));
+}
+
+/** Adds a character. A buffer that is full only counts one more, which is checked when it is complete. */
+export function pushCode(cx: Context, buffer: ListObject, code: Operand): Entry {
+  const ram = moveToRam(cx, buffer, []);
+  const [size, room] = [sizeOf(cx, buffer), BigInt(ram.capacity)];
+  const push = () => {
+    storeInRam(cx, buffer, ram, size, int(code));
+    return cx.exact("add", size, 1n);
+  };
+  if (ram.size) cx.store(ram.size, int(chooseNumber(cx, cx.less(size, room), push, () => room + 1n)));
+  return NONE;
+}
+
+function contentsOf(cx: Context, buffer: ListObject): Entry {
+  const length = sizeOf(cx, buffer);
+  cx.failAlways(cx.less(BigInt(buffer.ram?.capacity ?? 0), length), "capacity");
+  return { kind: "view", type: "str", object: buffer, offset: 0n, length };
+}
+
+function fillBuffer(cx: Context, rope: Group, key: string, capacity?: number): Entry {
+  const buffer = listNamed(cx, "buffer", key);
+  const [first, ...rest] = rope.items;
+  const isStart = (entry: Entry): entry is EntryOf<"view"> =>
+    entry.kind === "view" && entry.object === buffer && entry.offset === 0n;
+  const others = [...optionsOf(first).filter((option) => !isStart(option)), ...rest];
+  const size = buffer.ram?.size;
+  // Text that is only added to stays where it is.
+  if (size && optionsOf(first).some(isStart) && !others.some((part) => holds(part, refersTo(buffer)))) {
+    bearList(cx, buffer, []);
+    cx.dispatch(first, (option) => {
+      cx.store(size, int(isStart(option) ? option.length : 0n));
+      if (!isStart(option)) cx.within({ sink: buffer }, () => send(cx, option));
+      return NONE;
+    });
+    cx.within({ sink: buffer }, () => send(cx, group("rope", rest)));
+  } else {
+    const [made, [moved]] = createBuffer(cx, key, [rope], capacity);
+    cx.measures.get(key)?.push(measureText(cx, moved));
+    cx.within({ sink: made }, () => send(cx, moved));
+    return contentsOf(cx, made);
+  }
+  cx.measures.get(key)?.push(measureText(cx, rope));
+  return contentsOf(cx, buffer);
+}
+
+function readLine(cx: Context, key: string, capacity?: number): Entry {
+  readInPython(cx);
+  const [buffer] = createBuffer(cx, key, [], capacity);
+  cx.measures.get(key)?.push(() => USUAL_CAPACITIES.buffer);
+  cx.callRuntime("reading.read_line", [reference(buffer)]);
+  return contentsOf(cx, buffer);
+}
+
+function readInPython({ lessons, hasReadIntegers }: Context): void {
+  lessons.mustRestart ||= hasReadIntegers && !lessons.readsInPython;
+  lessons.readsInPython = true;
+}
+
+/** As `int(input())`, which needs no buffer. */
+export function readInteger(cx: Context): Entry {
+  const faults: Fault[] = ["notInteger", "endOfInput", "inputOverflow", "inputOverrun"];
+  if (faults.some((fault) => cx.isHandled(fault))) readInPython(cx);
+  if (cx.lessons.readsInPython) return cx.callRuntime("reading.read_integer", []);
+  cx.hasReadIntegers = true;
+  return int(cx.compute({ op: "input" }, []));
+}
+
+/** The entry with any rope, or line that is yet to be read, put in a buffer. */
+export function solidText(cx: Context, entry: Entry, key?: string, capacity?: number): Entry {
+  if (!optionsOf(entry).some(isLoose)) return entry;
+  const place = key ?? nextKey(cx, "text");
+  if (entry.kind === "line") return readLine(cx, place, capacity);
+  if (isGroup(entry, "rope")) return fillBuffer(cx, entry, place, capacity);
+  if (optionsOf(entry).every(isText)) return fillBuffer(cx, group("rope", [entry]), place, capacity);
+  return cx.dispatch(entry, (option) => solidText(cx, option, place, capacity));
+}
+
+/** Text that a function of the runtime library prints, when it is needed. Its arguments must not change before that. */
+export function printedBy(cx: Context, printer: Entry, args: readonly Entry[]): Entry {
+  const pieces: string[] = [];
+  const run = () => cx.within({ sink: pieces }, () => cx.invoke(printer, ...args));
+  if (cx.isTrial) run();
+  if (cx.isTrial || (args.every(isKnown) && cx.attempt(undefined, run))) return concatenate(cx, [str(pieces.join(""))]);
+  const rope = group("rope", [group("field", [printer, ...args], FIELD.printed)]);
+  const mayChange = (entry: Entry) =>
+    entry.kind === "list" || entry.kind === "object" || (entry.kind === "view" && entry.type !== "str");
+  return args.some((arg) => holds(arg, mayChange)) ? solidText(cx, rope) : rope;
+}

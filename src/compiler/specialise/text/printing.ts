@@ -1,0 +1,146 @@
+// Sends text over the UART.
+
+import { FRAME } from "../../../wire/protocol.ts";
+import { isConstant, type Operand } from "../../ir/ir.ts";
+import { sendFloat } from "../floats/formats.ts";
+import { lengthOf } from "../sequences/sequences.ts";
+import type { Context } from "../state/context.ts";
+import {
+  bool,
+  type Entry,
+  type Group,
+  int,
+  isFloat,
+  isGroup,
+  NONE,
+  reference,
+  str,
+  typeName,
+} from "../state/entries.ts";
+import { isAscii, LONGEST_TEXT } from "../state/text-pool.ts";
+import { BASES, groupSize, prefixOf, type Spec } from "./format-spec.ts";
+import { FIELD, specFor } from "./text.ts";
+
+/** Longer text is smaller as a table. */
+const LONGEST_SENT_DIRECTLY = 2;
+
+export const currentSink = (cx: Context) => cx.assume("sink", () => cx.sink);
+
+/** Sends a byte, or adds it to the text that is being built. */
+export function sendCode(cx: Context, code: Operand): void {
+  const sink = currentSink(cx);
+  if (Array.isArray(sink) && isConstant(code)) sink.push(String.fromCodePoint(Number(code)));
+  else if (!sink || Array.isArray(sink)) cx.emit({ op: "send" }, [code]);
+  else cx.callRuntime("output.put_code", [reference(sink), int(code)]);
+}
+
+function sendKnown(cx: Context, text: string): void {
+  const sink = currentSink(cx);
+  if (Array.isArray(sink)) return void sink.push(text);
+  if (sink && !isAscii(text)) {
+    for (const character of text) sendCode(cx, BigInt(character.codePointAt(0) ?? 0));
+    return;
+  }
+  if (/\p{Surrogate}/u.test(text)) cx.fail("surrogate");
+  const bytes = new TextEncoder().encode(text);
+  for (let start = 0; start < bytes.length; start += LONGEST_TEXT) {
+    const chunk = bytes.subarray(start, start + LONGEST_TEXT);
+    cx.open();
+    if (chunk.length > LONGEST_SENT_DIRECTLY) sendPooled(cx, cx.pool.offsetOfBytes(chunk));
+    else for (const byte of chunk) sendCode(cx, BigInt(byte));
+  }
+}
+
+function sendPooled(cx: Context, offset: Operand): void {
+  cx.callRuntime("output.put_text", [int(offset)]);
+}
+
+function fillOf(cx: Context, { fill }: Spec): Entry {
+  if (!isAscii(fill))
+    cx.refuse(`'${fill}' cannot pad a value that is known only at run time`, "pad with an ASCII character");
+  return int(BigInt(fill.charCodeAt(0)));
+}
+
+function sendNumber(cx: Context, value: Operand, spec: Spec): void {
+  const { base } = BASES[spec.type];
+  const sign = spec.sign.replace("-", "");
+  if (base === 10 && spec.width <= 1 && !sign && !spec.separator) {
+    cx.callRuntime("output.put_integer", [int(value)]);
+    return;
+  }
+  cx.callRuntime("output.put_number", [int(value), int(BigInt(spec.width))], {
+    base: int(BigInt(base)),
+    upper: bool(spec.type === "X"),
+    sign: str(sign),
+    prefix: str(prefixOf(spec)),
+    fill: fillOf(cx, spec),
+    align: str(spec.align),
+    separator: str(spec.separator),
+    group: int(BigInt(groupSize(spec))),
+  });
+}
+
+function sendPadded(cx: Context, text: Entry, spec: Spec): void {
+  const gap = cx.exact("sub", BigInt(spec.width), lengthOf(cx, text));
+  const before = spec.align === "<" ? 0n : spec.align === "^" ? cx.exact("shr", gap, 1n) : gap;
+  const pad = (count: Operand) => cx.callRuntime("output.pad", [fillOf(cx, spec), int(count)]);
+  if (before !== 0n) pad(before);
+  send(cx, text);
+  if (before !== gap) pad(cx.exact("sub", gap, before));
+}
+
+function sendField(cx: Context, { detail = "", items }: Group, changes: number): void {
+  const [value] = items;
+  if (detail === FIELD.printed) {
+    cx.invoke(value, ...items.slice(1));
+  } else if (detail.startsWith(FIELD.list)) {
+    if (value.kind === "list" && detail !== `${FIELD.list} ${changes}`) {
+      cx.refuse("this list may change between being formatted and being printed", "print it at once");
+    }
+    cx.callRuntime(`displays.put_${typeName(value)}`, [value]);
+  } else {
+    cx.dispatch(value, (option) => sendFormatted(cx, option, detail));
+  }
+}
+
+function sendFormatted(cx: Context, value: Entry, specText: string): Entry {
+  if (isFloat(value)) sendFloat(cx, value, specText);
+  else if (value.kind !== "int") sendPadded(cx, value, specFor(cx, specText, "text"));
+  else {
+    const asNumber = () => {
+      sendNumber(cx, value.value, specFor(cx, specText, "number"));
+      return NONE;
+    };
+    cx.choose(value.isBool, () => cx.callRuntime("output.put_bool", [int(value.value)]), asNumber);
+  }
+  return NONE;
+}
+
+export function send(cx: Context, text: Entry, changes = cx.changes): void {
+  cx.dispatch(text, (entry) => {
+    if (entry.kind === "str") sendKnown(cx, entry.value);
+    else if (entry.kind === "text") sendPooled(cx, entry.offset);
+    else if (entry.kind === "view" || entry.kind === "row") cx.callRuntime("displays.put_characters", [entry]);
+    else if (entry.kind === "char" && currentSink(cx)) sendCode(cx, entry.code);
+    else if (entry.kind === "char") cx.callRuntime("builtins.put_character", [int(entry.code)]);
+    else if (isGroup(entry, "field")) sendField(cx, entry, changes);
+    else if (isGroup(entry, "rope")) for (const part of entry.items) send(cx, part, changes);
+    return NONE;
+  });
+}
+
+/** Notes that the program prints or reads, so that it also reports its exceptions. */
+export function useUart(cx: Context): void {
+  cx.open();
+  if (!cx.lessons.usesUart && cx.hasSilentMessages) cx.lessons.mustRestart = true;
+  cx.lessons.usesUart = true;
+}
+
+/** An exception's message is sent only by a program that has a UART for other reasons. */
+export function sendMessage(cx: Context, message: Entry): void {
+  if (message.kind === "str" && message.value === "") return;
+  cx.hasSilentMessages = true;
+  if (!cx.lessons.usesUart) return;
+  cx.emit({ op: "send" }, [BigInt(FRAME.MESSAGE)]);
+  send(cx, message);
+}

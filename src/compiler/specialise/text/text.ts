@@ -1,0 +1,242 @@
+// Builds text. What is known becomes a string; the rest becomes a rope, which costs nothing until it is printed.
+
+import { isConstant } from "../../ir/ir.ts";
+import { formatFloat, isFloatFormat } from "../floats/formats.ts";
+import { truncate } from "../floats/numbers.ts";
+import { checkLength } from "../sequences/capacities.ts";
+import { knownItems } from "../sequences/lists.ts";
+import { allItems, asInteger } from "../sequences/sequences.ts";
+import type { Context } from "../state/context.ts";
+import {
+  aType,
+  classOf,
+  type Entry,
+  group,
+  hasRole,
+  holds,
+  type Instance,
+  type Int,
+  int,
+  isFloat,
+  isGroup,
+  isKnown,
+  isNumber,
+  isText,
+  knownInt,
+  optionsOf,
+  str,
+  typeName,
+} from "../state/entries.ts";
+import { formatInteger, pad, parseSpec, quote, type Spec } from "./format-spec.ts";
+
+/** Python refuses to turn longer integers into decimal. */
+const LARGEST_PRINTABLE = 10n ** 4300n;
+
+/** The `detail` of fields that are not format specifications. A list's is followed by `cx.changes` at its making. */
+export const FIELD = { list: "!list", printed: "!printed" } as const;
+
+const field = (detail: string, ...items: Entry[]) => group("rope", [group("field", items, detail)]);
+
+/** Joins pieces of text. */
+export function concatenate(cx: Context, pieces: readonly Entry[]): Entry {
+  const parts: Entry[] = [];
+  for (const part of pieces.flatMap((piece) => (isGroup(piece, "rope") ? piece.items : [piece]))) {
+    const last = parts.at(-1);
+    if (part.kind !== "str") parts.push(part);
+    else if (last?.kind === "str") parts[parts.length - 1] = str(last.value + part.value);
+    else if (part.value !== "") parts.push(part);
+  }
+  checkLength(
+    cx,
+    parts.reduce((length, part) => length + (part.kind === "str" ? part.value.length : 1), 0),
+  );
+  const [first = str("")] = parts;
+  return parts.length <= 1 && !isGroup(first, "field") ? first : group("rope", parts);
+}
+
+/** The text that a special method gives. */
+function textFrom(cx: Context, entry: Entry, name: string, ...args: Entry[]): Entry | undefined {
+  const text = cx.callSpecial(entry, name, ...args);
+  return (
+    text &&
+    cx.dispatch(text, (option) =>
+      isText(option) ? option : cx.refuseType(`${name} must return a string, not ${aType(option)}`),
+    )
+  );
+}
+
+function className({ name, body }: Instance): string | undefined {
+  return !body || body.module.library ? name : body.code.origin.scope ? undefined : `${body.module.name}.${name}`;
+}
+
+export function specFor(cx: Context, text: string, subject: "number" | "text"): Spec {
+  const spec = parseSpec(text, subject);
+  return typeof spec === "string" ? cx.refuse(spec, "formats look like 'd', '04X', '+6d' or '<8'") : spec;
+}
+
+export function character(cx: Context, entry: Entry): Entry {
+  const code = asInteger(cx, entry, "a character's code");
+  cx.failOutside(code, 0n, 0x110000n, "chrRange");
+  return isConstant(code) ? str(String.fromCodePoint(Number(code))) : { kind: "char", code };
+}
+
+function listOf(cx: Context, open: string, items: readonly Entry[], close: string, onlyAscii: boolean): Entry {
+  const shown = items.flatMap((item, index) => [str(index > 0 ? ", " : ""), represent(cx, item, onlyAscii)]);
+  return concatenate(cx, [str(open), ...shown, str(close)]);
+}
+
+/** As Python's `repr`, or its `ascii`. */
+export function represent(cx: Context, entry: Entry, onlyAscii = false): Entry {
+  if (entry.kind === "str") return str(quote(entry.value, onlyAscii));
+  if (entry.kind === "choice") return cx.dispatch(entry, (option) => represent(cx, option, onlyAscii));
+  if (isText(entry)) return field(FIELD.printed, cx.runtime("displays.put_quoted"), cx.solid(entry));
+  const own = textFrom(cx, entry, "__repr__");
+  if (own) return own;
+  const type = hasRole(entry, "class")
+    ? className(entry.object)
+    : entry.kind === "builtin" && typeName(entry) === "type"
+      ? entry.name
+      : undefined;
+  if (type) return str(`<class '${type}'>`);
+  if (isNumber(entry)) return format(cx, entry, "");
+  if (entry.kind === "none") return str("None");
+  if (isGroup(entry, "tuple")) return listOf(cx, "(", entry.items, entry.items.length === 1 ? ",)" : ")", onlyAscii);
+  if (isGroup(entry, "range") && knownInt(entry.items[2]) !== undefined) {
+    return listOf(cx, "range(", entry.items.slice(0, knownInt(entry.items[2]) === 1n ? 2 : 3), ")", onlyAscii);
+  }
+  if (entry.kind === "row" || (entry.kind === "list" && entry.object.ram))
+    return field(`${FIELD.list} ${cx.changes}`, entry);
+  if (entry.kind !== "list") {
+    return cx.refuse(
+      `${aType(entry)} cannot be printed`,
+      classOf(entry) ? "give its class a __repr__ method" : "print numbers, strings, tuples or lists",
+    );
+  }
+  const { object } = entry;
+  const items = knownItems(cx, object);
+  if (items.some((item) => holds(item, (part) => part.kind === "list" && part.object === object)))
+    cx.refuse("a list that holds itself cannot be printed");
+  if (object.type === "list") return listOf(cx, "[", items, "]", onlyAscii);
+  const literal = `b${quote(items.map((item) => String.fromCharCode(Number(knownInt(item)))).join(""), true)}`;
+  return str(object.type === "bytes" ? literal : `bytearray(${literal.replace(/(?<=^b".*)'/g, "\\'")})`);
+}
+
+/** A number under `!s` or `%s`, which is padded as a string is. */
+function formatAsText(cx: Context, { value, isBool }: Int, specText: string): Entry {
+  const { fill, align, width, precision } = specFor(cx, specText, "text");
+  if (precision !== undefined) cx.refuse("a number cannot be cut short by a format", "leave out the precision");
+  const word = () =>
+    format(
+      cx,
+      cx.choose(
+        value,
+        () => str("True"),
+        () => str("False"),
+      ),
+      specText,
+    );
+  return cx.choose(isBool, word, () => format(cx, int(value), `${fill}${align}${width || ""}`));
+}
+
+/** As Python's `str`. */
+export function toText(cx: Context, given: Entry): Entry {
+  if (!optionsOf(given).some(classOf)) return format(cx, given, "");
+  return cx.dispatch(given, (entry) =>
+    classOf(entry) ? (textFrom(cx, entry, "__str__") ?? represent(cx, entry)) : format(cx, entry, ""),
+  );
+}
+
+/** As Python's `format`, after the conversion "r", "s" or "a" if there is one. */
+export function format(cx: Context, entry: Entry, specText: string, conversion = ""): Entry {
+  if (conversion && specText && entry.kind === "int" && !isKnown(entry)) return formatAsText(cx, entry, specText);
+  if (conversion)
+    return format(cx, conversion === "s" ? toText(cx, entry) : represent(cx, entry, conversion === "a"), specText);
+  if (entry.kind === "choice") {
+    return specText === "" && optionsOf(entry).every(isText)
+      ? entry
+      : cx.dispatch(entry, (option) => format(cx, option, specText));
+  }
+  const own =
+    classOf(entry) &&
+    (textFrom(cx, entry, "__format__", str(specText)) ?? (specText ? undefined : textFrom(cx, entry, "__str__")));
+  if (own) return own;
+  if (isText(entry)) {
+    if (specText === "") return entry;
+    const spec = specFor(cx, specText, "text");
+    if (entry.kind === "str") return str(pad([...entry.value].slice(0, spec.precision).join(""), spec));
+    const text = cx.solid(entry);
+    return field(
+      specText,
+      spec.precision === undefined ? text : cx.callRuntime("slices.start_of", [text, int(BigInt(spec.precision))]),
+    );
+  }
+  if (isFloat(entry) || (entry.kind === "int" && isFloatFormat(specText))) return formatFloat(cx, entry, specText);
+  if (entry.kind !== "int") {
+    return specText === ""
+      ? represent(cx, entry)
+      : cx.refuseType(`${aType(entry)} takes no format specification`, "add !s before the colon");
+  }
+  const spec = specFor(cx, specText, "number");
+  if (spec.type === "c")
+    return format(cx, character(cx, entry), `${spec.fill}${spec.align.replace("=", ">")}${spec.width || ""}`);
+  const { value, isBool } = entry;
+  if (!isConstant(value) || !isConstant(isBool)) return field(specText, specText === "" ? entry : int(value));
+  if (value >= LARGEST_PRINTABLE || value <= -LARGEST_PRINTABLE) cx.refuse("this integer has too many digits to print");
+  return str(specText === "" && isBool === 1n ? (value ? "True" : "False") : formatInteger(value, spec));
+}
+
+/** As `template % values`. */
+export function interpolate(cx: Context, template: string, values: Entry): Entry {
+  const args = typeName(values) === "tuple" ? [...allItems(cx, values)] : [values];
+  const pieces = template.split(/(%[^a-zA-Z%]*[a-zA-Z%]?)/).map((piece, index) => {
+    if (index % 2 === 0 || piece === "%%") return str(piece.replace("%%", "%"));
+    const [, flags, width, precision = "", type] =
+      /^%([-+ #0]*)(\d*)(\.\d+)?([diuxXocsraeEfFgG])$/.exec(piece) ??
+      cx.refuse(`the format '${piece}' is not supported`, "use %d, %x, %c or %s, with flags and a width");
+    const value = args.shift() ?? cx.refuseType("the format has more fields than values");
+    const align = flags.includes("-") ? "<" : ">";
+    if ("sra".includes(type)) return format(cx, value, (width && align + width) + precision, type);
+    if (type === "c")
+      return format(
+        cx,
+        character(cx, isText(value) ? cx.invoke({ kind: "builtin", name: "ord" }, value) : value),
+        width && align + width,
+      );
+    const asWhole = (entry: Entry) =>
+      isFloat(entry) && "diu".includes(type) ? truncate(cx, entry) : int(asInteger(cx, entry, `the value of ${piece}`));
+    const number = isFloatFormat(type) ? value : cx.dispatch(value, asWhole);
+    const padding = align === ">" && flags.includes("0") ? "0=" : align;
+    const sign = flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
+    return format(
+      cx,
+      number,
+      `${padding}${sign}${flags.includes("#") ? "#" : ""}${width}${precision}${type.replace(/[iu]/, "d")}`,
+    );
+  });
+  if (args.length > 0) cx.refuseType("the format has fewer fields than values");
+  return concatenate(cx, pieces);
+}
+
+/** As `template.format(...)`. */
+export function formatFields(
+  cx: Context,
+  template: string,
+  positional: readonly Entry[],
+  keywords: ReadonlyMap<string, Entry>,
+): Entry {
+  let next = 0;
+  let isNumbered = false;
+  const pieces = template.split(/(\{\{|\}\}|\{[^{}]*\}|[{}])/).map((piece, index) => {
+    if (index % 2 === 0) return str(piece);
+    if (piece === "{{" || piece === "}}") return str(piece[0]);
+    const [, name, conversion, spec = ""] =
+      /^\{(\w*)(?:!([rsa]))?(?::(.*))?\}$/s.exec(piece) ??
+      cx.refuse(`the field '${piece}' is not supported`, "use an f-string");
+    isNumbered ||= /^\d+$/.test(name);
+    const value = name === "" ? positional[next++] : /^\d+$/.test(name) ? positional[Number(name)] : keywords.get(name);
+    if (isNumbered && next > 0)
+      cx.refuseFault("ValueError", "the format mixes numbered and unnumbered fields", "number all of them, or none");
+    return format(cx, value ?? cx.refuse(`there is no value for the field '${piece}'`), spec, conversion);
+  });
+  return concatenate(cx, pieces);
+}

@@ -1,0 +1,84 @@
+// Comprehensions, generator expressions and `yield`.
+import type { NodeOf } from "../syntax/tree.ts";
+import type { Name } from "./operations.ts";
+import { targetNames } from "./scopes.ts";
+import { UNSUPPORTED } from "./unsupported.ts";
+import { newCode, newLabel, type Writer } from "./writer.ts";
+
+type Comprehension = NodeOf<"ListComp" | "GeneratorExp">;
+
+const namesOf = ({ generators }: Comprehension) => generators.flatMap(({ target }) => targetNames(target));
+
+export function writeListComprehension(out: Writer, node: NodeOf<"ListComp">): void {
+  function writeLevel(level: number): void {
+    const { target, ifs, is_async } = node.generators[level];
+    if (is_async) out.unsupported(node, UNSUPPORTED.AsyncFor);
+    out.forEach(node, node.generators.length + ifs.length === 1 ? "map" : "gather", (next) => {
+      out.target(target);
+      for (const test of ifs) out.condition(test, false, next);
+      const inner = node.generators[level + 1];
+      out.expression(inner ? inner.iter : node.elt);
+      if (inner) writeLevel(level + 1);
+      else out.emit(node, { op: "append" });
+    });
+  }
+  out.emit(node, { op: "gather" });
+  out.expression(node.generators[0].iter);
+  out.scope.withOwnNames(namesOf(node), () => writeLevel(0));
+  out.emit(node, { op: "gathered" });
+}
+
+/** Each loop steps on before its body, so that the generator always goes on from the test of a loop. */
+export function writeGeneratorExpression(out: Writer, node: NodeOf<"GeneratorExp">): void {
+  const first: Name = { id: "for#items", scope: "local" };
+  const parameter = { name: first.id, kind: "positional", hasDefault: false } as const;
+  const code = { ...newCode("function", "genexpr", out.originOf(node), [parameter]), isGenerator: true };
+  const body = out.nested(code, []);
+  function writeLevel(level: number, cursor: Name): void {
+    const { target, ifs, is_async } = node.generators[level];
+    body.whileMore(node, undefined, cursor, () => {
+      const [{ test }, next] = [code.loops[level], newLabel()];
+      if (is_async) body.unsupported(node, UNSUPPORTED.AsyncFor);
+      body.target(target);
+      body.advance(node, cursor);
+      for (const condition of ifs) body.condition(condition, false, next);
+      const inner = node.generators[level + 1];
+      body.expression(inner ? inner.iter : node.elt);
+      body.emit(node, inner ? { op: "iterate" } : { op: "yield", resume: test });
+      if (inner) writeLevel(level + 1, body.keep(node, "for"));
+      body.place(next);
+    });
+  }
+  body.scope.withOwnNames(namesOf(node), () => writeLevel(0, first));
+  code.start.at = code.loops[0].test.at;
+  body.block([{ ...node, kind: "Return", value: null }]);
+  out.emit(node, { op: "function", code });
+  out.expression(node.generators[0].iter);
+  out.emit(node, { op: "iterate" });
+  out.emit(node, { op: "call", args: ["plain"] });
+}
+
+export function writeYield(out: Writer, node: NodeOf<"Yield" | "YieldFrom">): void {
+  const suspend = () => {
+    const resume = newLabel();
+    out.emit(node, { op: "yield", resume });
+    out.place(resume);
+    out.emit(node, { op: "resumed" });
+  };
+  if (node.value) out.expression(node.value);
+  else out.constant(node, null);
+  if (node.kind === "Yield") {
+    suspend();
+    return;
+  }
+  const source = out.keep(node, "for#source");
+  out.load(node, source);
+  out.forEach(node, undefined, (next) => {
+    suspend();
+    out.constant(node, null);
+    out.emit(node, { op: "compare", operator: "Is" });
+    out.emit(node, { op: "branch", when: true, to: next });
+    out.unsupported(node, ["send() through yield from", "pass the value on with send() in a loop"]);
+  });
+  out.callBuiltin(node, "_intrinsics.result_of", () => out.load(node, source));
+}
