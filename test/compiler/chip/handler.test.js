@@ -155,5 +155,5 @@ refusals([
   ["def f(n): pass\ninterrupt(f)", /takes no arguments/],
   ["def f(): pass\ndef g(): pass\ninterrupt(f)\ninterrupt(g)", /one interrupt handler, and f\(\) is it/],
   ["interrupt(5)", /takes a function/],
-  ["with 5: pass", /only critical/],
+  ["with 5: pass", /cannot be used in a with/],
 ]);

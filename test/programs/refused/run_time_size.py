@@ -1,2 +1,0 @@
-samples = bytearray(int(input()))  # refused: size|length
-print(len(samples))
