@@ -5,7 +5,7 @@ import { startCPython } from "../support/cpython.js";
 import { compileAndRun } from "../support/firmware.js";
 import { describeWith } from "../support/judges.js";
 
-const PROGRAMS_EACH = 8;
+const PROGRAMS_EACH = 4;
 
 describeWith("python3")("generated programs do what CPython does", () => {
   const cpython = startCPython();

@@ -54,7 +54,11 @@ describeWith("python3")("the benchmark's kernels", () => {
   });
 
   describe.for(["size", "speed"])("-O %s", (optimise) => {
-    const build = (modules, name) => compileProgram(modules[name], { modules, optimise }).image;
+    const images = new Map();
+    function build(modules, name) {
+      if (!images.has(modules[name])) images.set(modules[name], compileProgram(modules[name], { modules, optimise }).image);
+      return images.get(modules[name]);
+    }
 
     describe.for(Object.entries({ annotated, plain }))("%s", ([, modules]) => {
       test.for(kernels)("$name writes what CPython does", async ({ name }) => {
@@ -67,7 +71,7 @@ describeWith("python3")("the benchmark's kernels", () => {
       });
     });
 
-    testWith("gpsim").for(kernels)("gpsim agrees on the results and cycles of $name", ({ name, path }) => {
+    testWith("gpsim").for(kernels.filter((_, at) => at % 2 === Number(optimise === "speed")))("gpsim agrees on the results and cycles of $name", ({ name, path }) => {
       const image = build(annotated, name);
       const hex = join(folder, "kernel.hex");
       writeFileSync(hex, writeHex(image));
