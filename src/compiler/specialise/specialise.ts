@@ -93,10 +93,10 @@ export function specialise(code: ModuleCode, sources: Sources, options: CompileO
   for (let walks = 0; walks < MOST_WALKS; walks++) {
     try {
       const program = walkProgram(code, sources, options, lessons);
-      if (!lessons.mustRestart) return program;
+      if (!lessons.uses.endWalk(true) && !lessons.mustRestart) return program;
     } catch (error) {
       // A refusal may rest on what has just turned out false.
-      if (!(error instanceof PicpyError && lessons.mustRestart)) throw error;
+      if (!(error instanceof PicpyError && (lessons.uses.endWalk(false) || lessons.mustRestart))) throw error;
     }
   }
   throw new PicpyError("source", "what the lists of this program hold never settles", {

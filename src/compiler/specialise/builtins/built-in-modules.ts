@@ -1,6 +1,7 @@
 // The modules that are part of the compiler, and not Python source.
 
 import { CHIP_FUNCTIONS, CHIP_INTRINSICS } from "../chip/chip-functions.ts";
+import { RESOURCE_INTRINSICS } from "../chip/resources.ts";
 import { MATH_CONSTANTS, MATH_FUNCTIONS } from "../floats/math.ts";
 import { INTEGER_TYPES, wrap } from "../names/declared.ts";
 import { asInteger } from "../sequences/sequences.ts";
@@ -25,7 +26,7 @@ const FUNCTIONS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
     TypeVar: { ...builtin(1, MANY, () => NONE), keywords: "any" },
   },
   /** For the runtime library alone. */
-  _intrinsics: { ...CHIP_INTRINSICS, ...INTRINSICS },
+  _intrinsics: { ...CHIP_INTRINSICS, ...RESOURCE_INTRINSICS, ...INTRINSICS },
 };
 
 export const MODULE_BUILTINS: ReadonlyMap<string, Builtin> = new Map(

@@ -1,7 +1,6 @@
 // What `picpy` offers for the chip itself: interrupts, assembly, delays, the configuration word and the EEPROM.
 
 import { type ConfigValue, configWord } from "../../../chip/config.ts";
-import { PicpyError } from "../../../diagnostics/errors.ts";
 import { action, type Builtin, builtin, constantText } from "../builtins/builtin.ts";
 import { allItems, asInteger, asKnownInteger, chooseNumber } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
@@ -10,6 +9,7 @@ import { readRegister, registerNamed, writeRegister, writeRegisterBit } from "./
 import { addHandler, declareHandler } from "./handler.ts";
 import { emitAssembly } from "./outsiders.ts";
 import { withBanksSelected } from "./pyastra.ts";
+import { askBoard } from "./resources.ts";
 
 const CLOCKS_PER_CYCLE = 4;
 /** A delay is counted in four bytes. */
@@ -51,12 +51,7 @@ function config(cx: Context, _: readonly Entry[], keywords: Arguments["keywords"
       );
     cx.config[name] = value;
   }
-  try {
-    configWord(cx.board, cx.config);
-  } catch (error) {
-    if (!(error instanceof PicpyError)) throw error;
-    cx.refuse(error.message, error.hint);
-  }
+  askBoard(cx, () => configWord(cx.board, cx.config));
   return NONE;
 }
 

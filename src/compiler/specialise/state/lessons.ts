@@ -3,6 +3,7 @@ import type { Range } from "../../ir/range.ts";
 import type { Code, LoopLayout } from "../../stackcode/operations.ts";
 import type { Born, Declared, Entry, ModuleObject } from "./entries.ts";
 import { TextPool } from "./text-pool.ts";
+import { Uses } from "./uses.ts";
 /** What is known of the lists that one place makes. */
 export interface ListLesson {
   /** The shape of the items, if it lives in RAM. */
@@ -20,6 +21,7 @@ export class Lessons {
   mustRestart = false;
   usesUart = false;
   hasHandler = false;
+  readonly uses = new Uses();
   /** Whether the runtime library's Python reads the input, as it must for text and for faults that are caught. */
   readsInPython = false;
   /** Variables that `user` sees too. Those with a range are open to assembly. */
@@ -74,6 +76,7 @@ export class Lessons {
   startWalk(): void {
     this.mustRestart = false;
     this.pool.clear();
+    this.uses.startWalk();
     for (const table of this.tables.values())
       Object.assign(table, { content: new Value(), length: table.data?.length });
     for (const object of this.objects.values()) {

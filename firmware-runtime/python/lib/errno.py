@@ -1,0 +1,15 @@
+"""The numbers that an OSError carries, as in MicroPython."""
+
+EPERM = 1
+ENOENT = 2
+EIO = 5
+EBADF = 9
+EAGAIN = 11
+ENOMEM = 12
+EACCES = 13
+EEXIST = 17
+ENODEV = 19
+EINVAL = 22
+EOPNOTSUPP = 95
+ENOBUFS = 105
+ETIMEDOUT = 110

@@ -1,0 +1,25 @@
+"""There is no heap, and so nothing to collect."""
+
+
+def collect() -> None:
+    pass
+
+
+def enable() -> None:
+    pass
+
+
+def disable() -> None:
+    pass
+
+
+def threshold(amount: int = -1) -> int:
+    return -1
+
+
+def mem_alloc() -> int:
+    return 0
+
+
+def mem_free() -> int:
+    return 0

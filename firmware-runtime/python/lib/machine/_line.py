@@ -1,0 +1,133 @@
+"""A pin of the chip as the library drives it. Each has one Line, however many objects use it.
+
+Setting one bit of a port reads all its pins and writes them back. So the latch of a pin that is not driving holds
+junk, and is written again whenever the pin starts to drive.
+"""
+
+from _intrinsics import is_known, note, noted, only, pin_facts, pin_names, read_register, refuse
+from _intrinsics import uninterrupted, write_bit, write_register
+
+from . import _analog
+
+IN = 0
+OUT = 1
+OPEN_DRAIN = 2
+
+
+class Shadow:
+    """A copy of a port's latch, for a port whose pins may not read as they are driven."""
+
+    latch = 0
+
+
+class Line:
+    mode = IN
+    # What was last written. It is kept only for a pin that changes its mode.
+    level = False
+
+    def has_mode(self, mode: int) -> bool:
+        """Whether the program ever gives it this mode."""
+        return noted(self.name) >> mode & 1 == 1
+
+    def changes_mode(self) -> bool:
+        return noted(self.name) & noted(self.name) - 1 != 0
+
+    def is_released_for_high(self) -> bool:
+        # A pin with no upper transistor may be held low from outside, which a write to another would make lasting.
+        if self.is_open_drain and self.has_mode(OUT) and noted("written " + self.port) & ~(1 << self.bit):
+            return not self.has_mode(IN) or self.mode != IN
+        return self.has_mode(OPEN_DRAIN) and (not self.changes_mode() or self.mode == OPEN_DRAIN)
+
+    def note_digital(self) -> None:
+        if self.channel is not None:
+            note("digital channels", 1 << self.channel)
+
+    def read(self) -> int:
+        self.note_digital()
+        return read_register(self.port) >> self.bit & 1
+
+    def set_latch(self, level: object) -> None:
+        note("written " + self.port, 1 << self.bit)
+        self.note_digital()
+        if noted("loaded " + self.port):
+            shadow = only(Shadow, port=self.port)
+            with uninterrupted():
+                shadow.latch = shadow.latch | 1 << self.bit if level else shadow.latch & ~(1 << self.bit)
+                write_register(self.port, shadow.latch)
+        elif level:
+            write_bit(self.port, self.bit, 1)
+        else:
+            write_bit(self.port, self.bit, 0)
+
+    def release(self) -> None:
+        write_bit(self.tris, self.bit, 1)
+
+    def drive(self, level: object) -> None:
+        with uninterrupted():
+            self.set_latch(level)
+            write_bit(self.tris, self.bit, 0)
+
+    def release_or_sink(self, level: object) -> None:
+        if level:
+            self.release()
+        else:
+            self.drive(0)
+
+    def write(self, level: object) -> None:
+        if self.changes_mode():
+            self.level = level = bool(level)
+        if self.is_released_for_high():
+            self.release_or_sink(level)
+        else:
+            self.set_latch(level)
+
+    def toggle(self) -> None:
+        if self.changes_mode():
+            self.write(not self.level)
+        elif self.is_released_for_high():
+            self.write(not read_register(self.tris) >> self.bit & 1)
+        elif noted("loaded " + self.port):
+            self.write(not only(Shadow, port=self.port).latch >> self.bit & 1)
+        else:
+            self.write(not self.read())
+
+    def configure(self, mode: int, level: object = None) -> None:
+        """With no level, an output goes on as it was, or starts low. An open drain starts released."""
+        note(self.name, 1 << mode)
+        self.note_digital()
+        before = self.mode
+        self.mode = mode
+        if level is not None and self.changes_mode():
+            self.level = bool(level)
+        if mode == IN:
+            self.release()
+        elif level is not None or before != mode:
+            if level is None:
+                level = self.level if self.changes_mode() else mode == OPEN_DRAIN
+            if mode == OPEN_DRAIN or self.is_released_for_high():
+                self.release_or_sink(level)
+            else:
+                self.drive(level)
+
+
+def _name_of(id: object) -> str:
+    if not is_known(id):
+        refuse("a pin must be known at compile time", "make a list of Pin objects, and index that")
+    if isinstance(id, tuple):
+        return f"{id[0]}{id[1]}"
+    if isinstance(id, int) and str(id) not in pin_names()[1]:
+        refuse(
+            f"pins have names on this chip, and {id} is none",
+            f'write "RB0" or the like, or give the board file a line such as {id} = "RB0" under [pins]',
+        )
+    if not isinstance(id, (int, str)):
+        refuse(f"a pin is needed here, not {type(id).__name__}", 'write Pin("RB0") or the like')
+    return str(id)
+
+
+def line_of(id: object) -> Line:
+    """Takes a Pin, or whatever names one."""
+    if hasattr(id, "_line"):
+        return id._line
+    name, port, tris, bit, channel, is_open_drain = pin_facts(_name_of(id))
+    return only(Line, name=name, port=port, tris=tris, bit=bit, channel=channel, is_open_drain=is_open_drain)

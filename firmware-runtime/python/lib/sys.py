@@ -1,0 +1,27 @@
+"""What a program can learn of where it runs."""
+
+from typing import NoReturn
+
+
+class _Implementation:
+    name = "picpy"
+
+
+class _Console:
+    def write(self, text: str) -> int:
+        print(text, end="")
+        return len(text)
+
+    def flush(self) -> None:
+        pass
+
+
+platform = "pic16"
+implementation = _Implementation()
+byteorder = "little"
+maxsize = 2**31 - 1
+stdout = _Console()
+
+
+def exit(status: object = 0) -> NoReturn:
+    raise SystemExit(status)

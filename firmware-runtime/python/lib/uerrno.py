@@ -1,0 +1,3 @@
+"""The older name of `errno`."""
+
+from errno import *

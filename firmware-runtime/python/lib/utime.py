@@ -1,0 +1,3 @@
+"""The older name of `time`."""
+
+from time import *

@@ -1,0 +1,103 @@
+// What `machine` and `time` ask of the compiler: facts of the board, and what the rest of the program uses.
+
+import { baudSetting } from "../../../chip/baud.ts";
+import { findPin } from "../../../chip/pin-names.ts";
+import { PicpyError } from "../../../diagnostics/errors.ts";
+import { action, type Builtin, builtin, constantText } from "../builtins/builtin.ts";
+import { asKnownInteger } from "../sequences/sequences.ts";
+import { type Context, fieldOf } from "../state/context.ts";
+import {
+  type Arguments,
+  bool,
+  type Entry,
+  group,
+  hasRole,
+  type Instance,
+  int,
+  NONE,
+  reference,
+  str,
+} from "../state/entries.ts";
+import { shapeKey } from "../state/shapes.ts";
+
+const number = (value: number) => int(BigInt(value));
+const topic = (cx: Context, entry: Entry) => constantText(cx, entry, "a topic");
+
+/** Turns a complaint about the board into a refusal at the user's line. */
+export function askBoard<Answer>(cx: Context, ask: () => Answer): Answer {
+  try {
+    return ask();
+  } catch (error) {
+    if (!(error instanceof PicpyError)) throw error;
+    return cx.refuse(error.message, error.hint);
+  }
+}
+
+function pinFacts(cx: Context, [name]: readonly Entry[]): Entry {
+  const text = constantText(cx, name, "the name of a pin");
+  const pin = askBoard(cx, () => findPin(cx.board, text));
+  const channel = pin.analogChannel === undefined ? NONE : number(pin.analogChannel);
+  const names = [pin.name, pin.port.name, pin.tris.name].map(str);
+  return group("tuple", [...names, number(pin.bit), channel, bool(pin.openDrain)]);
+}
+
+/** No line makes it, so it can be asked for anywhere, and again. */
+function onlyObject(cx: Context, [of]: readonly Entry[], fields: Arguments["keywords"]): Entry {
+  if (!hasRole(of, "class")) return cx.refuseType("only a class has objects");
+  const { name, classes } = of.object;
+  const key = `only ${[of, ...fields.values()].map(shapeKey)}`;
+  const known = cx.lessons.objects.get(key);
+  const object: Instance = known?.role === "object" ? known : { role: "object", key, name, classes, cells: new Map() };
+  object.classes = classes;
+  cx.lessons.objects.set(key, object);
+  for (const [field, value] of fields) fieldOf(object, field).fixed = value;
+  return reference(object);
+}
+
+function enlist(cx: Context, [name, member]: readonly Entry[]): Entry {
+  cx.open();
+  // The caller is then compiled in line, and each call makes an object of its own.
+  if (cx.unit && "object" in member && cx.born.has(member.object)) cx.refuse("an object outlives its subroutine");
+  return number(cx.lessons.uses.enlist(topic(cx, name), member, cx.origin));
+}
+
+export const RESOURCE_INTRINSICS: Readonly<Record<string, Builtin>> = {
+  /** A pin's name, port, direction register, bit and analog channel, and whether it is open drain. */
+  pin_facts: builtin(1, 1, pinFacts),
+  /** The chip's names for its pins, and the board's. */
+  pin_names: builtin(0, 0, ({ chip, board }) =>
+    group(
+      "tuple",
+      [chip.pins.keys(), board.pinNames?.keys() ?? []].map((names) => group("tuple", [...names].map(str))),
+    ),
+  ),
+  /** SPBRG and BRGH for a rate. */
+  baud_setting: builtin(1, 1, (cx, [rate]) => {
+    const baud = Number(asKnownInteger(cx, rate, "the baud rate"));
+    const { spbrg, highSpeed } = askBoard(cx, () => baudSetting(cx.board.clockHz, baud));
+    return group("tuple", [number(spbrg), bool(highSpeed)]);
+  }),
+  /** The one object of a class that has these fields, which never change. */
+  only: { ...builtin(1, 1, onlyObject), keywords: "any" },
+  /** Adds bits, or else 1, to what the program uses under a topic. */
+  note: action(1, 2, (cx, [name, bits]) => {
+    cx.open();
+    cx.lessons.uses.note(topic(cx, name), bits ? asKnownInteger(cx, bits, "a note") : 1n);
+  }),
+  /** All the bits that the program notes under a topic, before this point or after. */
+  noted: builtin(1, 1, (cx, [name]) => int(cx.lessons.uses.noted(topic(cx, name)))),
+  /** Puts something known on a topic's list, once, and gives its position. */
+  enlist: builtin(2, 2, enlist),
+  /** A topic's list so far, which in the interrupt handler is all of the main program's. */
+  enlisted: builtin(1, 1, (cx, [name]) =>
+    group(
+      "tuple",
+      cx.lessons.uses.listed(topic(cx, name)).map(({ member }) => member),
+    ),
+  ),
+  /** Where the first of a topic's list was put on it. */
+  enlisted_at: builtin(1, 1, (cx, [name]) => {
+    const [{ origin }] = cx.lessons.uses.listed(topic(cx, name));
+    return str(`${origin.file.replace(/.*[\\/]/, "")}:${origin.line}`);
+  }),
+};
