@@ -14,8 +14,9 @@ import { STACK_LEVELS } from "./pic14/machine.ts";
 import { refuseFlash, refuseRam, refuseStack } from "./reports/does-not-fit.ts";
 import { writeMap } from "./reports/map.ts";
 import { writePage } from "./reports/page.ts";
-import { symbolsOf } from "./reports/symbols.ts";
+import { stampOf, symbolsOf } from "./reports/symbols.ts";
 import { ramUsed } from "./reports/usage.ts";
+import { placeResults } from "./specialise/host/surface.ts";
 import { Sources } from "./specialise/sources.ts";
 import { specialise } from "./specialise/specialise.ts";
 
@@ -36,6 +37,7 @@ function translate(program: Program, sources: Sources, options: CompileOptions, 
   const { board, baud, checks, verify } = options;
   const skipped = [...skipPasses, ...(options.skipPasses ?? [])];
   const notes = optimise(program, { checks, verify, worth, skipPasses: skipped });
+  placeResults(program);
   const frequency = frequencies(program);
   const { words, cycles } = estimate(program, frequency);
   const plan = {
@@ -84,14 +86,24 @@ export function compile(entry: SourceFile, options: CompileOptions): Compiled {
   const names = new Names(unit);
   const symbols = symbolsOf(program, lowering, lines, files);
   labelInlinedFunctions(lines, (file) => files.includes(file));
-  const assembly = writeAssembly(unit, lines, names, {
+  const heading = {
     source: entry.path,
     configWord: program.configWord,
     eeprom: program.eeprom,
     idDigits: (IMAGE_MARK << 8) | (WIRE_VERSION << 4) | Number(lowering.usesUart),
-    sourceLine: (file, line) => texts.get(file)?.[line - 1],
-  });
-  const assembled = assemble({ path: entry.path.replace(/(\.py)?$/i, ".asm"), text: assembly }, { chip });
+    sourceLine: (file: string, line: number) => texts.get(file)?.[line - 1],
+  };
+  const write = () => {
+    const assembly = writeAssembly(unit, lines, names, heading);
+    return {
+      assembly,
+      assembled: assemble({ path: entry.path.replace(/(\.py)?$/i, ".asm"), text: assembly }, { chip }),
+    };
+  };
+  // The stamp is made from the image without it.
+  if (program.server && symbols.server)
+    symbols.server.stamp = program.server.code.stamp = stampOf(write().assembled.image, symbols);
+  const { assembly, assembled } = write();
   const size = { words: lines.length, ram: ramUsed(unit), stack };
   const build = { program, unit, lines, names, size, texts, assembly, assembled };
   const emit = {

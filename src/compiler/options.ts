@@ -1,5 +1,5 @@
 import type { Board } from "../chip/chip.ts";
-import type { Diagnostic } from "../diagnostics/errors.ts";
+import type { Diagnostic, Place } from "../diagnostics/errors.ts";
 import type { Image } from "../image/image.ts";
 import type { Symbols, ValueLayout } from "../image/symbols.ts";
 import type { Module } from "./syntax/tree.ts";
@@ -16,6 +16,9 @@ export interface Testing {
   readonly files: ReadonlySet<string>;
   /** On a real board, each loop looks out for the host, which has no other way to end a hang. */
   readonly isSimulated: boolean;
+  readonly keepsConstants?: boolean;
+  /** Told of each call that needs its constants at compile time. */
+  readonly onPlain?: (place: Place) => void;
   /** Takes what `_testing.note()` is given, as far as that is known at compile time. */
   readonly note?: (key: number, value: ValueLayout) => void;
 }
@@ -37,10 +40,10 @@ export interface CompileOptions {
   /** Whether the program sends those globals when it stops, for a host that cannot see its RAM. */
   readonly sendValues?: boolean;
   /**
-   * Keeps every global where a host can reach it, as a program with exports does anyway. A host that `watches` sees
-   * the chip's RAM. One that `asks` needs the call server.
+   * Keeps every global where a host can reach it, as a program with exports does anyway. A host that `watches` reads
+   * and writes the chip's RAM, and one that `looks` only reads it. One that `asks` needs the call server.
    */
-  readonly host?: "watches" | "asks";
+  readonly host?: "watches" | "looks" | "asks";
   readonly testing?: Testing;
   /** Words of flash that the program may use, from address 0. All of it by default. */
   readonly flashLimit?: number;

@@ -38,7 +38,7 @@ export interface Surface<Place = Bytes> {
 /** Where the call server keeps the payloads of a request and of a reply. */
 export interface ServerSymbols {
   /** Tells the image from any other. */
-  readonly stamp: number;
+  stamp: number;
   readonly request: readonly number[];
   readonly reply: readonly number[];
 }

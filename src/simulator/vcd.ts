@@ -50,6 +50,8 @@ function numberTrace(machine: Machine, name: string, { addresses }: NumberLayout
 
 function variableTraces(machine: Machine, name: string, layout: ValueLayout): Trace[] {
   if ("addresses" in layout) return [numberTrace(machine, name, layout)];
+  const bound = layout.kind === "choice" ? layout.options.filter(([, option]) => option.kind !== "unbound") : [];
+  if (bound.length === 1) return variableTraces(machine, name, bound[0][1]);
   if (layout.kind !== "list") {
     const leaves = [...new Map(leavesOf(layout).map((leaf) => [leaf.addresses[0], leaf])).values()];
     return leaves.map((leaf, index) => numberTrace(machine, leaves.length > 1 ? `${name}.${index}` : name, leaf));

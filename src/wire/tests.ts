@@ -13,7 +13,7 @@ export const NOTE = {
   /** Then the `repr()` of a value in an assertion that has failed. */
   LEFT: 4,
   RIGHT: 5,
-  /** Then the assertion's number, in decimal. It follows the values. */
+  /** Then the low seven bits of the assertion's number. It follows the values. */
   ASSERTION: 6,
 } as const;
 

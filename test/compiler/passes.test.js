@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { readValues } from "../../src/bench/values.ts";
+import { leavesOf } from "../../src/image/layout.ts";
 import { exchange, PRELUDE, seededBytes } from "../support/exchange.js";
 import { compileAndRun, compileProgram } from "../support/firmware.js";
 import { gpasm } from "../support/gpasm.js";
@@ -433,9 +435,8 @@ while True:
     const text = "n = int(input())\nunused = n * 3\nfixed = 7\n";
     const { machine, compiled } = compileAndRun(text, { input: "-5\n", read: ["unused", "fixed"] });
     const { variables } = compiled.symbols;
-    const { addresses, signed } = variables.get("unused");
-    expect([signed, Buffer.from(addresses.map((address) => machine.peek(address))).readInt32LE()]).toEqual([true, -15]);
-    expect(variables.get("fixed").addresses.map((address) => machine.peek(address))).toEqual([7]);
+    expect(readValues(variables, (address) => machine.peek(address))).toEqual({ unused: -15, fixed: 7 });
+    expect(leavesOf(variables.get("fixed")).map(({ addresses }) => machine.peek(addresses[0]))).toContain(7);
     expect([...variables.keys()]).toEqual(["unused", "fixed"]);
     expect(compileProgram(text).emit.ir()).not.toContain("@unused");
   });

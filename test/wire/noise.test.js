@@ -28,7 +28,7 @@ test("whatever a program seems to send, its run ends with a whole result", async
     const { status, error, variables } = await session.result("sim", null);
     statuses.add(status);
     if (error) expect(error).toMatchObject({ type: expect.any(String), message: expect.any(String), file });
-    if ("n" in variables) expect(Number.isInteger(variables.n)).toBe(true);
+    if ("n" in variables) expect(variables.n === null || Number.isInteger(variables.n)).toBe(true);
   });
   await fc.assert(property, RUNS);
   expect(statuses).toEqual(new Set(["ok", "exception"]));

@@ -55,7 +55,9 @@ const GREETING_MS = 2500;
 
 async function onSimulator(file: string, settings: Settings, options: OpeningOptions, teller: Teller) {
   const { checks, dialect, parts, eeprom } = options;
-  const program = await loadProgram(file, settings, { checks, dialect, host: "watches" });
+  const load = (host?: LoadOptions["host"]) => loadProgram(file, settings, { checks, dialect, host });
+  // A program that needs a declared global at compile time, or has no RAM to spare, still runs.
+  const program = (await unlessRefused(load("watches"))) ?? (await unlessRefused(load("looks"))) ?? (await load());
   checkRunnable(program);
   options.check?.(program);
   const machine = new Machine(withParts(program.board, parts), program.image, {

@@ -1,6 +1,5 @@
 // Runs one test of an image, and says what came of it.
-import { abortedError, PicpyError } from "../../diagnostics/errors.ts";
-import type { Machine } from "../../simulator/machine.ts";
+import { abortedError, PicpyError, type Place } from "../../diagnostics/errors.ts";
 import { NOTE, NOTE_MARK } from "../../wire/tests.ts";
 import { placeOf, reportWarning } from "../places.ts";
 import type { Program } from "../program.ts";
@@ -62,8 +61,9 @@ class Notes {
   /** The last assertion that failed, if it is the one that has raised. */
   explain({ type, file, line }: ChipException, assertions: readonly Assertion[]) {
     const end = this.received.findLastIndex(({ kind }) => kind === NOTE.ASSERTION);
-    const assertion = assertions[Number(this.received[end]?.text)];
-    if (type !== "AssertionError" || assertion?.file !== file || assertion.line !== line) return {};
+    const low = this.received[end]?.text.charCodeAt(0);
+    const assertion = assertions.find((it, number) => it.file === file && it.line === line && number % 128 === low);
+    if (type !== "AssertionError" || !assertion) return {};
     const own = this.received.slice(Math.max(end - 2, 0), end);
     const sent = [NOTE.LEFT, NOTE.RIGHT].map((side) => own.findLast(({ kind }) => kind === side)?.text);
     return describeAssertion(assertion, sent);
@@ -82,8 +82,7 @@ function raised(exception: ChipException, notes: Notes, trial: Trial): Pick<Verd
   };
 }
 
-function whereItStands({ program, place }: Trial, machine?: Machine) {
-  const found = machine && placeOf(program, machine.pc, machine.callers);
+function inUsersFile({ program, place }: Trial, found?: Place) {
   return found && program.symbols.files.includes(found.file) && found.file !== HARNESS ? found : place;
 }
 
@@ -126,20 +125,19 @@ async function attempt(rig: Rig, trial: Trial): Promise<Verdict | undefined> {
     function judge(): Pick<Verdict, "outcome" | "error" | "reason"> {
       const { exception } = conversation;
       const misuse = world?.misuse;
-      if (misuse)
-        return failure(
-          misuse.code,
-          misuse.message,
-          misuse.hint,
-          whereItStands({ ...trial, place: misuse.place ?? trial.place }),
-        );
+      if (misuse) return failure(misuse.code, misuse.message, misuse.hint, inUsersFile(trial, misuse.place));
       if (hasPassed()) return { outcome: "passed", error: null, reason: null };
       if (exception) return raised(exception, notes, trial);
       if (wasReset())
         return failure("Reset", "the chip was reset during the test", "look to the watchdog, the supply and any asm()");
       if (isInTime) return failure("SystemExit", "the program ended before the test did");
       const hint = "if it needs longer, give --timeout, or mark it with @pytest.mark.timeout(seconds)";
-      return failure("Timeout", `the test did not end within ${timeout} s`, hint, whereItStands(trial, machine));
+      return failure(
+        "Timeout",
+        `the test did not end within ${timeout} s`,
+        hint,
+        inUsersFile(trial, machine && placeOf(program, machine.pc, machine.callers)),
+      );
     }
     const warnings = machine?.warnings.slice(earlierWarnings).map((warning) => reportWarning(program, warning)) ?? [];
     return { ...judge(), output: notes.output, seconds, cycles, warnings, parts };

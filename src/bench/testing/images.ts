@@ -4,7 +4,7 @@ import { MOST_TESTS } from "../../wire/tests.ts";
 import type { Target } from "../connection.ts";
 import type { Program } from "../program.ts";
 import type { TestCase } from "./collect.ts";
-import type { TestModule } from "./test-module.ts";
+import { HARNESS, type TestModule } from "./test-module.ts";
 
 /** A test's number is its position in `cases`. */
 export type Batch = { readonly cases: readonly TestCase[] } & (
@@ -12,38 +12,60 @@ export type Batch = { readonly cases: readonly TestCase[] } & (
   | { readonly error: PicpyError }
 );
 
-function mainProgram(module: TestModule, cases: readonly TestCase[]): string {
+/** The main program's lines, each with the test that it belongs to. */
+function mainProgram(module: TestModule, cases: readonly TestCase[]): { text: string; owner?: TestCase }[] {
+  const opening = ["import _testing", "number = _testing.choose()", ...module.imports];
   // Each branch ends the program, so that no test's effects are merged with another's.
-  const branches = cases.flatMap(({ code }, number) => [
-    `if number == ${number}:`,
-    ...[...code, "_testing.finish(number)"].map((line) => `    ${line}`),
-  ]);
-  return ["import _testing", "number = _testing.choose()", ...module.imports, "_testing.start()", ...branches, ""].join(
-    "\n",
-  );
+  const branches = cases.flatMap((owner, number) => {
+    const body = ["_testing.start()", ...owner.code, "_testing.finish(number)"];
+    return [`if number == ${number}:`, ...body.map((line) => `    ${line}`)].map((text) => ({ text, owner }));
+  });
+  return [...opening.map((text) => ({ text })), ...branches];
 }
 
 /** Compiles each batch only when it is asked for. */
 export function* batchesOf(module: TestModule, all: readonly TestCase[], target: Target, isSimulated: boolean) {
-  function attempt(cases: readonly TestCase[]): Batch {
+  function attempt(cases: readonly TestCase[], keepsConstants = false): Batch & { culprit?: TestCase } {
+    const lines = mainProgram(module, cases);
     try {
-      return { cases, program: module.build(mainProgram(module, cases), target, isSimulated) };
+      const text = lines.map((line) => `${line.text}\n`).join("");
+      return { cases, program: module.build(text, target, { isSimulated, keepsConstants }) };
     } catch (error) {
-      if (error instanceof PicpyError) return { cases, error };
-      const hint = "this is a fault in picpy; please report it, with the test's files";
-      return { cases, error: new PicpyError("internal", `internal error: ${(error as Error).message}`, { hint }) };
+      if (!(error instanceof PicpyError)) {
+        const hint = "this is a fault in picpy; please report it, with the test's files";
+        return { cases, error: new PicpyError("internal", `internal error: ${(error as Error).message}`, { hint }) };
+      }
+      const call = [error, ...error.notes].find(({ place }) => place?.file === HARNESS)?.place;
+      return { cases, error, culprit: call && lines[call.line - 1]?.owner };
     }
   }
 
+  /** Hidden constants take RAM and flash, which one test alone may not have. */
+  function alone(test: TestCase): Batch {
+    const batch = attempt([test]);
+    const plain = "error" in batch && !batch.culprit ? attempt([test], true) : batch;
+    return "program" in plain ? plain : batch;
+  }
+
   let topLevel: Batch | undefined;
-  function* pack(cases: readonly TestCase[]): Generator<Batch> {
-    const batch = cases.length > MOST_TESTS ? undefined : attempt(cases);
-    if (batch && ("program" in batch || cases.length === 1)) return yield batch;
-    if (batch) topLevel ??= attempt([]);
-    if (topLevel && "error" in topLevel) return yield { cases, error: topLevel.error };
+  function* pack(given: readonly TestCase[]): Generator<Batch> {
+    const suspects: TestCase[] = [];
+    let cases = given;
+    let batch: ReturnType<typeof attempt> | undefined;
+    while (cases.length > 1 && cases.length <= MOST_TESTS) {
+      batch = attempt(cases);
+      if (!batch.culprit) break;
+      suspects.push(batch.culprit);
+      cases = cases.filter((each) => !suspects.includes(each));
+      batch = undefined;
+    }
+    if (batch && "error" in batch) topLevel ??= attempt([]);
+    if (topLevel && "error" in topLevel) return yield { cases: given, error: topLevel.error };
     const half = Math.ceil(cases.length / 2);
-    yield* pack(cases.slice(0, half));
-    yield* pack(cases.slice(half));
+    if (batch && "program" in batch) yield batch;
+    else if (cases.length === 1) yield alone(cases[0]);
+    else for (const part of [cases.slice(0, half), cases.slice(half)]) yield* pack(part);
+    for (const suspect of suspects) yield alone(suspect);
   }
   if (all.length > 0) yield* pack(all);
 }

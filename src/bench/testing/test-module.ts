@@ -2,9 +2,10 @@
 import { join } from "node:path";
 import { defaultBaud } from "../../chip/baud.ts";
 import { check, compile } from "../../compiler/compile.ts";
-import type { CompileOptions, SourceFile } from "../../compiler/options.ts";
+import type { CompileOptions, SourceFile, Testing } from "../../compiler/options.ts";
 import { parse as parseBuiltIn } from "../../compiler/syntax/parse.ts";
 import type { Module } from "../../compiler/syntax/tree.ts";
+import type { Diagnostic, Place } from "../../diagnostics/errors.ts";
 import type { ValueLayout } from "../../image/symbols.ts";
 import { isFile, readPython } from "../../project/files.ts";
 import type { Settings } from "../../project/settings.ts";
@@ -63,17 +64,19 @@ export class TestModule {
     const notes = new Map<number, ValueLayout>();
     const main = { path: HARNESS, text: this.imports.join("\n") };
     if (this.keys > 0)
-      check(
-        main,
-        this.options(target, true, (key, value) => notes.set(key, value)),
-      );
+      check(main, this.options(target, { isSimulated: true, note: (key, value) => notes.set(key, value) }));
     return notes;
   }
 
-  build(text: string, target: Target, isSimulated: boolean): Program {
-    const compiled = compile({ path: HARNESS, text }, this.options(target, isSimulated));
+  build(text: string, target: Target, choices: Pick<Testing, "isSimulated" | "keepsConstants">): Program {
+    const plain = new Map<string, Diagnostic>();
+    const onPlain = (place: Place) => {
+      const message = "this call needs its arguments at compile time, so the compiler may have worked it out";
+      if (place.file !== HARNESS) plain.set(`${place.line} ${place.file}`, { message, place });
+    };
+    const compiled = compile({ path: HARNESS, text }, this.options(target, { ...choices, onPlain }));
     const mark = { version: WIRE_VERSION, sendsFrames: true };
-    return { ...compiled, file: this.path, language: "py", board: target.board, mark, warnings: [] };
+    return { ...compiled, file: this.path, language: "py", board: target.board, mark, warnings: [...plain.values()] };
   }
 
   private parse(source: SourceFile): Module {
@@ -87,11 +90,7 @@ export class TestModule {
     return { source, module, scope };
   }
 
-  private options(
-    { board, flashLimit }: Target,
-    isSimulated: boolean,
-    note?: (key: number, value: ValueLayout) => void,
-  ) {
+  private options({ board, flashLimit }: Target, testing: Omit<Testing, "files">) {
     const { settings, checks, coverage } = this.choices;
     const files = new Set([HARNESS, ...this.units.map(({ source }) => source.path)]);
     return {
@@ -100,7 +99,7 @@ export class TestModule {
       checks,
       baud: settings.baud ?? defaultBaud(board.clockHz),
       optimise: settings.optimise,
-      testing: { files, isSimulated, note },
+      testing: { ...testing, files },
       findSource: (relative) => {
         const unit = this.units.find(({ module }) => `${module.replaceAll(".", "/")}.py` === relative);
         const found = this.folders.map((folder) => shortPath(join(folder, relative))).find(isFile);

@@ -6,7 +6,8 @@ import { didYouMean } from "../../diagnostics/suggest.ts";
 import type { Machine } from "../../simulator/machine.ts";
 import type { Signal } from "../../simulator/pins.ts";
 import { littleEndian } from "../../wire/calls.ts";
-import { ARGUMENT, BOARD_REQUESTS, type BoardRequest, RING } from "../../wire/tests.ts";
+import { FRAME } from "../../wire/protocol.ts";
+import { ARGUMENT, BOARD_REQUESTS, type BoardRequest, NOTE_MARK, RING } from "../../wire/tests.ts";
 import { placeOf } from "../places.ts";
 import type { Program } from "../program.ts";
 
@@ -48,7 +49,7 @@ function bytesOf(answer: Answer): number[] {
 }
 
 export class World {
-  /** When the test itself began, and when it passed. */
+  /** When the test itself began, and when it passed or began to tell of its failure. */
   startedAt?: number;
   finishedAt?: number;
   /** A request that made no sense. It ends the test. */
@@ -65,6 +66,10 @@ export class World {
     private readonly surroundings: Surroundings,
   ) {
     this.undo.push(machine.onWrite("EECON2", (key) => key === RING && this.ring(machine.peek("EEDATA"))));
+    const noteReport = (byte: number) => {
+      if (this.startedAt !== undefined && byte >= NOTE_MARK && byte !== FRAME.READY) this.finishedAt ??= machine.cycles;
+    };
+    this.undo.push(machine.onWrite("TXREG", noteReport));
   }
 
   /** Takes away all that the test has applied or planned, for a chip that goes on to another test. */
@@ -89,7 +94,9 @@ export class World {
     const { done, value } = request.reader.next(byte);
     if (!done) return;
     this.request = undefined;
-    const place = placeOf(this.program, machine.pc, machine.callers);
+    // The routine that rings is shared, so its own lines are those of its first caller.
+    const [caller = machine.pc, ...others] = machine.callers;
+    const place = placeOf(this.program, caller, others);
     this.guarded(place, () => {
       const answer = this.serve(request.name, value, place);
       if (answer !== undefined) this.answer = bytesOf(answer);
@@ -136,7 +143,7 @@ export class World {
         this.watch(subject);
         return undefined;
       case "edges":
-        return this.countEdges(subject, second);
+        return this.countEdges(subject, second ?? null);
       case "printed":
         return Number(surroundings.output().includes(subject));
       case "output": {

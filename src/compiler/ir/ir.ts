@@ -2,6 +2,8 @@
 // Widths are not part of it. They follow from each value's range and from the bits that its users need.
 import type { Register } from "../../chip/chip.ts";
 import type { Place } from "../../diagnostics/errors.ts";
+import type { Layout } from "../../image/layout.ts";
+import type { Surface } from "../../image/symbols.ts";
 import type { Fault } from "../../wire/faults.ts";
 import type { InlineAssembly } from "../inline-assembly.ts";
 import type { Operator } from "./operators.ts";
@@ -65,6 +67,10 @@ export interface Variable {
   outside?: "read" | "written";
   /** What the interrupt handler does with it, which means the same to the main program. */
   byHandler?: "read" | "written";
+  /** Set if it has no RAM of its own, but lies this many bytes into a memory. */
+  within?: { readonly memory: Memory; readonly offset: number };
+  /** Whether its bytes must lie side by side. */
+  isWhole?: boolean;
 }
 
 /** A row of integers: a table in flash if it has `data`, otherwise in RAM. */
@@ -77,6 +83,7 @@ export interface Memory {
   isReadOutside?: boolean;
   /** Whether assembly or the interrupt handler uses it too. */
   isVolatile?: boolean;
+  readonly needsFirstBank?: boolean;
 }
 
 interface Common {
@@ -167,12 +174,20 @@ export class Routine {
   }
 }
 
-/** How a global that the host reads is made of variables and memories. */
-export type Readable =
-  | { readonly kind: "int" | "bool"; readonly variable: Variable }
-  | { readonly kind: "memory"; readonly memory: Memory; readonly item: "int" | "bool" }
-  | { readonly kind: "list"; readonly items: readonly Readable[] }
-  | { readonly kind: "constant"; readonly value: bigint | boolean | string | null };
+/** Where a number that the host reads or writes is kept. */
+export type Slot = { readonly variable: Variable } | { readonly memory: Memory; readonly index: number };
+export type Readable = Layout<Slot>;
+
+/** The call server, and where in its memory the payloads lie. */
+export interface ServerPlan {
+  readonly code: { stamp: number };
+  readonly memory: Memory;
+  readonly request: number;
+  readonly requestEnd: number;
+  readonly reply: number;
+  /** The variables of each function's result. */
+  readonly results: readonly (readonly Variable[])[];
+}
 
 export interface Program {
   readonly main: Routine;
@@ -182,6 +197,18 @@ export interface Program {
   /** First contents, by cell. */
   readonly eeprom: ReadonlyMap<number, number>;
   readonly readable: ReadonlyMap<string, Readable>;
+  readonly surface?: Surface<Slot>;
+  readonly server?: ServerPlan;
+  /** What comes in through the UART. */
+  readonly receives?: { readonly input: boolean; readonly requests: boolean };
+}
+
+export function hostLayouts({ readable, surface }: Program): Readable[] {
+  const calls = surface?.exports.flatMap(({ parameters, result }) => [
+    ...parameters.map(({ layout }) => layout),
+    result,
+  ]);
+  return [...readable.values(), ...(surface?.globals.values() ?? []), ...(calls ?? [])];
 }
 
 type Fields = Partial<

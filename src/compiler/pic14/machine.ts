@@ -203,6 +203,7 @@ export class Unit {
   readonly status: File;
   readonly fsr: File;
   private readonly files = new Map<unknown, File>();
+  private readonly items = new Map<RamArray, File[]>();
 
   constructor(
     readonly chip: Chip,
@@ -223,7 +224,11 @@ export class Unit {
   }
 
   item(array: RamArray, offset: number): File {
-    return this.intern(`${array.slot}+${offset}`, { kind: "item", array, offset });
+    // Not by its slot, since slots are numbered again when unused ones are dropped.
+    const items = this.items.get(array) ?? [];
+    this.items.set(array, items);
+    items[offset] ??= { kind: "item", array, offset };
+    return items[offset];
   }
 
   indirect(array?: RamArray): File {

@@ -1,30 +1,52 @@
 // What the host needs to know of an image: its lines, its functions, and where its variables lie.
+import { EEPROM_ADDRESS, ID_ADDRESS, type Image } from "../../image/image.ts";
+import { mapLeaves } from "../../image/layout.ts";
 import type { Symbols, ValueLayout } from "../../image/symbols.ts";
+import { crc32 } from "../../wire/crc.ts";
 import type { Program, Readable } from "../ir/ir.ts";
 import type { Line } from "../pic14/link/lines.ts";
 import type { Lowering } from "../pic14/lower/lower.ts";
 import { addressOf } from "../pic14/machine.ts";
 import { ownerOf } from "./usage.ts";
 
-function layoutOf(readable: Readable, lowering: Lowering): ValueLayout {
-  if (readable.kind === "constant") return readable;
-  if (readable.kind === "list") return { kind: "list", items: readable.items.map((item) => layoutOf(item, lowering)) };
-  if (readable.kind !== "memory") {
-    const addresses = lowering.globals.filesOf(readable).map(addressOf);
-    return { kind: readable.kind, addresses, signed: readable.variable.content.range.lo < 0n };
-  }
-  const { memory, item: kind } = readable;
-  const addresses = lowering.globals.filesOf(readable).map(addressOf);
-  const itemBytes = addresses.length / memory.length;
-  const signed = memory.content.range.lo < 0n;
+function layoutOf(readable: Readable, { globals }: Lowering): ValueLayout {
+  return mapLeaves(readable, (leaf) => {
+    const { range } = ("variable" in leaf ? leaf.variable : leaf.memory).content;
+    return { kind: leaf.kind, addresses: globals.filesOf(leaf).map(addressOf), signed: range.lo < 0n };
+  });
+}
+
+function hostSymbols({ surface, server }: Program, lowering: Lowering): Pick<Symbols, "surface" | "server"> {
+  const placed = (readable: Readable) => layoutOf(readable, lowering);
+  const addresses = server ? lowering.globals.itemsOf(server.memory).map(addressOf) : [];
   return {
-    kind: "list",
-    items: Array.from({ length: memory.length }, (_, i) => ({
-      kind,
-      signed,
-      addresses: addresses.slice(i * itemBytes, (i + 1) * itemBytes),
-    })),
+    surface: surface && {
+      ...surface,
+      globals: new Map([...surface.globals].map(([name, readable]) => [name, placed(readable)])),
+      exports: surface.exports.map(({ name, parameters, result }) => ({
+        name,
+        parameters: parameters.map((it) => ({
+          name: it.name,
+          layout: placed(it.layout),
+          default: it.default && placed(it.default),
+        })),
+        result: placed(result),
+      })),
+    },
+    server: server && {
+      stamp: 0,
+      request: addresses.slice(server.request, server.requestEnd),
+      reply: addresses.slice(server.reply),
+    },
   };
+}
+
+/** Tells an image from any other that would do, or be understood as, something else. */
+export function stampOf(image: Image, { surface }: Symbols): number {
+  const words = [...image].filter(([address]) => address < ID_ADDRESS || address >= EEPROM_ADDRESS);
+  const spelt = (_: string, value: unknown) =>
+    typeof value === "bigint" ? `${value}n` : value instanceof Map || value instanceof Set ? [...value] : value;
+  return crc32(new TextEncoder().encode(JSON.stringify([words, surface], spelt)));
 }
 
 export function symbolsOf(
@@ -36,6 +58,8 @@ export function symbolsOf(
   const owners = lines.map(ownerOf);
   const starts = [...owners.entries()].filter(([address, owner]) => owner !== owners[address - 1]);
   return {
+    ...hostSymbols(program, lowering),
+    readsInput: program.receives?.input,
     files,
     lines: new Map(
       lines.map(({ origin }) => origin.calledAt ?? origin).map(({ file, line }, address) => [address, { file, line }]),

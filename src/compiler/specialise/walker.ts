@@ -17,6 +17,8 @@ import { failWith, raiseEntry, sortCaught } from "./control/exceptions.ts";
 import { finishGenerator, yieldItem } from "./control/generators.ts";
 import { keepable } from "./control/keeping.ts";
 import { runLoop } from "./control/loops.ts";
+import { afterTrial } from "./host/functions.ts";
+import { afterStore } from "./host/globals.ts";
 import { convert, declaredBy } from "./names/declared.ts";
 import { runtimeModule } from "./names/library.ts";
 import { loadAttribute } from "./objects/attributes.ts";
@@ -110,6 +112,11 @@ export class Walker extends Context {
     }
     if (kept) storeKept(this, cell, entry, kept);
     else super.store(cell, entry);
+    afterStore(this, cell);
+  }
+
+  protected afterTrial(before: ReadonlyMap<Cell, Entry>): void {
+    afterTrial(this, before);
   }
 
   walk(frame: Frame): Edge[] {

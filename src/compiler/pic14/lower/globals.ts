@@ -1,4 +1,5 @@
 // The RAM of variables that outlive a routine, and what keeps them whole when a handler shares them.
+import { leavesOf } from "../../../image/layout.ts";
 import type { Instruction, Memory, Readable, Variable } from "../../ir/ir.ts";
 import { isBounded } from "../../ir/range.ts";
 import type { Byte, File, Unit } from "../machine.ts";
@@ -22,9 +23,10 @@ export class Globals {
     return Array.from({ length: array.size }, (_, offset) => this.unit.item(array, offset));
   }
 
-  private make({ outside, byHandler, content, name }: Variable): File[] {
+  private make({ outside, byHandler, content, name, within, isWhole }: Variable): File[] {
+    if (within) return this.itemsOf(within.memory).slice(within.offset, within.offset + content.bytes);
     // Assembly reaches the higher bytes as `_name + 1`, so they must lie side by side.
-    if (content.isOpen)
+    if (content.isOpen || (isWhole && isBounded(content.range) && content.bytes > 1))
       return this.itemsOf({ name, length: 1, content, origin: this.unit.main.origin, isVolatile: true });
     const bytes = this.unit.bytes(outside && !isBounded(content.range) ? 0 : content.bytes, name);
     for (const byte of bytes)
@@ -46,9 +48,12 @@ export class Globals {
   }
 
   filesOf(readable: Readable): File[] {
-    if (readable.kind === "list") return readable.items.flatMap((item) => this.filesOf(item));
-    if (readable.kind === "constant") return [];
-    return readable.kind === "memory" ? this.itemsOf(readable.memory) : this.bytesOf(readable.variable);
+    return leavesOf(readable).flatMap((slot) => {
+      if ("variable" in slot) return this.bytesOf(slot.variable);
+      const array = this.memories.arrayOf(slot.memory);
+      const { itemBytes } = array;
+      return Array.from({ length: itemBytes }, (_, part) => this.unit.item(array, slot.index * itemBytes + part));
+    });
   }
 }
 

@@ -8,6 +8,7 @@ import {
   type Block,
   hasMemory,
   hasRegister,
+  hostLayouts,
   type Instruction,
   type Jump,
   limitOf,
@@ -104,12 +105,15 @@ export class Lowering {
     const values = plan.sendsValues
       ? [...program.readable.values()].flatMap((readable) => this.globals.filesOf(readable))
       : undefined;
-    this.usesUart = values !== undefined || this.inputs.length > 0 || instructions.some(({ op }) => op === "send");
+    const receives = this.inputs.length > 0 || program.receives?.input === true || program.receives?.requests === true;
+    this.usesUart = values !== undefined || receives || instructions.some(({ op }) => op === "send");
     const uart = this.usesUart
-      ? { baud: plan.baud(), receives: this.inputs.length > 0, hasHandler: program.handler !== undefined, values }
+      ? { baud: plan.baud(), receives, hasHandler: program.handler !== undefined, values }
       : undefined;
     this.endings = new Endings(this.unit, this.library, plan.files, uart);
     for (const routine of routinesOf(program)) this.lowerRoutine(routine);
+    // What only the host touches needs its place too.
+    for (const readable of hostLayouts(program)) this.globals.filesOf(readable);
     const code = program.handler && this.signatures.get(program.handler)?.procedure;
     if (code) this.unit.handler = { code, saves: contextBytes(this.unit) };
   }

@@ -126,6 +126,7 @@ class Placement {
       .sort(
         (a, b) =>
           Number(a.locator !== undefined) - Number(b.locator !== undefined) ||
+          Number(b.memory.needsFirstBank === true) - Number(a.memory.needsFirstBank === true) ||
           Number(b.isLow === true) - Number(a.isLow === true) ||
           b.size - a.size,
       );

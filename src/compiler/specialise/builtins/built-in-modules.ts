@@ -3,6 +3,7 @@
 import { CHIP_FUNCTIONS, CHIP_INTRINSICS } from "../chip/chip-functions.ts";
 import { RESOURCE_INTRINSICS } from "../chip/resources.ts";
 import { MATH_CONSTANTS, MATH_FUNCTIONS } from "../floats/math.ts";
+import { HOST_FUNCTIONS, HOST_INTRINSICS } from "../host/functions.ts";
 import { INTEGER_TYPES, wrap } from "../names/declared.ts";
 import { asInteger } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
@@ -19,6 +20,7 @@ const FUNCTIONS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
   picpy: {
     ...Object.fromEntries(conversions),
     ...CHIP_FUNCTIONS,
+    ...HOST_FUNCTIONS,
   },
   math: MATH_FUNCTIONS,
   typing: {
@@ -26,7 +28,7 @@ const FUNCTIONS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
     TypeVar: { ...builtin(1, MANY, () => NONE), keywords: "any" },
   },
   /** For the runtime library alone. */
-  _intrinsics: { ...CHIP_INTRINSICS, ...RESOURCE_INTRINSICS, ...INTRINSICS },
+  _intrinsics: { ...CHIP_INTRINSICS, ...RESOURCE_INTRINSICS, ...HOST_INTRINSICS, ...INTRINSICS },
 };
 
 export const MODULE_BUILTINS: ReadonlyMap<string, Builtin> = new Map(

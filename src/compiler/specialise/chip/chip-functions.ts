@@ -2,6 +2,7 @@
 
 import { type ConfigValue, configWord } from "../../../chip/config.ts";
 import { action, type Builtin, builtin, constantText } from "../builtins/builtin.ts";
+import { mustStayAlert, shortenedDelay } from "../host/hangs.ts";
 import { allItems, asInteger, asKnownInteger, chooseNumber } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import { type Arguments, computed, type Entry, type Group, group, int, NONE, typeName } from "../state/entries.ts";
@@ -27,13 +28,15 @@ function delay(unitsPerSecond?: number): Builtin {
         () => count,
       );
       cx.failIf(cx.less(LONGEST_DELAY, whole), "OverflowError");
-      cx.emit({ op: "delay", cyclesPerUnit }, [cx.arithmetic("and", whole, LONGEST_DELAY)]);
+      cx.emit({ op: "delay", cyclesPerUnit }, [
+        shortenedDelay(cx, cx.arithmetic("and", whole, LONGEST_DELAY), cyclesPerUnit),
+      ]);
       return NONE;
     }
     const cycles = Math.round(Number(count) * cyclesPerUnit);
     if (!(cycles >= 0 && cycles <= LONGEST_DELAY))
       cx.refuse(`a delay must be from 0 to ${LONGEST_DELAY} cycles, not ${cycles}`, "call it in a loop for longer");
-    cx.emit({ op: "delay", cyclesPerUnit: 1 }, [BigInt(cycles)]);
+    cx.emit({ op: "delay", cyclesPerUnit: 1 }, [shortenedDelay(cx, BigInt(cycles), 1)]);
     return NONE;
   });
 }
@@ -100,8 +103,6 @@ export function restoreInterrupts(cx: Context, before: Entry): void {
   );
 }
 
-const instruction = (op: "sleep" | "unlock") => action(0, 0, (cx) => cx.emit({ op }, []));
-
 export const CHIP_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   // Pyastra's further arguments, a count of instructions and a list of variables, are worked out from the text.
   asm: builtin(1, 3, (cx, [given, count]) => {
@@ -116,7 +117,9 @@ export const CHIP_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   fbin: builtin(1, 1, fbin),
   halt: builtin(0, 0, (cx) => cx.stop()),
   interrupt: builtin(1, 1, (cx, [entry]) => declareHandler(cx, entry)),
-  sleep: instruction("sleep"),
+  sleep: action(0, 0, (cx) =>
+    mustStayAlert(cx) && !cx.config.WDTE ? cx.callRuntime("alert.doze", []) : cx.emit({ op: "sleep" }, []),
+  ),
 };
 
 const registerOf = (cx: Context, name: Entry) =>
@@ -126,7 +129,7 @@ const registerOf = (cx: Context, name: Entry) =>
 /** For the runtime library alone. */
 export const CHIP_INTRINSICS: Readonly<Record<string, Builtin>> = {
   uninterrupted: builtin(0, 0, () => group("critical", [], "if needed")),
-  start_write: instruction("unlock"),
+  start_write: action(0, 0, (cx) => cx.emit({ op: "unlock" }, [])),
   add_handler: action(1, 1, (cx, [entry]) => addHandler(cx, entry)),
   read_register: builtin(1, 1, (cx, [name]) => readRegister(cx, registerOf(cx, name))),
   write_register: action(2, 2, (cx, [name, value]) => writeRegister(cx, registerOf(cx, name), computed(value))),

@@ -60,7 +60,6 @@ export function storeKept(
   }
   cx.storeLeaves(cell, entry, shape);
   cx.state.set(cell, shape);
-  if (cell.observed) cell.observed = shape;
 }
 
 function exposedVariable(cell: Cell, range: Range): Variable {

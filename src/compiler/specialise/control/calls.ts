@@ -2,6 +2,7 @@
 
 import { PicpyError } from "../../../diagnostics/errors.ts";
 import type { Code } from "../../stackcode/operations.ts";
+import { callHiding } from "../host/hidden-arguments.ts";
 import { declaredBy } from "../names/declared.ts";
 import { createInstance } from "../state/births.ts";
 import type { Context, Frame, Subroutine } from "../state/context.ts";
@@ -121,8 +122,11 @@ function callBound(cx: Context, call: Call): Entry {
 }
 
 export function callFunction(cx: Context, callee: FunctionEntry, given: Arguments): Entry {
+  return callHiding(cx, callee, bindArguments(cx, callee, given), (parameters) => callWith(cx, callee, parameters));
+}
+
+function callWith(cx: Context, callee: FunctionEntry, parameters: readonly Entry[]): Entry {
   const { code, module, items } = callee;
-  const parameters = bindArguments(cx, callee, given);
   const withScopes = (known: readonly Entry[], [next, ...rest]: readonly Entry[]): Entry =>
     next
       ? cx.dispatch(next, (scope) => withScopes([...known, scope], rest))

@@ -1,10 +1,11 @@
 import type { Board, Chip } from "../../../chip/chip.ts";
 import type { ConfigValue } from "../../../chip/config.ts";
 import { PicpyError } from "../../../diagnostics/errors.ts";
-import type { Origin, Routine, Variable } from "../../ir/ir.ts";
+import type { Block, Origin, Routine, Variable } from "../../ir/ir.ts";
 import type { Range } from "../../ir/range.ts";
 import type { CompileOptions } from "../../options.ts";
 import type { Annotation, Code, LoopLayout, Name, Operation } from "../../stackcode/operations.ts";
+import { HostState } from "../host/state.ts";
 import type { Sources } from "../sources.ts";
 import { NEEDS_CODE } from "./builder.ts";
 import {
@@ -121,6 +122,8 @@ export abstract class Context extends Flow {
   readonly config: Record<string, ConfigValue> = {};
   readonly eepromDefaults = new Map<number, number>();
   readonly baud: number;
+  readonly host: HostState;
+  entryBlock?: Block;
   /** What the interrupt handler calls, in order. */
   readonly handlers: Entry[] = [];
   /** The function that is marked `@interrupt`. */
@@ -171,6 +174,7 @@ export abstract class Context extends Flow {
   ) {
     super(origin, options.checks, lessons.pool);
     this.baud = options.baud;
+    this.host = new HostState(options);
     this.folds = !options.skipPasses?.includes("evaluate");
     this.board = options.board;
     this.chip = options.board.chip;
@@ -194,6 +198,7 @@ export abstract class Context extends Flow {
   abstract solid(entry: Entry): Entry;
   /** Raises an exception, or one of a class. */
   abstract raise(exception: Entry): never;
+  protected abstract afterTrial(before: ReadonlyMap<Cell, Entry>): void;
 
   invoke(callee: Entry, ...positional: Entry[]): Entry {
     return this.call(callee, { positional, keywords: NO_KEYWORDS });
@@ -287,6 +292,7 @@ export abstract class Context extends Flow {
     this.trialEnd = Math.min(this.trialSteps + STEPS_OF_ONE_TRIAL, TRIAL_STEPS);
     try {
       act();
+      this.within({ isTrial: false, block }, () => this.afterTrial(state));
       return true;
     } catch (signal) {
       if (signal === OUT_OF_STEPS && what) this.lessons.tooLong.add(what);

@@ -18,8 +18,6 @@ export interface Cell {
   declared?: Declared;
   /** Set for what never changes: the globals of the runtime library, and most attributes of classes. */
   fixed?: Entry;
-  /** Set if the host reads it: the shape of all that was stored. */
-  observed?: Entry;
   /** In a program with an interrupt handler, the shape of all that was stored in a global. */
   stored?: Entry;
 }

@@ -2,7 +2,7 @@ import type { Fault } from "../../../wire/faults.ts";
 import { Block, isConstant, jump, type Operand, type Origin, UNDEFINED, Value, type Variable } from "../../ir/ir.ts";
 import { Builder, CertainFault, DEAD_END } from "./builder.ts";
 import { type Born, type Cell, type Entry, type Epoch, optionsOf, UNBOUND } from "./entries.ts";
-import { FORGET, generalise, HELD, join, Leaves, NUMBER_PATH } from "./shapes.ts";
+import { HELD, join, Leaves, NUMBER_PATH } from "./shapes.ts";
 import type { TextPool } from "./text-pool.ts";
 
 /** The shape of each variable that the current subroutine has stored to. The run-time leaves are in its variables. */
@@ -20,7 +20,7 @@ export function variableOf(cell: Cell, path: string): Variable {
   let variable = cell.variables.get(path);
   if (!variable) {
     const name = path === NUMBER_PATH ? cell.name : `${cell.name}.${cell.variables.size}`;
-    variable = { name, content: new Value(), isLocal: cell.isLocal, outside: cell.observed && "read" };
+    variable = { name, content: new Value(), isLocal: cell.isLocal };
     cell.variables.set(path, variable);
   }
   return variable;
@@ -97,10 +97,8 @@ export abstract class Flow extends Builder {
 
   store(cell: Cell, entry: Entry): void {
     const shape = this.leaves.shapeOf(entry);
-    const held = cell.observed ? generalise(shape, FORGET.numbers) : shape;
-    this.storeLeaves(cell, entry, held);
-    if (cell.observed) cell.observed = cell.observed === UNBOUND ? held : join(cell.observed, held);
-    this.state.set(cell, cell.observed && shape.kind === "int" ? shape : held);
+    this.storeLeaves(cell, entry, shape);
+    this.state.set(cell, shape);
   }
 
   /** Stores the leaves that the shape holds at run time, unless they are in place already. */

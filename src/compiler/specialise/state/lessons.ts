@@ -1,6 +1,7 @@
 import { type Memory, type Origin, Value } from "../../ir/ir.ts";
 import type { Range } from "../../ir/range.ts";
 import type { Code, LoopLayout } from "../../stackcode/operations.ts";
+import { HostLessons } from "../host/state.ts";
 import type { Born, Declared, Entry, ModuleObject } from "./entries.ts";
 import { TextPool } from "./text-pool.ts";
 import { Uses } from "./uses.ts";
@@ -22,6 +23,7 @@ export class Lessons {
   usesUart = false;
   hasHandler = false;
   readonly uses = new Uses();
+  readonly host = new HostLessons();
   /** Whether the runtime library's Python reads the input, as it must for text and for faults that are caught. */
   readsInPython = false;
   /** Variables that `user` sees too. Those with a range are open to assembly. */

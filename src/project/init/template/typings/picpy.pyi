@@ -23,6 +23,12 @@ class _Eeprom:
 eeprom: _Eeprom
 """Acts as a bytearray that outlasts power cuts."""
 
+def export(function: _Function, /) -> _Function:
+    """Lets the host call the function, once the top level has ended or at poll()."""
+
+def poll() -> None:
+    """Serves a request from the host, if one is waiting."""
+
 def interrupt(handler: _Function, /) -> _Function:
     """Makes a function the interrupt handler. It must test and clear the flags itself."""
 

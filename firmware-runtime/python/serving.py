@@ -1,0 +1,33 @@
+"""Serves the host's calls. The server itself, which is assembly, deals with every other request."""
+
+from _intrinsics import Anything, exchange, has_handler, polls, reply_raised, report, run_command, send, subroutine
+
+END = 0xF8
+AGAIN = 0xFF
+
+
+def copied(items: "list[T]", kind: str) -> "Sequence[T]":
+    return list(items) if kind == "list" else bytes(items) if kind == "bytes" else bytearray(items)
+
+
+def run(command: int) -> None:
+    try:
+        run_command(command)
+    except Anything as exception:
+        reply_raised(report(exception))
+
+
+@subroutine
+def poll() -> None:
+    while command := exchange():
+        run(command)
+
+
+def serve() -> None:
+    # A program that goes on serving interrupts has not ended.
+    send(AGAIN if has_handler() and INTCON[GIE] else END)
+    while True:
+        if polls():
+            poll()
+        else:
+            run(exchange())

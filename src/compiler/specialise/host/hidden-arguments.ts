@@ -1,0 +1,113 @@
+// A test's constant arguments pass through RAM, so that the code under test runs on the chip and not in the compiler.
+import { PicpyError } from "../../../diagnostics/errors.ts";
+import { isConstant, type Operand } from "../../ir/ir.ts";
+import { type Range, signedRange, span, unsignedRange } from "../../ir/range.ts";
+import { declaredBy } from "../names/declared.ts";
+import { knownItems, storeInList } from "../sequences/lists.ts";
+import type { Context } from "../state/context.ts";
+import {
+  type Declared,
+  type Entry,
+  type FunctionEntry,
+  group,
+  int,
+  isGroup,
+  knownInt,
+  type ListObject,
+  singleBits,
+  str,
+} from "../state/entries.ts";
+import { LONGEST_RECORD } from "../state/shapes.ts";
+import { isAscii } from "../state/text-pool.ts";
+import { FLOAT, openVariable, scalarOf } from "./globals.ts";
+
+/** A longer list or string is a table that the code under test reads, and RAM has no room for it. */
+const LONGEST_HIDDEN = 64;
+const WIDTHS = [1, 2, 3, 4, 8].flatMap((bytes) => [unsignedRange(bytes), signedRange(bytes)]);
+
+const covers = ({ lo, hi }: Range, value: bigint) => value >= lo && value <= hi;
+
+function screened(cx: Context, value: bigint, range: Range): Operand {
+  const key = `${range.lo} ${range.hi}`;
+  const variable = cx.host.screens.get(key) ?? openVariable(`argument${cx.host.screens.size}`, range);
+  cx.host.screens.set(key, variable);
+  cx.emit({ op: "store", variable }, [value]);
+  return cx.compute({ op: "load", variable }, []);
+}
+
+/** One item that is not known puts the whole list in RAM. */
+function hideList(cx: Context, list: ListObject): void {
+  const numbers = list.ram
+    ? []
+    : knownItems(cx, list).flatMap((item) => (item.kind === "int" && item.isBool === 0n ? (knownInt(item) ?? []) : []));
+  const range = WIDTHS.find((each) => numbers.every((number) => covers(each, number)));
+  const { hiddenLists } = cx.lessons.host;
+  if (range && numbers.length > 0 && numbers.length === list.items.length && numbers.length <= LONGEST_HIDDEN) {
+    hiddenLists.set(list.key, range);
+    storeInList(cx, list, 0n, int(screened(cx, numbers[0], range)));
+  }
+  const learnt = hiddenLists.get(list.key);
+  for (const { content } of (learnt && list.ram?.memories.values()) || [])
+    Object.assign(content, { range: learnt, isOpen: true });
+}
+
+function hidden(cx: Context, entry: Entry, declared: Declared | undefined, numbersOnly: boolean): Entry {
+  if (entry.kind === "int" && isConstant(entry.value)) {
+    const { value } = entry;
+    const ranges = [scalarOf(entry.isBool === 1n ? { kind: "bool" } : declared).range, ...WIDTHS.slice(6)];
+    const range = ranges.find((each) => covers(each, value));
+    return range ? { kind: "int", isBool: entry.isBool, value: screened(cx, value, range) } : entry;
+  }
+  if (isGroup(entry, "tuple") && entry.items.length <= LONGEST_RECORD)
+    return group(
+      "tuple",
+      entry.items.map((item, index) =>
+        hidden(cx, item, declared?.kind === "tuple" ? declared.items[index] : undefined, true),
+      ),
+    );
+  if (entry.kind === "float") return { kind: "real", bits: screened(cx, singleBits(entry.value), FLOAT.range) };
+  if (numbersOnly) return entry;
+  if (entry.kind === "list") hideList(cx, entry.object);
+  if (entry.kind !== "str" || !isAscii(entry.value) || entry.value === "" || entry.value.length > LONGEST_HIDDEN)
+    return entry;
+  const code = screened(cx, BigInt(entry.value.charCodeAt(0)), span(0n, 127n));
+  return cx.solid(group("rope", [{ kind: "char", code }, str(entry.value.slice(1))]));
+}
+
+/**
+ * Makes a call from a test. If that is refused, the callee may need its constants, as `Pin(n)` does, so the next
+ * walk gives it them. The arguments of a class are never hidden: in the firmware they are constants too.
+ */
+export function callHiding(cx: Context, callee: FunctionEntry, given: Entry[], call: (args: Entry[]) => Entry): Entry {
+  const { host, lessons, frame } = cx;
+  const { code, module, items } = callee;
+  const { testing } = host.options;
+  const isFromTest = host.isTesting && testing?.files.has(frame.code.origin.file);
+  if (!isFromTest || !testing || testing.keepsConstants || host.isPlain || module.library || code.name === "__init__")
+    return call(given);
+
+  const { plainCalls, plainTests } = lessons.host;
+  const [site, isTest] = [`${cx.origin.file}:${cx.origin.line}:${cx.origin.column}`, frame.code.kind === "module"];
+  host.isPlain = plainTests.has(site);
+  if (host.isPlain || plainCalls.has(site)) testing.onPlain?.(cx.origin);
+  try {
+    if (host.isPlain || plainCalls.has(site)) return call(given);
+    const hide = (entry: Entry, index: number) =>
+      items.includes(entry)
+        ? entry
+        : hidden(cx, entry, declaredBy(cx, code.annotations.get(code.parameters[index].name), module), isTest);
+    const args = given.map(hide);
+    const isAltered = args.some((arg, index) => arg !== given[index]);
+    try {
+      return call(args);
+    } catch (error) {
+      if (error instanceof PicpyError && !lessons.mustRestart && isAltered) lessons.learn(plainCalls, site);
+      throw error;
+    }
+  } catch (error) {
+    if (error instanceof PicpyError && !lessons.mustRestart && isTest) lessons.learn(plainTests, site);
+    throw error;
+  } finally {
+    host.isPlain = false;
+  }
+}

@@ -1,0 +1,178 @@
+// From what a variable may hold to how the host finds its value.
+import type { Layout, Sequence } from "../../../image/layout.ts";
+import { isConstant, type Operand, type Readable, type Slot, Value } from "../../ir/ir.ts";
+import { memoryOf } from "../sequences/lists.ts";
+import type { Context } from "../state/context.ts";
+import {
+  aType,
+  type Born,
+  type Cell,
+  type Entry,
+  fieldsOf,
+  type Group,
+  type Instance,
+  type ListObject,
+  UNBOUND,
+} from "../state/entries.ts";
+import { variableOf } from "../state/flow.ts";
+import { shownFields } from "./showing.ts";
+
+type NumberKind = "int" | "bool" | "float" | "character";
+
+const constant = (value: bigint | number | boolean | string | null): Layout<never> => ({ kind: "constant", value });
+const unreadable = (what: string): Layout<never> => ({ kind: "unreadable", what });
+const tuple = (items: readonly Readable[]): Readable => ({ kind: "list", type: "tuple", items });
+const typeOf = ({ type }: { type: string }): Sequence<never>["type"] =>
+  type === "list" ? undefined : type === "buffer" ? "str" : type === "memoryview" ? "bytes" : (type as "str");
+
+/** Far more than the chip's RAM could tell apart. Lists that hold each other many times over stop here. */
+const MOST_PARTS = 200_000;
+
+export class Describer {
+  private readonly slots = new Map<Value, Slot>();
+  private readonly open = new Set<Born>();
+  private texts?: [number, Readable][];
+  private parts = 0;
+
+  /** `shapeOf` gives what the host may find in a cell. With `isBlind`, what is not known now is unreadable. */
+  constructor(
+    private readonly cx: Context,
+    private readonly shapeOf: (cell: Cell) => Entry | undefined,
+    private readonly isBlind = false,
+  ) {}
+
+  cell(cell: Cell): Readable {
+    return this.placed(this.shapeOf(cell) ?? UNBOUND, (path) => ({ variable: variableOf(cell, path) }));
+  }
+
+  entry(entry: Entry): Readable {
+    if (++this.parts > MOST_PARTS) return unreadable("too much to read");
+    switch (entry.kind) {
+      case "int": {
+        const { value, isBool } = entry;
+        if (isConstant(isBool)) return this.number(isBool ? "bool" : "int", value);
+        const options = (["int", "bool"] as const).map((kind, tag) => [tag, this.number(kind, value)] as const);
+        return { kind: "choice", selector: this.number("int", isBool), options };
+      }
+      case "real":
+        return this.number("float", entry.bits);
+      case "char":
+        return this.number("character", entry.code);
+      case "float":
+      case "str":
+        return constant(entry.value);
+      case "none":
+        return constant(null);
+      case "unbound":
+        return { kind: "unbound" };
+      case "text":
+        return { kind: "choice", selector: this.number("int", entry.offset), options: this.pooledTexts() };
+      case "choice": {
+        const options = entry.options.map(
+          (option) => [Number(this.cx.leaves.tagOf(option)), this.entry(option)] as const,
+        );
+        return { kind: "choice", selector: this.number("int", entry.selector), options };
+      }
+      case "group":
+        return this.group(entry);
+      case "list":
+        return this.inside(entry.object, () => this.list(entry.object));
+      case "object":
+        return this.inside(entry.object, () => this.object(entry.object) ?? unreadable(aType(entry)));
+      case "view":
+      case "row": {
+        const kind = entry.type === "str" ? "character" : "int";
+        const items =
+          entry.kind === "view"
+            ? this.items(entry.object)
+            : (entry.memory.data ?? []).map((item) => this.number(kind, item));
+        const [start, length] = [entry.offset, entry.length].map((operand) => this.number("int", operand));
+        return { kind: "list", type: typeOf(entry), items, start, length };
+      }
+      case "stale":
+        return unreadable(`a ${entry.what} that is no longer kept`);
+      default:
+        return unreadable(aType(entry));
+    }
+  }
+
+  private placed(shape: Entry, slotAt: (path: string) => Slot): Readable {
+    const mark = (path: string) => {
+      const marker = new Value();
+      if (!this.isBlind) this.slots.set(marker, slotAt(path));
+      return marker;
+    };
+    return this.entry(this.cx.leaves.map(shape, mark));
+  }
+
+  private number(kind: NumberKind, operand: Operand): Readable {
+    if (isConstant(operand)) {
+      if (kind === "float") return constant(new Float32Array(Uint32Array.of(Number(operand)).buffer)[0]);
+      return constant(
+        kind === "int" ? operand : kind === "bool" ? operand !== 0n : String.fromCodePoint(Number(operand)),
+      );
+    }
+    const slot = this.slots.get(operand);
+    if (!slot) return unreadable("a number that is known only on the chip");
+    if ("variable" in slot) slot.variable.outside ??= "read";
+    else slot.memory.isReadOutside = true;
+    return { kind, ...slot };
+  }
+
+  private pooledTexts(): [number, Readable][] {
+    if (this.texts) return this.texts;
+    const data = this.cx.pool.memory.data?.map(Number) ?? [];
+    this.texts = [];
+    for (let at = 0; at < data.length; at += data[at] + 1)
+      this.texts.push([at, constant(String.fromCharCode(...data.slice(at + 1, at + 1 + data[at])))]);
+    return this.texts;
+  }
+
+  private inside(object: Born, describe: () => Readable): Readable {
+    if (this.open.has(object)) return unreadable("itself");
+    this.open.add(object);
+    const layout = describe();
+    this.open.delete(object);
+    return layout;
+  }
+
+  private items(list: ListObject): Readable[] {
+    const { ram } = list;
+    if (!ram) return list.items.map((item) => this.entry(item));
+    return Array.from({ length: ram.capacity }, (_, index) => {
+      const item = this.placed(ram.shape, (path) => ({ memory: memoryOf(list, ram, path), index }));
+      return list.type === "buffer" && item.kind === "int" ? { ...item, kind: "character" } : item;
+    });
+  }
+
+  private list(list: ListObject): Readable {
+    const size = list.ram?.size;
+    return { kind: "list", type: typeOf(list), items: this.items(list), length: size && this.cell(size) };
+  }
+
+  private record(name: string, fields: readonly (readonly [string, Readable])[]): Readable {
+    return {
+      kind: "record",
+      name,
+      keys: tuple(fields.map(([key]) => constant(key))),
+      values: tuple(fields.map(([, value]) => value)),
+    };
+  }
+
+  private group(entry: Group): Readable {
+    if (entry.type === "tuple") return tuple(entry.items.map((item) => this.entry(item)));
+    if (entry.type !== "record" || !entry.of || entry.detail?.includes("#")) return unreadable(aType(entry));
+    return this.record(
+      entry.of.name,
+      Object.entries(fieldsOf(entry)).map(([name, item]) => [name, this.entry(item)]),
+    );
+  }
+
+  private object(object: Instance): Readable | undefined {
+    const fields = shownFields(object)?.map(([name, cell]) => [name, this.cell(cell)] as const);
+    const [{ name, body } = object] = object.classes;
+    if (!fields || !body?.module.library) return fields && this.record(name, fields);
+    const { _keys: keys, _values: values } = Object.fromEntries(fields);
+    return keys && values ? { kind: "record", keys, values } : fields[0]?.[1];
+  }
+}

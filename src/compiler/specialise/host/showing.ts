@@ -1,0 +1,101 @@
+// Keeps RAM in step with what the compiler knows, wherever the host may look.
+
+import { knownItems } from "../sequences/lists.ts";
+import type { Context } from "../state/context.ts";
+import {
+  type Cell,
+  type Entry,
+  holds,
+  type Instance,
+  isGroup,
+  itemsOf,
+  type ListObject,
+  optionsOf,
+  UNBOUND,
+} from "../state/entries.ts";
+import { FORGET, generalise, join } from "../state/shapes.ts";
+
+/** A longer list is taken for a table, and left in flash, unless the host has asked for it by name. */
+const LONGEST_WATCHED_LIST = 32;
+
+/** Learns that the host may find such a value in the cell, and gives the shape that fits all of them. */
+export function shapeForHost(cx: Context, cell: Cell, shape: Entry): Entry {
+  const { lessons } = cx;
+  // Text that is yet to be put together is nothing that a host could read.
+  if (optionsOf(shape).some((option) => isGroup(option, "rope")) && !lessons.buffered.has(cell.key)) {
+    lessons.learn(lessons.buffered, cell.key);
+    return shape;
+  }
+  const earlier = lessons.host.shapes.get(cell.key);
+  const joined = earlier ? join(earlier, shape) : shape;
+  lessons.mustRestart ||= earlier !== undefined && joined !== earlier;
+  lessons.host.shapes.set(cell.key, joined);
+  return joined;
+}
+
+const isNamed = (cx: Context, cell: Cell) =>
+  cell.key === `__main__.${cell.name}` && cx.host.options.read?.includes(cell.name) === true;
+
+/** Stores what only the compiler knows of the cell. */
+export function show(cx: Context, cell: Cell): Entry {
+  const shape = cx.shapeIn(cx.state, cell);
+  const wanted = isNamed(cx, cell) ? generalise(shape, FORGET.numbers) : shape;
+  cx.storeLeaves(cell, shape, shapeForHost(cx, cell, wanted));
+  return shape;
+}
+
+/** The fields that make up an object's value, or undefined for one that has none to speak of, such as a Pin. */
+export function shownFields(object: Instance): [name: string, Cell][] | undefined {
+  const [of] = object.classes;
+  const cells = [...object.cells].filter(([name]) => !name.includes("#"));
+  if (object.role !== "object" || !of?.body) return undefined;
+  return !of.body.module.library || of.name === "dict" || of.name === "set" ? cells : undefined;
+}
+
+/** Does the same for all that can be reached from a value. */
+export function showWithin(cx: Context, shape: Entry, seen = new Set<ListObject | Instance>()): void {
+  for (const option of optionsOf(shape)) {
+    for (const item of option.kind === "group" ? itemsOf(option) : []) showWithin(cx, item, seen);
+    if (!("object" in option) || seen.has(option.object)) continue;
+    const { object } = option;
+    seen.add(object);
+    if (object.role !== "list") {
+      for (const [, cell] of shownFields(object) ?? []) showWithin(cx, show(cx, cell), seen);
+    } else if (option.kind === "list") {
+      if (object.ram?.size) show(cx, object.ram.size);
+      for (const item of object.ram ? [object.ram.shape] : knownItems(cx, object)) showWithin(cx, item, seen);
+    }
+  }
+}
+
+/** Whether nothing can have ended the run or taken any time, so that the host never finds the cell without a value. */
+function isAtStart({ unit, block, entryBlock }: Context): boolean {
+  const takesTime = ({ op }: { op: string }) => ["call", "input", "delay", "assembly", "sleep"].includes(op);
+  return !unit && block === entryBlock && !block?.instructions.some(takesTime);
+}
+
+export function watchStore(cx: Context, cell: Cell): void {
+  const { host, lessons } = cx;
+  if (!lessons.host.watched.has(cell.key)) return;
+  // A name that is asked for keeps every store. Any other may be worked out at compile time, and is shown after that.
+  if (cx.isTrial && lessons.host.watchesAll) return;
+  if (isNamed(cx, cell) && !host.stored.has(cell) && !isAtStart(cx)) shapeForHost(cx, cell, UNBOUND);
+  const shape = show(cx, cell);
+  host.stored.add(cell);
+  holds(shape, (part) => {
+    const list = part.kind === "list" && !part.object.ram ? part.object : undefined;
+    if (list && !host.firstItems.has(list)) host.firstItems.set(list, [...list.items]);
+    return false;
+  });
+}
+
+/** A list that the compiler has changed would show its last contents from the start, so it must go to RAM. */
+export function moveChangedLists({ host, lessons }: Context): void {
+  for (const [list, first] of host.firstItems) {
+    const hasChanged = list.items.length !== first.length || list.items.some((item, index) => item !== first[index]);
+    const isTable = lessons.host.watchesAll && list.items.length > LONGEST_WATCHED_LIST;
+    if (list.ram || !hasChanged || isTable || lessons.lists.has(list.key)) continue;
+    lessons.lists.set(list.key, {});
+    lessons.mustRestart = true;
+  }
+}
