@@ -19,7 +19,7 @@ export interface Testing {
   readonly keepsConstants?: boolean;
   /** Told of each call that needs its constants at compile time. */
   readonly onPlain?: (place: Place) => void;
-  /** Takes what `_testing.note()` is given, as far as that is known at compile time. */
+  /** Takes what `_testing.tell_host()` is given, as far as that is known at compile time. */
   readonly note?: (key: number, value: ValueLayout) => void;
 }
 

@@ -10,7 +10,7 @@ export const onDisk = (path) => (existsSync(path) ? { path, text: readFileSync(p
 export function irOf(entry) {
   const findSource = (path) => onDisk(join(dirname(entry.path), path));
   const sources = new Sources(DEFAULT_BOARD.chip, { findSource });
-  return specialise(sources.codeOf(entry), sources, { board: DEFAULT_BOARD, checks: true });
+  return specialise(sources.codeOf(entry), sources, { board: DEFAULT_BOARD, baud: 115200, checks: true });
 }
 
 export const irOfText = (text) => irOf({ path: "main.py", text });

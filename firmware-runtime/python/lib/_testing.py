@@ -1,6 +1,7 @@
 """What a test image is made of, besides its tests. src/wire/tests.ts has the numbers that it sends."""
 
-from _intrinsics import begin_tests, count_line, is_printable, is_simulated, note, send, subroutine, test_code, use_uart
+from _intrinsics import begin_tests, count_line, is_printable, is_simulated, send, subroutine, tell_host
+from _intrinsics import test_code, use_uart
 from math import _bits
 from picpy import delay_us, halt, i32
 

@@ -91,7 +91,7 @@ export function outline(given: Module, nextKey: () => number): { tree: Module; s
       const key = nextKey();
       const id = `_mark_${key}`;
       const variable = nameAt(value, id);
-      const note = supportStatement(value, "note", [constantAt(value, BigInt(key)), variable]);
+      const note = supportStatement(value, "tell_host", [constantAt(value, BigInt(key)), variable]);
       return { decoration: { key, path: prefix + id }, variable, statements: [assignment(id, value), note] };
     }
 

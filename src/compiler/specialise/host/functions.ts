@@ -73,7 +73,7 @@ export const HOST_INTRINSICS: Readonly<Record<string, Builtin>> = {
   begin_tests: action(0, 0, (cx) => Object.assign(cx.host, { isTesting: true })),
   count_line: action(0, 0, countLine),
   /** Tells the host what is known of a value at compile time. */
-  note: action(2, 2, (cx, [key, value]) => {
+  tell_host: action(2, 2, (cx, [key, value]) => {
     const layout = new Describer(cx, () => undefined, true).entry(value);
     cx.host.options.testing?.note?.(Number(asKnownInteger(cx, key, "the key")), layout as never);
   }),
