@@ -90,7 +90,7 @@ export function compile(entry: SourceFile, options: CompileOptions): Compiled {
     source: entry.path,
     configWord: program.configWord,
     eeprom: program.eeprom,
-    idDigits: (IMAGE_MARK << 8) | (WIRE_VERSION << 4) | Number(lowering.usesUart),
+    idDigits: (IMAGE_MARK << 8) | (WIRE_VERSION << 4) | Number(lowering.reports),
     sourceLine: (file: string, line: number) => texts.get(file)?.[line - 1],
   };
   const write = () => {

@@ -1,5 +1,6 @@
 """What a program can learn of where it runs."""
 
+from _intrinsics import is_discarded
 from typing import NoReturn
 
 
@@ -10,7 +11,7 @@ class _Implementation:
 class _Console:
     def write(self, text: str) -> int:
         print(text, end="")
-        return len(text)
+        return 0 if is_discarded() else len(text)
 
     def flush(self) -> None:
         pass

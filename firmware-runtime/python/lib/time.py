@@ -1,7 +1,25 @@
 """Delays and clocks, as in MicroPython."""
 
-from _intrinsics import CLOCK_HZ, is_known, subroutine
-from picpy import delay_us
+from _intrinsics import CLOCK_HZ, is_known, note, noted, subroutine
+from picpy import delay_cycles, delay_us
+
+import _counter
+import _ticks
+
+# All long delays share one loop. A pass lasts the longest of these, in ms, of which every delay is a multiple.
+_STEPS = (1000, 500, 250, 100, 50, 10, 1)
+_LOOP_CYCLES = 3
+
+
+@subroutine
+def _wait(steps: int, *, step: int) -> None:
+    for _ in range(steps):
+        delay_cycles(max(-(-CLOCK_HZ * step // 4000) - _LOOP_CYCLES, 0))
+
+
+def _step_for(ms: "int | None") -> int:
+    note("unfit steps", sum([1 << index for index, step in enumerate(_STEPS[:-1]) if ms is None or ms % step]))
+    return [step for index, step in enumerate(_STEPS) if not noted("unfit steps") >> index & 1][0]
 
 
 def sleep(seconds: float) -> None:
@@ -10,13 +28,49 @@ def sleep(seconds: float) -> None:
     elif is_known(seconds):
         sleep_us(round(seconds * 1e6))
     else:
-        sleep_ms(int(seconds * 1000))
+        ms = seconds * 1000
+        sleep_ms(int(ms))
+        delay_us(int((ms - int(ms)) * 1000))
 
 
 def sleep_ms(ms: int) -> None:
-    sleep_us(ms * 1000)
+    if noted("alarms"):
+        _counter.wait_ms(ms)
+    else:
+        step = _step_for(ms if is_known(ms) else None)
+        _wait(ms // step, step=step)
 
 
 def sleep_us(us: int) -> None:
-    if not is_known(us) or us > 0:
+    if not is_known(us):
         delay_us(us)
+    elif us >= 1000 and (us % 1000 == 0 or noted("alarms")):
+        sleep_ms(us // 1000)
+        delay_us(us % 1000)
+    elif us > 0:
+        delay_us(us)
+
+
+def ticks_ms() -> int:
+    return _ticks.milliseconds.read()
+
+
+def ticks_us() -> int:
+    return _ticks.microseconds.read()
+
+
+ticks_cpu = ticks_us
+
+
+def ticks_add(ticks: int, delta: int) -> int:
+    return ticks + delta & _ticks.PERIOD - 1
+
+
+def ticks_diff(ticks1: int, ticks2: int) -> int:
+    half = _ticks.PERIOD // 2
+    return (ticks1 - ticks2 + half & _ticks.PERIOD - 1) - half
+
+
+def time() -> int:
+    """Whole seconds since the program started."""
+    return _ticks.seconds.read()

@@ -193,6 +193,8 @@ export interface Program {
   readonly main: Routine;
   /** It shares no routine with the main program. */
   readonly handler?: Routine;
+  /** Whether the UART carries the program's own protocol, so that its end is not reported there. */
+  readonly sendsNoFrames?: boolean;
   readonly configWord: number;
   /** First contents, by cell. */
   readonly eeprom: ReadonlyMap<number, number>;

@@ -6,6 +6,7 @@ import { orderBlocks } from "../ir/graph.ts";
 import { type Program, Routine } from "../ir/ir.ts";
 import type { CompileOptions } from "../options.ts";
 import type { ModuleCode } from "../stackcode/operations.ts";
+import { endNormally } from "./chip/ending.ts";
 import { walkHandler } from "./chip/handler.ts";
 import { endTopLevel, finishForHost, startWatching } from "./host/surface.ts";
 import { openModule, runModule } from "./names/modules.ts";
@@ -14,6 +15,7 @@ import type { Sources } from "./sources.ts";
 import { globalCell } from "./state/context.ts";
 import { Lessons } from "./state/lessons.ts";
 import { FORGET } from "./state/shapes.ts";
+import { OWN_UART } from "./state/uses.ts";
 import { Walker } from "./walker.ts";
 
 function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions, lessons: Lessons): Program {
@@ -31,12 +33,15 @@ function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions
     runModule(cx, module, "");
     cx.origin = code.operations[code.operations.length - 1].origin;
     endTopLevel(cx, code);
-    cx.stop();
+    cx.frames.push(cx.newFrame(code, module, { path: "end" }));
+    endNormally(cx);
   });
+  cx.frames.length = 0;
   orderBlocks(main);
   const handler = cx.handlers.length > 0 ? walkHandler(cx, module, code) : undefined;
   const settings = { configWord: configWord(cx.board, cx.config), eeprom: cx.eepromDefaults };
-  const program = { main, handler, ...finishForHost(cx, main, handler), ...settings };
+  const sendsNoFrames = lessons.uses.noted(OWN_UART) !== 0n;
+  const program = { main, handler, sendsNoFrames, ...finishForHost(cx, main, handler), ...settings };
   if (cx.measures.size > 0 && !lessons.mustRestart) {
     learnBounds(cx, program);
     lessons.mustRestart = true;

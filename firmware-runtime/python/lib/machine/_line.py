@@ -95,6 +95,8 @@ class Line:
         """With no level, an output goes on as it was, or starts low. An open drain starts released."""
         note(self.name, 1 << mode)
         self.note_digital()
+        if self.changes_mode() or noted("loaded " + self.port):
+            note("pins with state")
         before = self.mode
         self.mode = mode
         if level is not None and self.changes_mode():
@@ -131,3 +133,12 @@ def line_of(id: object) -> Line:
         return id._line
     name, port, tris, bit, channel, is_open_drain = pin_facts(_name_of(id))
     return only(Line, name=name, port=port, tris=tris, bit=bit, channel=channel, is_open_drain=is_open_drain)
+
+
+# What a handler may share needs its first value in RAM.
+for _name in pin_names()[0] if noted("pins with state") else ():
+    _line = line_of(_name)
+    if _line.changes_mode():
+        _line.mode, _line.level = IN, False
+    if noted("loaded " + _line.port):
+        only(Shadow, port=_line.port).latch = 0

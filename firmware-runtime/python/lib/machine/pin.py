@@ -1,6 +1,7 @@
 from _intrinsics import is_known, new_object, note, only, refuse
+from typing import Callable
 
-from . import _line
+from . import _edges, _line
 from ._line import line_of
 
 
@@ -17,8 +18,8 @@ class Pin:
     OPEN_DRAIN = _line.OPEN_DRAIN
     PULL_UP = 1
     PULL_DOWN = 2
-    IRQ_RISING = 1
-    IRQ_FALLING = 2
+    IRQ_RISING = _edges.RISING
+    IRQ_FALLING = _edges.FALLING
     DRIVE_0 = 0
     DRIVE_1 = 1
 
@@ -88,6 +89,20 @@ class Pin:
 
     def toggle(self) -> None:
         self._line.toggle()
+
+    def irq(
+        self,
+        handler: "Callable[[Pin], object] | None" = None,
+        trigger: int = IRQ_FALLING | IRQ_RISING,
+        *,
+        priority: int = 1,
+        wake: "int | None" = None,
+        hard: bool = False,
+    ) -> "_edges.Watch":
+        """Calls the handler with this pin at each edge, or with None no longer. RB0 and RB4 to RB7 can do that."""
+        watch = only(_edges.Watch, line=self._line)
+        watch.start(self, handler, trigger)
+        return watch
 
     def __repr__(self) -> str:
         return f"Pin({self._line.name})"

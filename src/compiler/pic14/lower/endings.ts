@@ -29,6 +29,7 @@ export class Endings {
     private readonly library: Library,
     private readonly files: readonly string[],
     private readonly uart: Uart | undefined,
+    private readonly reports: boolean,
   ) {
     this.line = unit.byte("raise.line");
   }
@@ -96,7 +97,7 @@ export class Endings {
   stopping(origin: Origin, fault?: Fault | Byte, message?: string): Node {
     const start = new Node(0);
     const out = new Emitter(this.unit, start, origin);
-    if (!this.uart) {
+    if (!this.uart || !this.reports) {
       out.emit({ op: "stop", fault: typeof fault === "string" ? fault : undefined, message });
     } else if (fault) {
       out.load(origin.line);

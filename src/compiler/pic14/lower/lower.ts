@@ -74,6 +74,8 @@ function copyInParallel(out: Emitter, targets: readonly Byte[], sources: readonl
 export class Lowering {
   readonly unit: Unit;
   readonly usesUart: boolean;
+  /** Whether it sends frames. */
+  readonly reports: boolean;
   readonly signatures = new Map<Routine, Signature>();
   readonly globals: Globals;
   private readonly inHandler: ReadonlySet<Routine>;
@@ -110,7 +112,8 @@ export class Lowering {
     const uart = this.usesUart
       ? { baud: plan.baud(), receives, hasHandler: program.handler !== undefined, values }
       : undefined;
-    this.endings = new Endings(this.unit, this.library, plan.files, uart);
+    this.reports = this.usesUart && (values !== undefined || receives || !program.sendsNoFrames);
+    this.endings = new Endings(this.unit, this.library, plan.files, uart, this.reports);
     for (const routine of routinesOf(program)) this.lowerRoutine(routine);
     // What only the host touches needs its place too.
     for (const readable of hostLayouts(program)) this.globals.filesOf(readable);

@@ -200,6 +200,7 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   ),
   hex: inBase("#x"),
   input: builtin(0, 1, (cx, [prompt = str("")]) => {
+    cx.lessons.uses.note("input()");
     cx.within({ sink: undefined }, () => print(cx, [prompt], new Map([["end", str("")]])));
     return { kind: "line" };
   }),

@@ -23,10 +23,17 @@ function storedValue(cx: Context, entry: Entry, largest: bigint, target: string)
   return cx.arithmetic("and", value, largest);
 }
 
+function beforeWrite(cx: Context, { name }: Register): void {
+  // From here on a handler may look at lists, so they can no longer be changed at compile time.
+  if (name === "INTCON") cx.barrier();
+  // `machine` keeps away from the timers that the program works itself.
+  if (!cx.frame.module.library) cx.lessons.uses.note(`program writes ${name}`);
+}
+
 export function writeRegister(cx: Context, register: Register, entry: Entry): void {
   if (RESERVED.includes(register.name))
     cx.refuse(`writing ${register.name} would send the program astray`, "use if, or index a tuple");
-  if (register.name === "INTCON") cx.barrier();
+  beforeWrite(cx, register);
   cx.emit({ op: "write", register }, [storedValue(cx, entry, 255n, register.name)]);
 }
 
@@ -62,8 +69,7 @@ export function withBit(cx: Context, value: Operand, index: Entry, given: Entry)
 export function writeRegisterBit(cx: Context, register: Register, index: Entry, given: Entry): void {
   const level = storedValue(cx, given, 1n, "a bit");
   const bit = bitNumber(cx, index, register);
-  // From here on a handler may look at lists, so they can no longer be changed at compile time.
-  if (register.name === "INTCON") cx.barrier();
+  beforeWrite(cx, register);
   if (isConstant(bit) && !RESERVED.includes(register.name)) {
     const write = (value: bigint) => () => {
       cx.emit({ op: "writeBit", register, bit: Number(bit) }, [value]);

@@ -7,6 +7,7 @@ import { allItems, asInteger, asKnownInteger, chooseNumber } from "../sequences/
 import type { Context } from "../state/context.ts";
 import { type Arguments, computed, type Entry, type Group, group, int, NONE, typeName } from "../state/entries.ts";
 import { readRegister, registerNamed, writeRegister, writeRegisterBit } from "./bits.ts";
+import { endNormally } from "./ending.ts";
 import { addHandler, declareHandler } from "./handler.ts";
 import { emitAssembly } from "./outsiders.ts";
 import { withBanksSelected } from "./pyastra.ts";
@@ -115,7 +116,7 @@ export const CHIP_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   delay_cycles: delay(),
   delay_us: delay(1e6),
   fbin: builtin(1, 1, fbin),
-  halt: builtin(0, 0, (cx) => cx.stop()),
+  halt: builtin(0, 0, endNormally),
   interrupt: builtin(1, 1, (cx, [entry]) => declareHandler(cx, entry)),
   sleep: action(0, 0, (cx) =>
     mustStayAlert(cx) && !cx.config.WDTE ? cx.callRuntime("alert.doze", []) : cx.emit({ op: "sleep" }, []),

@@ -19,6 +19,7 @@ import {
   str,
 } from "../state/entries.ts";
 import { shapeKey } from "../state/shapes.ts";
+import { AT_EXIT } from "./ending.ts";
 
 const number = (value: number) => int(BigInt(value));
 const topic = (cx: Context, entry: Entry) => constantText(cx, entry, "a topic");
@@ -95,6 +96,12 @@ export const RESOURCE_INTRINSICS: Readonly<Record<string, Builtin>> = {
       cx.lessons.uses.listed(topic(cx, name)).map(({ member }) => member),
     ),
   ),
+  at_exit: action(1, 1, (cx, [callee]) => enlist(cx, [str(AT_EXIT), callee])),
+  /** Whether the caller of the current function drops its result. */
+  is_discarded: builtin(0, 0, ({ frames }) => {
+    const { code, operation } = frames[frames.length - 2];
+    return bool(operation !== undefined && code.operations[code.operations.indexOf(operation) + 1]?.op === "pop");
+  }),
   /** Where the first of a topic's list was put on it. */
   enlisted_at: builtin(1, 1, (cx, [name]) => {
     const [{ origin }] = cx.lessons.uses.listed(topic(cx, name));

@@ -1,5 +1,6 @@
 // An exception is a record. Raising one is a jump to the handler, or a flagged return, or the end of the program.
 
+import type { Register } from "../../../chip/chip.ts";
 import { FAULTS, type Fault } from "../../../wire/faults.ts";
 import { ANYTHING, classOfFault, isException, isSubclass, OBJECT } from "../objects/built-in-classes.ts";
 import { DEAD_END } from "../state/builder.ts";
@@ -139,7 +140,11 @@ function endProgram(cx: Context, exception: Group): never {
   cx.within({ sink: undefined, origin: cx.origin }, () =>
     describeEach(cx, exception, ({ origin, message }, fault, text) => {
       const code = fault === "SystemExit" ? itemsOf(argumentsOf(cx, exception))[0] : undefined;
-      if (fault === "SystemExit" && (!code || code.kind === "none" || knownInt(code) === 0n)) cx.stop();
+      if (fault === "SystemExit" && (!code || code.kind === "none" || knownInt(code) === 0n)) {
+        if (cx.lessons.hasHandler)
+          cx.emit({ op: "write", register: cx.chip.registers.get("INTCON") as Register }, [0n]);
+        cx.stop();
+      }
       if (text) sendMessage(cx, text);
       cx.origin = origin ?? cx.origin;
       const known = text?.kind === "str" ? text.value : fault === "custom" ? typeName(exception) : message;

@@ -10,6 +10,9 @@ interface Listed {
   readonly origin: Origin;
 }
 
+/** Noted by a program that makes a `machine.UART`. */
+export const OWN_UART = "machine.UART";
+
 /** After this many corrections nothing is taken back, so that the walks come to an end. */
 const MOST_CORRECTIONS = 8;
 

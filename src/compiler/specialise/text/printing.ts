@@ -18,6 +18,7 @@ import {
   typeName,
 } from "../state/entries.ts";
 import { isAscii, LONGEST_TEXT } from "../state/text-pool.ts";
+import { OWN_UART } from "../state/uses.ts";
 import { BASES, groupSize, prefixOf, type Spec } from "./format-spec.ts";
 import { FIELD, specFor } from "./text.ts";
 
@@ -140,7 +141,7 @@ export function useUart(cx: Context): void {
 export function sendMessage(cx: Context, message: Entry): void {
   if (message.kind === "str" && message.value === "") return;
   cx.hasSilentMessages = true;
-  if (!cx.lessons.usesUart) return;
+  if (!cx.lessons.usesUart || cx.lessons.uses.noted(OWN_UART)) return;
   cx.emit({ op: "send" }, [BigInt(FRAME.MESSAGE)]);
   send(cx, message);
 }

@@ -1,0 +1,66 @@
+"""The clocks of `time`. Each overflow of timer 1 is added to them with its remainder, so they do not drift."""
+
+from _intrinsics import note, noted, subroutine, uninterrupted
+from picpy import u32
+
+import _counter
+import _interrupts
+
+PERIOD = 1 << 30
+_LAP = 0x10000
+
+
+class Clock:
+    units: u32
+
+    def __init__(self, name: str, units_per_second: int) -> None:
+        self.name = name
+        self.rate = units_per_second
+        self.units = 0
+        self.counts = 0
+
+    def add_lap(self) -> None:
+        counts, units = _counter.ratio(self.rate)
+        if not noted(self.name):
+            return
+        self.units += _LAP // counts * units
+        if _LAP % counts:
+            rest = self.counts + _LAP % counts
+            if rest >= counts:
+                rest -= counts
+                self.units += units
+            self.counts = rest
+
+    @subroutine
+    def _read(self) -> int:
+        with uninterrupted():
+            counts = _counter.now()
+            # An overflow that has not been served yet counts if it came before the reading.
+            if PIR1[TMR1IF] and counts < _LAP // 2:
+                counts += _LAP
+            counts += self.counts
+            units = self.units
+        return units + _counter.to_units(counts, self.rate) & PERIOD - 1
+
+    def read(self) -> int:
+        _counter.claim(self.name)
+        note(self.name)
+        return self._read()
+
+
+milliseconds = Clock("ticks_ms()", 1000)
+microseconds = Clock("ticks_us()", 1_000_000)
+seconds = Clock("time()", 1)
+
+
+def _on_interrupt() -> None:
+    if PIR1[TMR1IF]:
+        PIR1[TMR1IF] = 0
+        milliseconds.add_lap()
+        microseconds.add_lap()
+        seconds.add_lap()
+
+
+if noted(milliseconds.name) or noted(microseconds.name) or noted(seconds.name):
+    _interrupts.serve(_on_interrupt)
+    PIE1[TMR1IE] = 1

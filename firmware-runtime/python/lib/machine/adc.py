@@ -1,0 +1,59 @@
+from _intrinsics import CLOCK_HZ, note, pin_facts, pin_names, refuse, subroutine, uninterrupted
+from picpy import delay_us
+
+from . import _analog
+from ._line import line_of
+from .pin import Pin
+
+# A bit's conversion must last 1.6 us.
+_CLOCK = 0 if CLOCK_HZ <= 1_250_000 else 1 if CLOCK_HZ <= 5_000_000 else 2
+# The data sheet's 19.7 us to charge the sampling capacitor, and a pause of two bits after the last conversion.
+_SETTLING_US = 20 + -(-2 * (2 << 2 * _CLOCK) * 1_000_000 // CLOCK_HZ)
+
+
+@subroutine
+def _convert(setting: int) -> int:
+    ADCON0 = setting
+    delay_us(_SETTLING_US)
+    ADCON0[GO] = 1
+    while ADCON0[GO]:
+        pass
+    return ADRESH << 8 | ADRESL & 0xC0
+
+
+class ADC:
+    """An analog input, from 0 to 5 V in 10 bits. It takes a pin, or the number of a channel."""
+
+    def __init__(self, id: "Pin | str | int") -> None:
+        line = line_of(f"AN{id}" if isinstance(id, int) else id)
+        if line.channel is None:
+            analog = [name for name in pin_names()[0] if pin_facts(name)[4] is not None]
+            refuse(f"{line.name} is not an analog input", "use one of " + ", ".join(analog))
+        note("analog channels", 1 << line.channel)
+        line.release()
+        self._channel = line.channel
+
+    def read_u16(self) -> int:
+        """From 0 to 65535."""
+        sample = self._sample()
+        return sample | sample >> 10
+
+    def read(self) -> int:
+        """From 0 to 1023."""
+        return self._sample() >> 6
+
+    def read_uv(self) -> int:
+        """In microvolts, if the supply is 5 V."""
+        return self.read() * 39062 >> 3
+
+    def _sample(self) -> int:
+        setting = _CLOCK << 6 | self._channel << 3 | 1 << ADON
+        channels, resting = _analog.resting_mix()
+        # A handler must not convert meanwhile, nor write to a port whose digital pins are analog for the moment.
+        with uninterrupted():
+            if channels >> self._channel & 1:
+                return _convert(setting)
+            _analog.select(_analog.narrowest_mix(1 << self._channel)[1])
+            sample = _convert(setting)
+            _analog.select(resting)
+            return sample

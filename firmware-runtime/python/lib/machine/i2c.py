@@ -1,0 +1,274 @@
+from _intrinsics import CLOCK_HZ, declare, is_known, item_at, only, refuse, store_at, subroutine
+from errno import EIO, ENODEV
+from picpy import delay_cycles, u8
+
+from . import _serial_port
+from ._line import OPEN_DRAIN, line_of
+from .pin import Pin
+
+_STANDARD_FREQ = 100_000
+_MASTER_MODE = 0b1000
+_MOST_FOUND = 16
+_POLL_CYCLES = 8
+
+
+class _Wires:
+    """A subclass has `start`, `stop`, `put`, which tells whether the byte was acknowledged, and `get`."""
+
+    @subroutine
+    def call(self, header: int) -> bool:
+        self.start()
+        if self.put(header):
+            return True
+        self.stop()
+        return False
+
+
+class _Module(_Wires):
+    def set_up(self, freq: int) -> None:
+        _serial_port.claim("I2C", "SPI")
+        line_of("RC3").release()
+        line_of("RC4").release()
+        # In fast mode the clock must stay low for 1.3 us, which is over half a period at 400 kHz.
+        SSPADD = max(-(-CLOCK_HZ // (4 * min(freq, 384_000))) - 1, 3)
+        SSPSTAT = 0 if _STANDARD_FREQ < freq <= 400_000 else 1 << SMP
+        SSPCON = 1 << SSPEN | _MASTER_MODE
+
+    @subroutine
+    def finish(self) -> bool:
+        """Waits for the end of what was asked for. A bus that is held low is given up, and the module reset."""
+        for _ in range(0xFFFF):
+            if PIR1[SSPIF]:
+                PIR1[SSPIF] = 0
+                return True
+            if PIR2[BCLIF]:
+                break
+        PIR2[BCLIF] = 0
+        SSPCON[SSPEN] = 0
+        SSPCON[SSPEN] = 1
+        return False
+
+    def start(self) -> None:
+        SSPCON2 = 1 << (RSEN if SSPSTAT[S] else SEN)
+        self.finish()
+
+    @subroutine
+    def stop(self) -> None:
+        SSPCON2[PEN] = 1
+        self.finish()
+
+    @subroutine
+    def put(self, byte: int) -> bool:
+        SSPBUF = byte
+        return self.finish() and not SSPCON2[ACKSTAT]
+
+    @subroutine
+    def get(self, is_last: bool) -> int:
+        SSPCON2[RCEN] = 1
+        self.finish()
+        SSPCON2[ACKDT] = is_last
+        SSPCON2[ACKEN] = 1
+        self.finish()
+        return SSPBUF
+
+
+class _Pins(_Wires):
+    def set_up(self, freq: int) -> None:
+        self.scl.configure(OPEN_DRAIN, 1)
+        self.sda.configure(OPEN_DRAIN, 1)
+
+    @subroutine
+    def raise_clock(self) -> None:
+        """A target may hold the clock low until it is ready."""
+        delay_cycles(self.pause)
+        self.scl.release()
+        if not self.scl.read():
+            for _ in range(self.polls):
+                if self.scl.read():
+                    break
+        delay_cycles(self.pause)
+
+    @subroutine
+    def exchange_bit(self, bit: bool) -> int:
+        self.sda.release_or_sink(bit)
+        self.raise_clock()
+        seen = self.sda.read()
+        self.scl.drive(0)
+        return seen
+
+    @subroutine
+    def exchange(self, byte: u8) -> u8:
+        for _ in range(8):
+            byte = byte << 1 | self.exchange_bit(byte & 0x80 != 0)
+        return byte
+
+    def start(self) -> None:
+        self.sda.release()
+        self.raise_clock()
+        self.sda.drive(0)
+        delay_cycles(self.pause)
+        self.scl.drive(0)
+
+    @subroutine
+    def stop(self) -> None:
+        self.sda.drive(0)
+        self.raise_clock()
+        self.sda.release()
+
+    @subroutine
+    def put(self, byte: int) -> bool:
+        # A data line that is stuck low would pass for an acknowledgement.
+        is_intact = self.exchange(byte) == byte
+        return not self.exchange_bit(True) and is_intact
+
+    def get(self, is_last: bool) -> int:
+        byte = self.exchange(0xFF)
+        self.exchange_bit(is_last)
+        return byte
+
+
+def _open(wires: _Wires, address: int, is_reading: bool) -> None:
+    if not wires.call(u8(address << 1 | is_reading)):
+        raise OSError(ENODEV, "ENODEV")
+
+
+def _send(wires: _Wires, data: "bytes | bytearray | memoryview | str") -> int:
+    """Gives the number of bytes that were acknowledged."""
+    if isinstance(data, str):
+        data = data.encode()
+    count = 0
+    for byte in data:
+        if not wires.put(byte):
+            break
+        count += 1
+    return count
+
+
+def _fill(wires: _Wires, buf: "bytearray | memoryview", ends: bool = True) -> None:
+    for index in range(len(buf)):
+        store_at(buf, index, wires.get(ends and index == len(buf) - 1))
+
+
+@subroutine
+def _write_byte(wires: _Wires, address: int, byte: int) -> bool:
+    _open(wires, address, False)
+    is_taken = wires.put(byte)
+    wires.stop()
+    return is_taken
+
+
+@subroutine
+def _open_memory(wires: _Wires, address: int, at: int, *, bits: int) -> None:
+    _open(wires, address, False)
+    for shift in range(bits - 8, -8, -8):
+        if not wires.put(u8(at >> shift)):
+            wires.stop()
+            raise OSError(EIO, "EIO")
+
+
+class SoftI2C:
+    """An I2C controller on any two pins. Both lines need pull-up resistors."""
+
+    def __init__(self, scl: "Pin | str", sda: "Pin | str", *, freq: int = _STANDARD_FREQ, timeout: int = 50_000) -> None:
+        self.init(scl, sda, freq=freq, timeout=timeout)
+
+    def init(self, scl: "Pin | str", sda: "Pin | str", *, freq: int = _STANDARD_FREQ, timeout: int = 50_000) -> None:
+        self._connect(line_of(scl), line_of(sda), freq, timeout, False)
+
+    def _connect(self, scl: object, sda: object, freq: int, timeout: int, may_use_module: bool) -> None:
+        if not is_known((freq, timeout)) or freq <= 0:
+            refuse("the bus's frequency and timeout must be known at compile time, and above 0", "as in freq=100_000")
+        if scl is sda:
+            refuse(f"{scl.name} cannot be both scl and sda", "use RC3 and RC4, or any two pins")
+        freq = int(freq)
+        if may_use_module and (scl.name, sda.name) == ("RC3", "RC4") and CLOCK_HZ // (4 * freq) < 128:
+            self._wires = only(_Module)
+        else:
+            polls = min(timeout * CLOCK_HZ // (4_000_000 * _POLL_CYCLES), 0xFFFF)
+            self._wires = only(_Pins, scl=scl, sda=sda, pause=-(-CLOCK_HZ // (8 * freq)), polls=polls)
+        self._wires.set_up(freq)
+
+    def deinit(self) -> None:
+        if isinstance(self._wires, _Module):
+            SSPCON = 0
+
+    def scan(self) -> "list[int]":
+        """The addresses that answer."""
+        found = []
+        declare(found, _MOST_FOUND, None)
+        for address in range(0x08, 0x78):
+            if self._wires.call(address << 1):
+                self._wires.stop()
+                found.append(address)
+        return found
+
+    def start(self) -> None:
+        self._wires.start()
+
+    def stop(self) -> None:
+        self._wires.stop()
+
+    def readinto(self, buf: "bytearray | memoryview", nack: bool = True) -> None:
+        _fill(self._wires, buf, nack)
+
+    def write(self, buf: "bytes | bytearray | memoryview | str") -> int:
+        return _send(self._wires, buf)
+
+    def readfrom(self, addr: int, nbytes: int, stop: bool = True) -> bytes:
+        data = bytes(nbytes)
+        self.readfrom_into(addr, data, stop)
+        return data
+
+    def readfrom_into(self, addr: int, buf: "bytearray | memoryview", stop: bool = True) -> None:
+        _open(self._wires, addr, True)
+        _fill(self._wires, buf)
+        if stop:
+            self._wires.stop()
+
+    def writeto(self, addr: int, buf: "bytes | bytearray | memoryview | str", stop: bool = True) -> int:
+        """Gives the number of bytes that were acknowledged. Raises OSError if nothing has the address."""
+        if not isinstance(buf, str) and is_known((len(buf), stop)) and len(buf) == 1 and stop:
+            return int(_write_byte(self._wires, addr, item_at(buf, 0)))
+        _open(self._wires, addr, False)
+        count = _send(self._wires, buf)
+        if stop:
+            self._wires.stop()
+        return count
+
+    def writevto(self, addr: int, vector: "list[bytes] | tuple[bytes, ...]", stop: bool = True) -> int:
+        _open(self._wires, addr, False)
+        count = 0
+        for buf in vector:
+            taken = _send(self._wires, buf)
+            count += taken
+            if taken < len(buf):
+                break
+        if stop:
+            self._wires.stop()
+        return count
+
+    def readfrom_mem(self, addr: int, memaddr: int, nbytes: int, *, addrsize: int = 8) -> bytes:
+        data = bytes(nbytes)
+        self.readfrom_mem_into(addr, memaddr, data, addrsize=addrsize)
+        return data
+
+    def readfrom_mem_into(self, addr: int, memaddr: int, buf: "bytearray | memoryview", *, addrsize: int = 8) -> None:
+        _open_memory(self._wires, addr, memaddr, bits=addrsize)
+        self.readfrom_into(addr, buf)
+
+    def writeto_mem(self, addr: int, memaddr: int, buf: "bytes | bytearray | memoryview | str", *, addrsize: int = 8) -> None:
+        _open_memory(self._wires, addr, memaddr, bits=addrsize)
+        _send(self._wires, buf)
+        self._wires.stop()
+
+
+class I2C(SoftI2C):
+    """An I2C controller: the chip's own on RC3 and RC4, and in software on other pins or at a low frequency."""
+
+    def __init__(self, id: int = 0, *pins: "Pin | str", **settings: object) -> None:
+        self.init(*pins, **settings)
+
+    def init(
+        self, scl: "Pin | str" = "RC3", sda: "Pin | str" = "RC4", *, freq: int = _STANDARD_FREQ, timeout: int = 50_000
+    ) -> None:
+        self._connect(line_of(scl), line_of(sda), freq, timeout, True)

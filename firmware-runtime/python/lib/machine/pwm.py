@@ -1,0 +1,183 @@
+from _intrinsics import CLOCK_HZ, enlist, is_known, note, noted, only, refuse, subroutine, uninterrupted
+from _intrinsics import write_register
+from picpy import delay_cycles, u16
+
+import _counter
+
+from ._alarms import Alarm
+from ._line import OUT, line_of
+from .pin import Pin
+
+_FULL = 65535
+_NS_PER_STEP_AT_1_HZ = 15259
+_PWM_MODE = 0b1100
+
+# With 256 counts a period, the duty could not reach 100%.
+_MOST_COUNTS = 255
+_LOWEST_BY_CCP = -(-CLOCK_HZ // (4 * 16 * _MOST_COUNTS))
+_HIGHEST_BY_CCP = CLOCK_HZ // 8
+_HIGHEST_BY_ALARM = CLOCK_HZ // 4 // 1000
+_USUAL_FREQ = max(_LOWEST_BY_CCP, min(1000, _HIGHEST_BY_ALARM))
+
+# The handler cannot come back sooner than this, in cycles, so it waits out a shorter pulse.
+_TURNAROUND = 250
+_SHORTEST_PULSE = 30
+
+
+class _Wave(Alarm):
+    """What a pin puts out: from its CCP module if it has one that goes so slowly, else from the interrupt handler."""
+
+    def is_by_ccp(self) -> bool:
+        ways = noted("PWM on " + self.line.name)
+        return ways == 1 or (ways == 3 and self.freq >= _LOWEST_BY_CCP)
+
+    def set_freq(self, freq: int) -> None:
+        if self.unit and freq >= _LOWEST_BY_CCP:
+            note("PWM on " + self.line.name, 1)
+            self.check(freq, _HIGHEST_BY_CCP, "use a lower one")
+            self.claim_timer2(freq)
+            if noted("PWM on " + self.line.name) == 3:
+                self.stop()
+            self.start_timer2(freq)
+        else:
+            note("PWM on " + self.line.name, 2)
+            self.check(freq, _HIGHEST_BY_ALARM, "use RC1 or RC2, which have PWM hardware")
+            if noted("PWM on " + self.line.name) == 3:
+                write_register(f"CCP{self.unit}CON", 0)
+            self.period = _counter.per_cycle(freq)
+        self.freq = freq
+
+    def check(self, freq: int, highest: int, hint: str) -> None:
+        if not 1 <= freq <= highest:
+            if is_known(freq):
+                refuse(f"PWM on {self.line.name} goes from 1 to {highest} Hz at this clock, not {freq}", hint)
+            raise ValueError("freq out of range")
+
+    def claim_timer2(self, freq: int) -> None:
+        note(f"PWM on CCP{self.unit}")
+        hint = f"use one constant frequency for both, or one below {_LOWEST_BY_CCP} Hz, which needs no timer 2"
+        if noted("program writes T2CON"):
+            refuse("this PWM needs timer 2, which the program sets up itself through T2CON", "use timer 0 for that")
+        if noted(f"PWM on CCP{3 - self.unit}") and (not is_known(freq) or enlist("timer 2", freq) > 0):
+            refuse("RC1 and RC2 share timer 2, so their PWM has one frequency", hint)
+
+    def start_timer2(self, freq: int) -> None:
+        cycles = (CLOCK_HZ // 4 + freq // 2) // freq
+        scale = 0 if cycles <= _MOST_COUNTS else 1 if cycles <= 4 * _MOST_COUNTS else 2
+        counts = cycles if scale == 0 else cycles + 2 >> 2 if scale == 1 else cycles + 8 >> 4
+        self.period = 4 * counts
+        PR2 = counts - 1
+        T2CON = 1 << TMR2ON | scale
+
+    def update(self) -> None:
+        period = self.period
+        high = period if self.duty == _FULL else period * self.duty + 0x8000 >> 16
+        if self.is_by_ccp():
+            write_register(f"CCPR{self.unit}L", high >> 2)
+            write_register(f"CCP{self.unit}CON", _PWM_MODE | (high & 3) << 4)
+        elif noted("PWM on " + self.line.name):
+            with uninterrupted():
+                self.high = high
+                self.low = max(period - high, 0)
+                if not self.is_running():
+                    self.next_level = high != 0
+                    # Waves that start together are set apart, so that their edges do not wait for each other.
+                    self.start("PWM at this frequency", (period >> 3) * (self.position() & 7))
+
+    @subroutine
+    def update_by_call(self) -> None:
+        self.update()
+
+    def ring(self) -> None:
+        level = self.next_level
+        self.line.write(level)
+        span, other = (self.high, self.low) if level else (self.low, self.high)
+        if 0 < span < _TURNAROUND >> _counter.SCALE and span < other:
+            delay_cycles((span & 255) * (1 << _counter.SCALE) - _SHORTEST_PULSE)
+            self.line.write(not level)
+            span += other
+        elif other:
+            self.next_level = not level
+        self.wait(span)
+
+
+class PWM:
+    """A square wave. RC1 and RC2 have hardware for fast ones, and slow ones, as for a servo, can be on any pin."""
+
+    def __init__(
+        self,
+        dest: "Pin | str",
+        freq: "int | None" = None,
+        *,
+        duty_u16: "int | None" = None,
+        duty_ns: "int | None" = None,
+        duty: "int | None" = None,
+        invert: bool = False,
+    ) -> None:
+        line = line_of(dest)
+        self._wave = only(_Wave, line=line, unit=1 if line.name == "RC2" else 2 if line.name == "RC1" else 0)
+        self._invert = _FULL if invert else 0
+        self._wave.duty = self._invert
+        line.configure(OUT, invert)
+        if freq is None:
+            self._wave.freq = self._wave.period = 0
+            if not noted("frequency of " + line.name):
+                self._wave.set_freq(_USUAL_FREQ if self._wave.unit else min(1000, _HIGHEST_BY_ALARM))
+        self.init(freq=freq, duty_u16=duty_u16, duty_ns=duty_ns, duty=duty)
+
+    def init(
+        self,
+        *,
+        freq: "int | None" = None,
+        duty_u16: "int | None" = None,
+        duty_ns: "int | None" = None,
+        duty: "int | None" = None,
+    ) -> None:
+        wave = self._wave
+        if freq is not None:
+            note("frequency of " + wave.line.name)
+            wave.set_freq(int(freq))
+        if duty is not None:
+            duty_u16 = min(max(duty, 0), 1023)
+            duty_u16 = duty_u16 << 6 | duty_u16 >> 4
+        elif duty_ns is not None:
+            duty_u16 = min(duty_ns * wave.freq // _NS_PER_STEP_AT_1_HZ, _FULL)
+        if duty_u16 is not None:
+            if not 0 <= duty_u16 <= _FULL:
+                raise ValueError("duty_u16 must be from 0 to 65535")
+            wave.duty = u16(duty_u16 ^ self._invert)
+        if wave.period:
+            if is_known((wave.duty, wave.period)) and wave.is_by_ccp():
+                wave.update()
+            else:
+                wave.update_by_call()
+
+    def freq(self, value: "int | None" = None) -> int:
+        if value is None:
+            return self._wave.freq
+        self.init(freq=value)
+
+    def duty_u16(self, value: "int | None" = None) -> int:
+        """The share of the period that is high, from 0 to 65535."""
+        if value is None:
+            return self._wave.duty ^ self._invert
+        self.init(duty_u16=value)
+
+    def duty_ns(self, value: "int | None" = None) -> int:
+        if value is None:
+            return self.duty_u16() * _NS_PER_STEP_AT_1_HZ // self._wave.freq
+        self.init(duty_ns=value)
+
+    def duty(self, value: "int | None" = None) -> int:
+        """As on the ESP32, from 0 to 1023."""
+        if value is None:
+            return self.duty_u16() >> 6
+        self.init(duty=value)
+
+    def deinit(self) -> None:
+        wave = self._wave
+        if noted("PWM on " + wave.line.name) & 2:
+            wave.stop()
+        wave.line.write(self._invert)
+        if noted("PWM on " + wave.line.name) & 1:
+            write_register(f"CCP{wave.unit}CON", 0)

@@ -1,0 +1,136 @@
+from _intrinsics import CLOCK_HZ, is_known, noted, only, refuse, store_at, subroutine
+from picpy import delay_cycles, u8
+
+from . import _serial_port
+from ._line import IN, OUT, line_of
+from .pin import Pin
+
+_DIVISORS = (4, 16, 64)
+# Each half of a bit takes at least this long with no pause.
+_HALF_BIT_CYCLES = 2
+
+
+class _Module:
+    @subroutine
+    def exchange(self, byte: int) -> int:
+        SSPBUF = byte
+        while not SSPSTAT[BF]:
+            pass
+        return SSPBUF
+
+
+class _Pins:
+    @subroutine
+    def exchange(self, byte: u8) -> u8:
+        for _ in range(8):
+            if self.phase:
+                self.sck.write(not self.polarity)
+            if self.mosi:
+                self.mosi.write(byte & (1 if self.is_lsb_first else 0x80))
+            delay_cycles(self.pause)
+            self.sck.write(self.polarity if self.phase else not self.polarity)
+            byte = byte >> 1 if self.is_lsb_first else byte << 1
+            if self.miso and self.miso.read():
+                byte |= 0x80 if self.is_lsb_first else 1
+            delay_cycles(self.pause)
+            if not self.phase:
+                self.sck.write(self.polarity)
+        return byte
+
+
+class SoftSPI:
+    """An SPI controller on any pins. The program drives the chip select."""
+
+    MSB = 0
+    LSB = 1
+
+    def __init__(self, baudrate: int = 500_000, **settings: object) -> None:
+        self._settings = (baudrate, 0, 0, SoftSPI.MSB)
+        self._lines = (None, None, None)
+        self.init(**settings)
+
+    def init(
+        self,
+        baudrate: "int | None" = None,
+        *,
+        polarity: "int | None" = None,
+        phase: "int | None" = None,
+        bits: int = 8,
+        firstbit: "int | None" = None,
+        sck: "Pin | str | None" = None,
+        mosi: "Pin | str | None" = None,
+        miso: "Pin | str | None" = None,
+    ) -> None:
+        """Changes what is given. The clock is the fastest there is that does not pass `baudrate`."""
+        settings = [old if new is None else new for old, new in zip(self._settings, (baudrate, polarity, phase, firstbit))]
+        lines = [old if new is None else line_of(new) for old, new in zip(self._lines, (sck, mosi, miso))]
+        if not is_known(settings) or settings[0] <= 0:
+            refuse("the settings of an SPI bus must be known at compile time, and its rate above 0", "use constants")
+        if bits != 8:
+            refuse(f"SPI sends 8 bits at a time here, not {bits}", "send a wider word as several bytes")
+        if not lines[0]:
+            refuse("SoftSPI needs to be told its pins", 'as in sck=Pin("RD0"), mosi=Pin("RD1"), miso=Pin("RD2")')
+        self._settings = tuple(settings)
+        self._lines = tuple(lines)
+        self._connect(*settings, *lines)
+
+    def _connect(self, rate: int, polarity: int, phase: int, firstbit: int, sck: object, mosi: object, miso: object) -> None:
+        sck.configure(OUT, polarity)
+        if mosi:
+            mosi.configure(OUT, 0)
+        if miso:
+            miso.configure(IN)
+        pause = max(-(-CLOCK_HZ // (8 * int(rate))) - _HALF_BIT_CYCLES, 0)
+        is_lsb_first = firstbit == SoftSPI.LSB
+        self._wires = only(
+            _Pins, sck=sck, mosi=mosi, miso=miso, polarity=polarity, phase=phase, is_lsb_first=is_lsb_first, pause=pause
+        )
+
+    def deinit(self) -> None:
+        if isinstance(self._wires, _Module):
+            SSPCON = 0
+
+    def read(self, nbytes: int, write: int = 0) -> bytes:
+        data = bytes(nbytes)
+        self.readinto(data, write)
+        return data
+
+    def readinto(self, buf: "bytearray | memoryview", write: int = 0) -> None:
+        for index in range(len(buf)):
+            store_at(buf, index, self._wires.exchange(u8(write)))
+
+    def write(self, buf: "bytes | bytearray | memoryview | str") -> None:
+        for byte in buf.encode() if isinstance(buf, str) else buf:
+            self._wires.exchange(byte)
+
+    def write_readinto(self, write_buf: "bytes | bytearray | memoryview", read_buf: "bytearray | memoryview") -> None:
+        if len(write_buf) != len(read_buf):
+            raise ValueError("buffers must be the same length")
+        for index in range(len(write_buf)):
+            read_buf[index] = self._wires.exchange(write_buf[index])
+
+
+class SPI(SoftSPI):
+    """An SPI controller: the chip's own, with sck on RC3, miso on RC4 and mosi on RC5, or else in software."""
+
+    def __init__(self, id: int = 0, baudrate: int = 1_000_000, **settings: object) -> None:
+        self._settings = (baudrate, 0, 0, SoftSPI.MSB)
+        is_moved = "sck" in settings and line_of(settings["sck"]).name != "RC3"
+        self._lines = (None, None, None) if is_moved else (line_of("RC3"), line_of("RC5"), line_of("RC4"))
+        self.init(**settings)
+
+    def _connect(self, rate: int, polarity: int, phase: int, firstbit: int, sck: object, mosi: object, miso: object) -> None:
+        speeds = [speed for speed, divisor in enumerate(_DIVISORS) if CLOCK_HZ // divisor <= rate]
+        has_own_pins = sck is line_of("RC3") and mosi is line_of("RC5") and miso is line_of("RC4")
+        if has_own_pins and noted("MSSP for SPI"):
+            SSPCON = 0
+        if not speeds or not has_own_pins or firstbit == SoftSPI.LSB:
+            SoftSPI._connect(self, rate, polarity, phase, firstbit, sck, mosi, miso)
+            return
+        _serial_port.claim("SPI", "I2C")
+        sck.configure(OUT, polarity)
+        mosi.configure(OUT, 0)
+        miso.configure(IN)
+        SSPSTAT = (not phase) << CKE
+        SSPCON = 1 << SSPEN | bool(polarity) << CKP | speeds[0]
+        self._wires = only(_Module)

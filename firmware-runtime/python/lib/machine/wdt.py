@@ -1,0 +1,54 @@
+from _intrinsics import note, noted, only, refuse
+from picpy import asm, config
+
+import _counter
+
+from ._alarms import Alarm
+
+# The chip's watchdog has a period of its own, from 0.9 to 4.2 s, and runs from reset. So an alarm clears it until the
+# program's timeout has passed, and then hastens it.
+_STEP_MS = 25
+_SHORTEST_PERIOD = 0b111
+
+_steps_left = -1
+
+
+def bite() -> None:
+    INTCON = 0
+    OPTION_REG &= ~_SHORTEST_PERIOD
+    while True:
+        pass
+
+
+class _Keeper(Alarm):
+    def ring(self) -> None:
+        global _steps_left
+        if _steps_left == 0:
+            bite()
+        if _steps_left > 0:
+            _steps_left -= 1
+        asm("clrwdt")
+        self.wait(_counter.to_counts(_STEP_MS, 1000))
+
+
+class WDT:
+    """Resets the chip unless it is fed at least every `timeout` milliseconds. It cannot be stopped."""
+
+    def __init__(self, id: int = 0, timeout: int = 5000) -> None:
+        if noted("program writes TMR0"):
+            refuse("the watchdog needs the prescaler that it shares with timer 0", "use timer 2, or a machine.Timer")
+        if timeout <= 0:
+            raise ValueError("WDT timeout too short")
+        note("watchdog")
+        config(WDTE=True)
+        self._steps = -(-timeout // _STEP_MS)
+        self.feed()
+
+    def feed(self) -> None:
+        global _steps_left
+        _steps_left = self._steps
+        asm("clrwdt")
+
+
+if noted("watchdog"):
+    only(_Keeper).start("the watchdog", 0)
