@@ -1,5 +1,7 @@
 """Iterators that are kept, or that draw on a generator. A plain `for` over sequences needs none of them."""
 
+from _intrinsics import refuse
+
 
 def each(items: "Sequence[T]") -> "Iterator[T]":
     for item in items:
@@ -13,6 +15,21 @@ def pulled(iterator: "Iterator[T]") -> "Iterator[T]":
         except StopIteration:
             return
         yield item
+
+
+def delegate_of(source: "Iterable[T]") -> "Generator":
+    """What `yield from` draws on."""
+    return source if isinstance(source, type(each(()))) else relayed(iter(source))
+
+
+def relayed(iterator: "Iterator[T]") -> "Generator":
+    while True:
+        try:
+            item = iterator.__next__()
+        except StopIteration as stop:
+            return stop.value
+        if (yield item) is not None:
+            refuse("send() can pass through yield from only to a generator")
 
 
 def indexed(items: "Sequence[T]") -> "Iterator[T]":

@@ -19,6 +19,7 @@ import { classNamed } from "./objects/built-in-classes.ts";
 import { createClass } from "./objects/classes.ts";
 import { binary, unary } from "./operators/arithmetic.ts";
 import { compare } from "./operators/comparisons.ts";
+import { LONGEST_SEQUENCE } from "./sequences/capacities.ts";
 import { createList } from "./sequences/lists.ts";
 import { unpack } from "./sequences/sequences.ts";
 import { getItem, setItem } from "./sequences/subscripts.ts";
@@ -43,6 +44,8 @@ export type DataOperation = Exclude<
 
 /** Tuples may nest this deep. */
 const DEEPEST_TUPLE = 100;
+/** And hold this many items in all, if any of them is known only at run time. */
+const LARGEST_RECORD = 2000;
 
 function storeItem(cx: Context, value: Entry, container: Entry, index: Entry, name?: Name): void {
   if (name?.scope === "register") {
@@ -64,7 +67,7 @@ function item(cx: Context, container: Entry, index: Entry): Entry {
     if (entry.kind === "builtin" && /^typing\.(Generic|Protocol|Callable)$/.test(entry.name)) return entry;
     if (entry.kind === "builtin" && /^(typing\.|list$|tuple$)/.test(entry.name))
       cx.refuse("a type like this works only in an annotation", "write it out in each annotation");
-    return entry.kind === "int"
+    return entry.kind === "int" && !entry.isLiteral
       ? bitOf(cx, entry.value, bitNumber(cx, index, register?.op === "read" ? register.register : undefined))
       : getItem(cx, entry, index);
   });
@@ -88,7 +91,10 @@ function settle(cx: Context, result: Entry, at: number): Entry {
 
 function createTuple(cx: Context, items: readonly Entry[]): Entry {
   const tuple = group("tuple", items);
-  return tuple.depth > DEEPEST_TUPLE ? cx.refuse(`tuples nest more than ${DEEPEST_TUPLE} deep`, "use a list") : tuple;
+  const largest = tuple.isKnown ? LONGEST_SEQUENCE : LARGEST_RECORD;
+  return tuple.depth > DEEPEST_TUPLE || tuple.size > largest
+    ? cx.refuse(`tuples nest more than ${DEEPEST_TUPLE} deep, or hold more than ${largest} items in all`, "use a list")
+    : tuple;
 }
 
 /** Takes the operation's operands from the stack, and gives what it pushes. */
@@ -199,7 +205,7 @@ export function perform(cx: Context, operation: DataOperation, at: number): Entr
     case "advance":
       return advance(cx, pop());
     case "resumed":
-      return resumed(cx);
+      return resumed(cx, operation.isDelegating);
     case "enter":
       return enterBlock(cx, pop(), next);
     case "leave": {

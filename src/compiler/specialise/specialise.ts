@@ -2,7 +2,7 @@
 
 import { configWord } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
-import { orderBlocks } from "../ir/graph.ts";
+import { instructionsOf, orderBlocks, routinesOf } from "../ir/graph.ts";
 import { type Program, Routine } from "../ir/ir.ts";
 import type { CompileOptions } from "../options.ts";
 import type { ModuleCode } from "../stackcode/operations.ts";
@@ -17,6 +17,19 @@ import { Lessons } from "./state/lessons.ts";
 import { FORGET } from "./state/shapes.ts";
 import { OWN_UART } from "./state/uses.ts";
 import { Walker } from "./walker.ts";
+
+/** Operations that no pass removes. */
+const LASTING = ["call", "read", "write", "writeBit", "send"];
+
+/** Saves the time that it would take to find out exactly how far over the flash a huge program is. */
+function refuseHopeless(cx: Walker, program: Program): void {
+  const lasting = routinesOf(program)
+    .flatMap(instructionsOf)
+    .filter(({ op }) => LASTING.includes(op));
+  if (lasting.length <= 2 * cx.chip.flashWords) return;
+  cx.origin = lasting[cx.chip.flashWords].origin;
+  cx.refuseSize();
+}
 
 function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions, lessons: Lessons): Program {
   lessons.startWalk();
@@ -42,6 +55,7 @@ function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions
   const settings = { configWord: configWord(cx.board, cx.config), eeprom: cx.eepromDefaults };
   const sendsNoFrames = lessons.uses.noted(OWN_UART) !== 0n;
   const program = { main, handler, sendsNoFrames, ...finishForHost(cx, main, handler), ...settings };
+  if (!lessons.mustRestart) refuseHopeless(cx, program);
   if (cx.measures.size > 0 && !lessons.mustRestart) {
     learnBounds(cx, program);
     lessons.mustRestart = true;

@@ -14,7 +14,7 @@ import { callFunction } from "./control/calls.ts";
 import { isOriginBorrowed, isStopped } from "./control/catching.ts";
 import { testLoop } from "./control/cursors.ts";
 import { failWith, raiseEntry, sortCaught } from "./control/exceptions.ts";
-import { finishGenerator, yieldItem } from "./control/generators.ts";
+import { yieldItem } from "./control/generators.ts";
 import { keepable } from "./control/keeping.ts";
 import { runLoop } from "./control/loops.ts";
 import { afterTrial } from "./host/functions.ts";
@@ -36,6 +36,7 @@ import {
   classOf,
   computed,
   type Entry,
+  group,
   hasRole,
   isGroup,
   UNBOUND,
@@ -240,7 +241,7 @@ export class Walker extends Context {
       case "return": {
         const declared = declaredBy(this, code.annotations.get("return"), frame.module);
         const result = convert(this, frame.module.library ? pop() : this.keep(pop()), declared);
-        return end(frame.resuming ? finishGenerator(this, frame.resuming.generator, result) : result);
+        return end(frame.resuming ? group("finished", [result]) : result);
       }
       case "again": {
         const args = gatherArguments(this, operation.args);

@@ -63,22 +63,35 @@ export function writeYield(out: Writer, node: NodeOf<"Yield" | "YieldFrom">): vo
     const resume = newLabel();
     out.emit(node, { op: "yield", resume });
     out.place(resume);
-    out.emit(node, { op: "resumed" });
+    out.emit(node, { op: "resumed", isDelegating: node.kind === "YieldFrom" });
   };
-  if (node.value) out.expression(node.value);
-  else out.constant(node, null);
+  const value = () => (node.value ? out.expression(node.value) : out.constant(node, null));
   if (node.kind === "Yield") {
+    value();
     suspend();
     return;
   }
-  const source = out.keep(node, "for#source");
-  out.load(node, source);
-  out.forEach(node, undefined, (next) => {
+  out.callBuiltin(node, "iterators.delegate_of", value);
+  const source = out.keep(node, "source");
+  out.constant(node, null);
+  const [sent, stop, done] = [out.keep(node, "sent"), out.scope.hidden("stop"), newLabel()];
+  const loadStop = () => out.load(node, stop);
+  const writeTest = () => {
+    out.callBuiltin(
+      node,
+      "_intrinsics.step",
+      () => out.load(node, source),
+      () => out.load(node, sent),
+    );
+    out.store(node, stop);
+    out.callBuiltin(node, "_intrinsics.has_yielded", loadStop);
+    out.emit(node, { op: "branch", when: false, to: done });
+  };
+  out.loop(node, undefined, writeTest, () => {
+    out.callBuiltin(node, "_intrinsics.value_of", loadStop);
     suspend();
-    out.constant(node, null);
-    out.emit(node, { op: "compare", operator: "Is" });
-    out.emit(node, { op: "branch", when: true, to: next });
-    out.unsupported(node, ["send() through yield from", "pass the value on with send() in a loop"]);
+    out.store(node, sent);
   });
-  out.callBuiltin(node, "_intrinsics.result_of", () => out.load(node, source));
+  out.place(done);
+  out.callBuiltin(node, "_intrinsics.value_of", loadStop, () => out.constant(node, true));
 }

@@ -99,7 +99,7 @@ export type Action =
   | { op: "current" | "advance" }
   | { op: "yield"; resume: Label }
   /** Pushes what was sent to the generator, or raises what was thrown in. */
-  | { op: "resumed" }
+  | { op: "resumed"; isDelegating: boolean }
   /** exception classes -- exception; jumps unless it is one of them. */
   | { op: "catch"; to: Label }
   | { op: "jump"; to: Label }

@@ -39,7 +39,8 @@ export const MODULE_BUILTINS: ReadonlyMap<string, Builtin> = new Map(
 
 const TYPING_NAMES =
   `Annotated Any Callable ClassVar Dict Final Generator Generic Iterable Iterator List Literal Mapping NoReturn
-  Optional Protocol Self Sequence Set Tuple Type Union`.split(/\s+/);
+  Optional Protocol Self Sequence Set Tuple Type Union AnyStr Awaitable Collection Container Deque FrozenSet Hashable
+  MutableMapping MutableSequence Never Sized SupportsInt TypeAlias`.split(/\s+/);
 
 function functionsOf(module: string): [string, Entry][] {
   return Object.keys(FUNCTIONS[module]).map((name) => [

@@ -57,7 +57,7 @@ function toInteger(
   const base = positional ?? keywords.get("base");
   return cx.dispatch(given, (entry) => {
     if (entry.kind === "line") return readInteger(cx);
-    const isWritten = isText(entry) || /^byte/.test(typeName(entry));
+    const isWritten = isText(entry) || /^(byte|memoryview)/.test(typeName(entry));
     if (entry.kind === "char" && !base) {
       cx.failOutside(entry.code, 0n, 128n, "notAscii");
       cx.failOutside(entry.code, 48n, 58n, "notInteger");
@@ -66,7 +66,7 @@ function toInteger(
     if (isWritten) return cx.callRuntime("reading.parse_text", [cx.solid(entry), base ?? int(10n)]);
     if (base) cx.refuseType("int() takes a base only with text");
     if (isFloat(entry)) return truncate(cx, entry);
-    return cx.callSpecial(entry, "__int__") ?? int(asInteger(cx, entry, "the argument of int()"));
+    return int(asInteger(cx, cx.callSpecial(entry, "__int__") ?? entry, "the argument of int()"));
   });
 }
 

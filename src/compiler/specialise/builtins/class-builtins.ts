@@ -16,6 +16,7 @@ import {
   isGroup,
   knownInt,
   NONE,
+  optionsOf,
   reference,
   TYPE_NAMES,
   typeName,
@@ -140,7 +141,15 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
     storeAttribute(cx, object, constantText(cx, name, "the name of an attribute"), value),
   ),
   staticmethod: wrapper("staticmethod"),
-  super: builtin(2, 2, (_, items) => group("super", items)),
+  super: builtin(2, 2, (cx, [of, object]) => {
+    const fits = (entry: Entry) =>
+      (hasRole(entry, "class") ? entry.object : classOf(entry))?.classes.some(
+        (each) => of.kind === "object" && each === of.object,
+      );
+    return optionsOf(object).some(fits)
+      ? group("super", [of, object])
+      : cx.refuse("super() takes a class of the program, and an object of that class");
+  }),
   type: ofOne(typeOf),
 };
 

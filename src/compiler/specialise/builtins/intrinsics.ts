@@ -2,7 +2,7 @@
 
 import { FAULTS, type Fault } from "../../../wire/faults.ts";
 import { describeEach } from "../control/exceptions.ts";
-import { promiseToFinish, resultOf, step, stepInLine } from "../control/generators.ts";
+import { promiseToFinish, step, stepInLine } from "../control/generators.ts";
 import { convert } from "../names/declared.ts";
 import { storeAttribute } from "../objects/attributes.ts";
 import { ANYTHING } from "../objects/built-in-classes.ts";
@@ -160,7 +160,9 @@ export const INTRINSICS: Readonly<Record<string, Builtin>> = {
   resume: builtin(3, 3, (cx, [generator, sent, isThrown]) =>
     stepInLine(cx, instanceOf(cx, generator), sent, knownInt(isThrown) === 1n),
   ),
-  step: builtin(2, 2, (cx, [generator, sent]) => step(cx, instanceOf(cx, generator), sent)),
+  step: builtin(2, 2, (cx, [generator, sent]) =>
+    cx.dispatch(generator, (option) => step(cx, instanceOf(cx, option), sent)),
+  ),
   has_yielded: ofOne((_, stop) => bool(isGroup(stop, "yielded"))),
   /** The item of a `yielded`, or with a second argument the result of a `finished`. The other kind never gets here. */
   value_of: builtin(1, 2, (cx, [stops, wantsResult]) =>
@@ -168,7 +170,6 @@ export const INTRINSICS: Readonly<Record<string, Builtin>> = {
       isGroup(stop, wantsResult ? "finished" : "yielded") ? stop.items[0] : cx.unreachable(),
     ),
   ),
-  result_of: builtin(1, 1, (cx, [source]) => resultOf(cx, source)),
   will_finish: action(1, 1, (cx, [generator]) => promiseToFinish(cx, instanceOf(cx, generator))),
 };
 

@@ -105,6 +105,11 @@ function throwRecord(cx: Context, exception: Group): never {
   const needsCaller = unit !== undefined && !optionsOf(fieldsOf(exception)[RAISING]).every(hasOrigin);
   if (!needsCaller && !isStopped(cx, of)) return endProgram(cx, exception);
   const [first] = stoppings(cx, of);
+  if (first && !first.handler && frames[first.depth].module.library)
+    cx.refuse(
+      "StopIteration cannot be raised through map(), zip() and their like",
+      "use a generator, and return from it",
+    );
   if (first && !first.handler) return cx.fail("RuntimeError", "generator raised StopIteration");
   const edge = { ...cx.leave([exception]), state: new Map(cx.state) };
   for (const { locals } of frames.slice(first ? first.depth + 1 : unit?.base))

@@ -10,7 +10,6 @@ import {
   computed,
   type Entry,
   group,
-  hasRole,
   type Instance,
   isGroup,
   itemsOf,
@@ -28,16 +27,21 @@ export function stepInLine(cx: Context, generator: Instance, sent: Entry, isThro
   const { code, module } = generator.body ?? cx.frame;
   const [variables, ...outer] = instancesOf(cx, itemsOf(loadFresh(cx, fieldOf(generator, "#scopes"))));
   const frame = cx.newFrame(code, module, { variables, outer, resuming: { generator, sent, isThrown } });
+  if (cx.frames.some(({ resuming }) => resuming?.generator === generator))
+    cx.fail("ValueError", "generator already executing");
   if (cx.frames.some(({ resuming }) => resuming?.generator.body?.code === code && cx.frames.length > DEEPEST_NESTING))
     cx.refuse(`recursion is not supported: ${code.name} -> ${code.name}`, "use a loop");
   const state = loadFresh(cx, stateOf(generator));
   const goOn = (option: Entry): Entry => {
     const at = isGroup(option, "suspended") ? Number(option.detail) : code.operations.length;
     const hasYielded = code.operations[at]?.op === "resumed";
+    if (sent.kind !== "none" && !isThrown && at === code.start.at)
+      cx.dispatch(sent, (value) =>
+        value.kind === "none" ? value : cx.fail("TypeError", "can't send non-None value to a just-started generator"),
+      );
     // So it stays if an exception leaves it.
     cx.store(stateOf(generator), FINISHED);
     if (isThrown && !hasYielded) cx.raise(sent);
-    if (sent.kind !== "none" && at === 0) cx.fail("TypeError", "can't send non-None value to a just-started generator");
     const cells = isGroup(option, "suspended") ? liveCells(cx, frame, at) : [];
     for (const [index, cell] of cells.entries()) cx.store(cell, itemsOf(option)[index]);
     waitingAt(frame, at).push(cx.leave(isGroup(option, "suspended") ? option.items.slice(cells.length) : [FINISHED]));
@@ -75,21 +79,13 @@ export function yieldItem(cx: Context, item: Entry, resume: Label): Entry {
   return group("yielded", [computed(item)]);
 }
 
-/** Gives what the generator's frame ends with at a `return`. */
-export function finishGenerator(cx: Context, generator: Instance, result: Entry): Entry {
-  if (result.kind !== "none") cx.store(fieldOf(generator, "#result"), result);
-  return group("finished", [result]);
-}
-
-export function resumed(cx: Context): Entry {
+export function resumed(cx: Context, isDelegating: boolean): Entry {
   const { sent = NONE, isThrown } = cx.frame.resuming ?? {};
+  // A generator that is closed has nothing to clean up, so the one that it delegates to need not hear of it.
+  if (isThrown && isDelegating && !(sent.kind === "object" && sent.object === classNamed("GeneratorExit")))
+    cx.refuse("throw() cannot pass through yield from", "catch the exception around a for loop that yields");
   return isThrown ? cx.raise(sent) : sent;
 }
-
-export const resultOf = (cx: Context, source: Entry): Entry =>
-  cx.dispatch(source, (entry) =>
-    hasRole(entry, "generator") ? cx.orElse(loadFresh(cx, fieldOf(entry.object, "#result")), () => NONE) : NONE,
-  );
 
 /** The caller promises to run the generator to its end, so that it may yield inside any block. */
 export const promiseToFinish = (cx: Context, generator: Instance) =>

@@ -7,7 +7,7 @@ import { runtimeText, shippedModules } from "../sources.ts";
 import { type Context, globalCell } from "../state/context.ts";
 import type { Entry, ModuleObject } from "../state/entries.ts";
 import { runtimeModule } from "./library.ts";
-import { hasRunCell, openModule, publicNames, refuseModuleAttribute, runModule } from "./modules.ts";
+import { hasRunCell, openModule, publicNames, refuseAbsence, refuseModuleAttribute, runModule } from "./modules.ts";
 import { loadCell, storeName } from "./variables.ts";
 
 function builtInModule(cx: Context, name: string): ModuleObject {
@@ -66,7 +66,9 @@ function absoluteName(cx: Context, name: string, level: number): string {
 
 function refuseMissing(cx: Context, name: string): never {
   const file = `${name.replaceAll(".", "/")}.py`;
-  return cx.refuseFault(
+  return refuseAbsence(
+    cx,
+    name,
     "ModuleNotFoundError",
     `there is no module '${name}'`,
     didYouMean(

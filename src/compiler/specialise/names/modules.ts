@@ -7,6 +7,7 @@ import { runFrame } from "../control/calls.ts";
 import { createInstance, loadFresh } from "../state/births.ts";
 import { type Context, globalCell } from "../state/context.ts";
 import { bool, type Entry, type ModuleObject, str } from "../state/entries.ts";
+import { isStandard } from "./standard-library.ts";
 import { storeGlobal } from "./variables.ts";
 
 /** A global that no Python name can collide with. */
@@ -36,8 +37,15 @@ export function findInModule(cx: Context, module: ModuleObject, name: string): E
   return entry.kind === "register" ? readRegister(cx, entry.register) : entry;
 }
 
+/** A program may catch the absence of something only if CPython lacks it too. */
+export function refuseAbsence(cx: Context, module: string, fault: Fault, message: string, hint?: string): never {
+  return isStandard(module) ? cx.refuse(message, hint) : cx.refuseFault(fault, message, hint);
+}
+
 export function refuseModuleAttribute(cx: Context, module: ModuleObject, name: string, fault: Fault): never {
-  return cx.refuseFault(
+  return refuseAbsence(
+    cx,
+    module.code && !module.library ? "" : module.name,
     fault,
     `the module '${module.name}' has no '${name}'`,
     didYouMean(name, publicNames(cx, module)),

@@ -71,6 +71,7 @@ export function findAttribute(cx: Context, entry: Entry, name: string): Entry {
   if (hasRole(entry, "class")) return ofClass(cx, entry.object, name);
   if (isGroup(entry, "super")) return ofSuper(cx, entry, name);
   if (entry.kind === "module") return findInModule(cx, entry.module, name);
+  if (name === "__class__") return cx.invoke({ kind: "builtin", name: "type" }, entry);
   if (name === "__name__" && entry.kind === "function")
     return str(entry.code.name === "lambda" ? "<lambda>" : entry.code.name);
   if (name === "__name__" && entry.kind === "builtin") return str(entry.name.replace(/.*\./, ""));
@@ -117,6 +118,8 @@ export function storeField(cx: Context, object: Instance, name: string, value: E
   if (object.role === "class" && !object.body) cx.refuseType(`the class ${object.name} cannot be changed`);
   if (object.role === "object" && !hasSlot(cx, object, name))
     cx.refuseFault("AttributeError", `${withArticle(object.classes[0].name)} has no place for the attribute '${name}'`);
+  if (value.kind === "unbound")
+    cx.orElse(loadFresh(cx, cell), () => cx.refuseFault("AttributeError", `there is no attribute '${name}' to delete`));
   if (cell.fixed) {
     if (object.body?.module.library)
       cx.refuse(`${cell.name} cannot be changed`, "make a class of your own that inherits from it");
@@ -141,7 +144,6 @@ function storeInObject(cx: Context, entry: Entry, of: Instance, name: string, va
   } else if (!cx.callSpecial(inherited, "__set__", entry, value)) {
     if (entry.kind !== "object")
       cx.refuse(`the fields of ${aType(entry)} cannot be changed once it is made`, "pass the value to its constructor");
-    if (value.kind === "unbound") loadAttribute(cx, entry, name);
     storeField(cx, entry.object, name, value, declared);
   }
 }

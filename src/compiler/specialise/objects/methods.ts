@@ -4,6 +4,7 @@ import { didYouMean } from "../../../diagnostics/suggest.ts";
 import { type Builtin, builtin, callBuiltin, constantText, MANY } from "../builtins/builtin.ts";
 import { eepromDefault } from "../chip/chip-functions.ts";
 import { libraryName } from "../names/library.ts";
+import { isStandard } from "../names/standard-library.ts";
 import { runtimeText } from "../sources.ts";
 import type { Context } from "../state/context.ts";
 import {
@@ -73,11 +74,12 @@ const IN_PYTHON = new Set(
 
 /** Whether CPython may have an attribute that picpy does not. */
 export function mayHaveInPython(object: Entry, name: string): boolean {
+  if (object.kind === "module")
+    return isStandard(object.module.name) && (!object.module.code || object.module.library !== undefined);
   const own = object.kind === "object" ? object.object.classes : (classOf(object)?.classes ?? []);
-  if (/^__\w+__$/.test(name))
-    return own.length === 0 ? object.kind !== "none" && object.kind !== "module" : IN_EVERY_OBJECT.test(name);
+  if (/^__\w+__$/.test(name)) return own.length === 0 ? object.kind !== "none" : IN_EVERY_OBJECT.test(name);
   const isStandIn = own.some((each) => each.body?.module.name.startsWith("picpy:"));
-  return isStandIn || (IN_PYTHON.has(name) && object.kind !== "none" && object.kind !== "module" && own.length === 0);
+  return isStandIn || (IN_PYTHON.has(name) && object.kind !== "none" && own.length === 0);
 }
 
 const IN_EVERY_OBJECT =

@@ -138,12 +138,17 @@ const METHODS: Partial<Record<ComparisonOperator, readonly [string, string]>> = 
 function compareObjects(cx: Context, operator: ComparisonOperator, a: Entry, b: Entry): Entry {
   const [own, mirrored] = METHODS[operator] ?? ["", ""];
   const [mine, theirs] = [classOf(a), classOf(b)];
-  const asks = [() => answerOf(cx, a, own, b), () => answerOf(cx, b, mirrored, a)];
+  const ask = (object: Entry, name: string, other: Entry) => () => {
+    if (operator !== "NotEq" || cx.hasSpecial(object, name)) return answerOf(cx, object, name, other);
+    const isEqual = answerOf(cx, object, "__eq__", other);
+    return isEqual && bool(cx.not(truth(cx, isEqual)));
+  };
+  const asks = [ask(a, own, b), ask(b, mirrored, a)];
   // A subclass has the first word.
   const [first, second] = mine && theirs !== mine && theirs?.classes.includes(mine) ? asks.toReversed() : asks;
   const answer = first() ?? second();
   if (answer) return answer;
-  if (operator === "NotEq") return bool(cx.not(truth(cx, compareObjects(cx, "Eq", a, b))));
+  if (operator === "NotEq") return bool(cx.not(identicalOfOne(cx, a, b)));
   return operator === "Eq"
     ? bool(identicalOfOne(cx, a, b))
     : cx.refuseType(`${aType(a)} and ${aType(b)} cannot be put in order`);

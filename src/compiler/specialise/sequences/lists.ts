@@ -21,7 +21,7 @@ import {
 } from "../state/entries.ts";
 import type { ListLesson } from "../state/lessons.ts";
 import { FORGET, generalise, HELD, join, NUMBER_PATH, shapeKey } from "../state/shapes.ts";
-import { capacityOf, checkLength, USUAL_CAPACITIES, watchSize } from "./capacities.ts";
+import { capacityOf, checkLength, LONGEST_SEQUENCE, USUAL_CAPACITIES, watchSize } from "./capacities.ts";
 
 /** Up to this many first values are stored one by one; more are copied from flash. */
 const LONGEST_UNROLLED_START = 10;
@@ -253,7 +253,7 @@ export function appendToList(cx: Context, list: ListObject, given: Entry, isRese
   cx.changes++;
   if (isChangeable(cx, list) && isKnown(entry)) {
     const { items } = list;
-    checkLength(cx, items.push(entry));
+    if (items.push(entry) > LONGEST_SEQUENCE) checkLength(cx, items.length);
     cx.onUndo(() => items.pop());
     return;
   }

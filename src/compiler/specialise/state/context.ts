@@ -249,15 +249,21 @@ export abstract class Context extends Flow {
     return cell;
   }
 
-  step(): void {
+  /** Counts an operation, or the work of one on many items. */
+  step(count = 1): void {
+    this[this.isTrial ? "trialSteps" : "codeSteps"] += count;
     if (this.isTrial) {
-      if (++this.trialSteps > this.trialEnd) throw OUT_OF_STEPS;
-    } else if (++this.codeSteps > CODE_STEPS) {
-      this.refuse(
-        "the program is far too large for the chip",
-        "use a loop in place of a long comprehension or of repeated code",
-      );
+      if (this.trialSteps > this.trialEnd) throw OUT_OF_STEPS;
+    } else if (this.codeSteps > CODE_STEPS) {
+      this.refuseSize();
     }
+  }
+
+  refuseSize(): never {
+    return this.refuse(
+      "the program is far too large for the chip",
+      "use a loop in place of a long comprehension or of repeated code",
+    );
   }
 
   get isExhausted(): boolean {

@@ -161,6 +161,8 @@ export interface Group {
   readonly isKnown: boolean;
   /** How deeply groups nest in it. */
   readonly depth: number;
+  /** How many items it has, with those of the groups in it. */
+  readonly size: number;
 }
 
 /** Its items are the default values, and then the variables of each scope around it that it reaches. */
@@ -231,9 +233,17 @@ export const bool = (value: Operand | boolean): Int => ({
 });
 export const str = (value: string): Entry => ({ kind: "str", value });
 
+const sizeOfEntry = (entry: Entry): number =>
+  entry.kind === "group"
+    ? entry.size
+    : entry.kind === "choice"
+      ? entry.options.reduce((total, option) => total + sizeOfEntry(option), 0)
+      : 1;
+
 export function group(type: Group["type"], items: readonly Entry[], detail?: string, of?: Instance): Group {
   const depth = items.reduce((deepest, item) => Math.max(deepest, item.kind === "group" ? item.depth + 1 : 0), 0);
-  return { kind: "group", type, items, detail, of, isKnown: items.every(isKnown), depth };
+  const size = items.reduce((total, item) => total + sizeOfEntry(item), 0);
+  return { kind: "group", type, items, detail, of, isKnown: items.every(isKnown), depth, size };
 }
 
 export const reference = (object: Born): Entry =>

@@ -149,7 +149,7 @@ export function printedBy(cx: Context, printer: Entry, args: readonly Entry[]): 
   const pieces: string[] = [];
   const run = () => cx.within({ sink: pieces }, () => cx.invoke(printer, ...args));
   if (cx.isTrial) run();
-  if (cx.isTrial || (args.every(isKnown) && cx.attempt(undefined, run))) return concatenate(cx, [str(pieces.join(""))]);
+  if (cx.isTrial || (args.every(isKnown) && cx.attempt(undefined, run))) return concatenate(cx, pieces.map(str));
   const rope = group("rope", [group("field", [printer, ...args], FIELD.printed)]);
   const mayChange = (entry: Entry) =>
     entry.kind === "list" || entry.kind === "object" || (entry.kind === "view" && entry.type !== "str");

@@ -6,6 +6,7 @@ import { truncate } from "../floats/numbers.ts";
 import { checkLength } from "../sequences/capacities.ts";
 import { knownItems } from "../sequences/lists.ts";
 import { allItems, asInteger } from "../sequences/sequences.ts";
+import { refersTo } from "../state/births.ts";
 import type { Context } from "../state/context.ts";
 import {
   aType,
@@ -40,16 +41,17 @@ const field = (detail: string, ...items: Entry[]) => group("rope", [group("field
 /** Joins pieces of text. */
 export function concatenate(cx: Context, pieces: readonly Entry[]): Entry {
   const parts: Entry[] = [];
-  for (const part of pieces.flatMap((piece) => (isGroup(piece, "rope") ? piece.items : [piece]))) {
+  const all = pieces.flatMap((piece) => (isGroup(piece, "rope") ? piece.items : [piece]));
+  checkLength(
+    cx,
+    all.reduce((length, part) => length + (part.kind === "str" ? part.value.length : 1), 0),
+  );
+  for (const part of all) {
     const last = parts.at(-1);
     if (part.kind !== "str") parts.push(part);
     else if (last?.kind === "str") parts[parts.length - 1] = str(last.value + part.value);
     else if (part.value !== "") parts.push(part);
   }
-  checkLength(
-    cx,
-    parts.reduce((length, part) => length + (part.kind === "str" ? part.value.length : 1), 0),
-  );
   const [first = str("")] = parts;
   return parts.length <= 1 && !isGroup(first, "field") ? first : group("rope", parts);
 }
@@ -114,8 +116,7 @@ export function represent(cx: Context, entry: Entry, onlyAscii = false): Entry {
   }
   const { object } = entry;
   const items = knownItems(cx, object);
-  if (items.some((item) => holds(item, (part) => part.kind === "list" && part.object === object)))
-    cx.refuse("a list that holds itself cannot be printed");
+  if (holds(group("tuple", items), refersTo(object))) cx.refuse("a list that holds itself cannot be printed");
   if (object.type === "list") return listOf(cx, "[", items, "]", onlyAscii);
   const literal = `b${quote(items.map((item) => String.fromCharCode(Number(knownInt(item)))).join(""), true)}`;
   return str(object.type === "bytes" ? literal : `bytearray(${literal.replace(/(?<=^b".*)'/g, "\\'")})`);
