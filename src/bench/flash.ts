@@ -4,6 +4,7 @@ import type { Settings } from "../project/settings.ts";
 import { type BoardBuildOptions, prepareBuild } from "./board-build.ts";
 import { Connection, type ConnectionOptions, noConsole } from "./connection.ts";
 import { monitor } from "./monitor.ts";
+import { placeOf } from "./places.ts";
 import { languageOf, type Program } from "./program.ts";
 import { baudOf } from "./program-baud.ts";
 import { type RunResult, report } from "./result.ts";
@@ -21,10 +22,11 @@ async function follow(connection: Connection, program: Program, session: Session
   const startedAt = machine?.cycles ?? 0;
   if (baud !== undefined) await monitor(port, program, baud, session);
   if (!machine) return session.result(name, null);
-  const { variables, lines } = program.symbols;
+  const { variables } = program.symbols;
   // A program that is stopped by a limit sends no values.
   if (Object.keys(session.variables).length === 0) session.variables = readValues(variables, (at) => machine.peek(at));
-  return session.result(name, machine.cycles - startedAt, lines.get(machine.pc));
+  const result = await session.result(name, machine.cycles - startedAt, placeOf(program, machine.pc, machine.callers));
+  return machine.parts.names.length > 0 ? { ...result, parts: machine.parts.readAll() } : result;
 }
 
 /** Identifies the chip, builds for it, writes, verifies, starts the program and follows it. */

@@ -72,9 +72,17 @@ function store(image: Image, byteAddress: number, byte: number, refuse: Refuse):
   image.set(address, ((old & ~(0xff << shift)) | (byte << shift)) & mask);
 }
 
-/** Bits 14 and 15 are both 0, or in some dumps both 1. A core with wider words uses them freely. */
-const isWiderWord = (byteAddress: number, byte: number) =>
-  byteAddress % 2 === 1 && byteAddress < 2 * ID_ADDRESS && byte >> 7 !== ((byte >> 6) & 1);
+/** The high byte of a word of flash that has bit 14 or 15 set, and is not just erased. */
+interface WideByte {
+  readonly byte: number;
+  readonly line: number;
+}
+
+/** Some dumps set both of those bits, but only a core with wider words often sets one alone. */
+function isForWiderCore(wide: readonly WideByte[], words: number): boolean {
+  const mixed = wide.filter(({ byte }) => byte < 0xc0);
+  return mixed.length >= FEWEST_WIDER_WORDS && wide.length >= words * SHARE_OF_WIDER_WORDS;
+}
 
 /** CCS names the chip in a comment after the end record. */
 function checkNamedChip(comment: string, refuse: Refuse): void {
@@ -90,7 +98,7 @@ function readRecords(text: string, fileName: string): { image: Image; lastDataLi
   };
   if (text.length > LONGEST_FILE) refuse(`the file is over ${LONGEST_FILE / 1e6} MB, far more than any PIC16 image`);
   const image: Image = new Map();
-  const linesOfWiderWords: number[] = [];
+  const wide: WideByte[] = [];
   let [base, lastDataLine, hasEnded] = [0, 1, false];
   for (const [index, untrimmed] of textLines(text).entries()) {
     const content = untrimmed.trim();
@@ -103,14 +111,16 @@ function readRecords(text: string, fileName: string): { image: Image; lastDataLi
     if (type === RecordType.segment) base = offset * 0x10;
     if (type === RecordType.linear) base = offset * 0x10000;
     for (const [at, byte] of data.entries()) {
-      store(image, base + offset + at, byte, refuse);
-      if (isWiderWord(base + offset + at, byte)) linesOfWiderWords.push(line);
+      const address = base + offset + at;
+      store(image, address, byte, refuse);
+      if (address % 2 === 1 && address < 2 * ID_ADDRESS && byte > ERASED_WORD >> 8 && byte < 0xff)
+        wide.push({ byte, line });
       lastDataLine = line;
     }
   }
   if (!hasEnded) refuse("the file has no end record", "it is empty or was cut short; build or copy it again");
-  if (linesOfWiderWords.length >= Math.max(FEWEST_WIDER_WORDS, image.size * SHARE_OF_WIDER_WORDS)) {
-    [line] = linesOfWiderWords;
+  if (isForWiderCore(wide, image.size)) {
+    line = wide[0].line;
     refuse(
       "this record and others hold words of more than 14 bits",
       "the file is for another chip, such as a PIC18 or an AVR",

@@ -95,26 +95,35 @@ class Prober {
     if (answer.length < 2 || answer.length > LONGEST_STRANGE_ANSWER || !ACKS.includes(answer[answer.length - 1]))
       return;
     const shown = answer.map((byte) => hexDigits(byte, 2)).join(" ");
-    if (shown === this.strangeAnswer) throw silence(this.port, this);
+    if (shown === this.strangeAnswer) throw unknownBootloader(this.port, shown);
     this.strangeAnswer = shown;
   }
 }
 
-function silence({ name }: Port, { heardAnything, strangeAnswer }: Prober): PicpyError {
-  if (strangeAnswer) {
-    return new PicpyError("programmer", `an unknown bootloader on ${name} answers ${strangeAnswer}`, {
-      hint: "picpy knows its own and Tiny Bootloader for the PIC16F87x; use this one's own software, or an ICSP programmer",
-    });
-  }
-  const message = heardAnything
-    ? `the board on ${name} sends bytes, but no bootloader answers`
-    : `nothing answers on ${name}`;
-  const wiring = "check the board's power, and that the adapter's TX goes to RC7 and its RX to RC6; ";
-  return new PicpyError("programmer", message, {
-    hint:
-      `${heardAnything ? "" : wiring}press the reset button just after flash starts, or give --reset; ` +
-      "a new chip needs 'picpy bootloader' once; a K150 or ZEPPP needs --programmer; 'picpy doctor' looks closer",
+/** Says hello once. */
+export const helloAt = (port: Port, baud: number) => new Prober(port).probe(baud, QUICK_MS);
+
+function unknownBootloader({ name }: Port, answer: string): PicpyError {
+  return new PicpyError("programmer", `an unknown bootloader on ${name} answers ${answer}`, {
+    hint: "picpy knows its own and Tiny Bootloader for the PIC16F87x; use this one's own software, or an ICSP programmer",
   });
+}
+
+export class NoBootloader extends PicpyError {
+  constructor(
+    { name }: Port,
+    readonly heardAnything: boolean,
+  ) {
+    const wiring = "check the board's power, and that the adapter's TX goes to RC7 and its RX to RC6; ";
+    const hint =
+      `${heardAnything ? "" : wiring}press the reset button just after picpy starts, or give --reset; ` +
+      "a new chip needs 'picpy bootloader' once; a K150 or ZEPPP needs --programmer; 'picpy doctor' looks closer";
+    super(
+      "programmer",
+      heardAnything ? `the board on ${name} sends bytes, but no bootloader answers` : `nothing answers on ${name}`,
+      { hint },
+    );
+  }
 }
 
 type Probe = readonly [baud: number, waitMs: number];
@@ -157,5 +166,6 @@ export async function findBootloader<Wanted extends Name>(port: Port, options: S
       return checked(answer, port, wanted);
     }
   }
-  throw silence(port, prober);
+  const { strangeAnswer, heardAnything } = prober;
+  throw strangeAnswer ? unknownBootloader(port, strangeAnswer) : new NoBootloader(port, heardAnything);
 }

@@ -65,6 +65,13 @@ export function defineProgrammerCommands(command: AddCommand): void {
 
   const ports = command("ports", "list this machine's serial ports", "ports", () => import("../commands/ports.ts"));
 
+  const doctor = command(
+    "doctor",
+    "check the port, the programmer and the chip, and say what is wrong",
+    "doctor --port /dev/ttyUSB0",
+    () => import("../commands/doctor.ts"),
+  );
+
   const serve = command(
     "serve",
     "put a simulated board behind a real port, for any tool",
@@ -85,11 +92,11 @@ export function defineProgrammerCommands(command: AddCommand): void {
     .option("--config <word>", "the configuration word, as in 0x3F76 (default: the board's)");
 
   addPortOptions(flash);
-  for (const each of [read, verify, erase, bootloader]) addProgrammerOptions(each);
-  for (const each of [read, verify, erase]) addBootloaderOptions(each);
+  for (const each of [read, verify, erase, doctor, bootloader]) addProgrammerOptions(each);
+  for (const each of [read, verify, erase, doctor]) addBootloaderOptions(each);
   for (const each of [erase, bootloader]) addForceOption(each);
   for (const each of [flash, verify]) options.addSourceOptions(each);
   options.addWatchOption(flash);
-  for (const each of [flash, read, verify, erase, serve, bootloader]) options.addBoardOptions(each);
-  for (const each of [flash, read, verify, erase, ports, serve, bootloader]) options.addOutputOptions(each);
+  for (const each of [flash, read, verify, erase, doctor, serve, bootloader]) options.addBoardOptions(each);
+  for (const each of [flash, read, verify, erase, ports, doctor, serve, bootloader]) options.addOutputOptions(each);
 }
