@@ -6,6 +6,7 @@ count   equ     0x70
 sum     equ     0x71
 timer   equ     0x72            ; three bytes
 page    equ     0x75
+left    equ     0x76
 EEPROM_PAGE_BIT equ 6
 
         errorlevel -302, -306
@@ -39,15 +40,14 @@ answer: clrf    STATUS
         call    take
         call    take
         movwf   count
+        movwf   left
 fill:   call    take
-        decfsz  count, f
+        decfsz  left, f
         goto    fill
         call    take
         movlw   'N'
         bnz     answer
 
-        movf    packet + 2, w
-        movwf   count
         movf    packet + 1, w
         bsf     STATUS, RP1
         movwf   EEADR

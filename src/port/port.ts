@@ -24,10 +24,12 @@ const BITS_PER_BYTE = 10;
 /** The time that bytes take on an 8N1 line. */
 export const wireMs = (bytes: number, baud: number) => (bytes * BITS_PER_BYTE * 1000) / baud;
 
-/** Lets time pass on the port's clock, and drops what arrives meanwhile. */
-export async function ignoreFor(port: Port, ms: number): Promise<void> {
+/** Lets time pass on the port's clock, and drops what arrives meanwhile. Gives the number of those bytes. */
+export async function ignoreFor(port: Port, ms: number): Promise<number> {
   const end = port.now() + ms;
-  while (port.now() < end) await port.read(end - port.now());
+  let count = 0;
+  while (port.now() < end) count += (await port.read(end - port.now())).length;
+  return count;
 }
 
 function withRead(port: Port, read: Port["read"]): Port {

@@ -36,12 +36,14 @@ const BOOT_MS = 80;
 /** The silence that shows two bytes to be a whole answer, and not the start of a program's text. */
 const SETTLE_MS = 10;
 const KEPT_BYTES = 64;
-const LONGEST_STRANGE_ANSWER = 4;
+const LONGEST_ANSWER = 4;
 /** Any request that passes its check makes the picpy bootloader stay. This one reads a word. */
 const STAY = { command: COMMAND_BASE, body: [0, 0, 1, 1], replyBytes: 2, workMs: 0 };
 
+/** A program's last words may come before Tiny Bootloader's answer, but little after it. */
 function tinyIn(answer: readonly number[]): TinyKind | undefined {
-  return answer.map((id, index) => tinyKind(id, answer[index + 1])).findLast(Boolean);
+  const end = answer.slice(-LONGEST_ANSWER);
+  return end.map((id, index) => tinyKind(id, end[index + 1])).findLast(Boolean);
 }
 
 /** Says hello at one rate after another. A program that has ended takes that as its cue to hand back. */
@@ -57,7 +59,7 @@ class Prober {
 
   async reset(method: string | undefined): Promise<void> {
     if (!(await resetBoard(this.port, method))) return;
-    await ignoreFor(this.port, BOOT_MS);
+    if (await ignoreFor(this.port, BOOT_MS)) this.heardAnything = true;
     this.hellos = 0;
   }
 
@@ -83,7 +85,7 @@ class Prober {
     } while (remaining() > 0);
     this.heardAnything ||= answer.length > 0;
 
-    const kind = answer.length < KEPT_BYTES ? tinyIn(answer) : undefined;
+    const kind = tinyIn(answer);
     const isInStep = looksTiny() && this.hellos === 1;
     if (kind && (isInStep || (await getInStep(port)))) return { name: "tiny", kind, baud };
     if (!kind) this.checkKnown(answer);
@@ -92,7 +94,7 @@ class Prober {
 
   /** Noise can look like a bootloader once, but hardly twice in the same way. */
   private checkKnown(answer: readonly number[]): void {
-    if (answer.length < 2 || answer.length > LONGEST_STRANGE_ANSWER || !ACKS.includes(answer[answer.length - 1]))
+    if (answer.length < 2 || answer.length > LONGEST_ANSWER || !ACKS.includes(answer[answer.length - 1]))
       return;
     const shown = answer.map((byte) => hexDigits(byte, 2)).join(" ");
     if (shown === this.strangeAnswer) throw unknownBootloader(this.port, shown);

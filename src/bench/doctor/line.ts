@@ -14,6 +14,8 @@ const CRYSTALS_HZ = [4e6, 8e6, 10e6, 12e6, 16e6, 20e6];
 const USUAL_CLOCKS_HZ = [20e6, 4e6];
 /** As many as fit the bootloader's window. */
 const HELLOS_PER_RESET = 8;
+/** What a UART still receives. */
+const RATE_TOLERANCE = 0.06;
 const BOOT_MS = 50;
 const ECHO_MS = 200;
 const LISTEN_MS = 1100;
@@ -38,8 +40,9 @@ const looksLikeText = (bytes: readonly number[]) =>
   bytes.length >= FEWEST_TEXT_BYTES && bytes.filter(isText).length >= SHARE_OF_TEXT * bytes.length;
 
 /** The crystal with which firmware for `clockHz` and `meant` baud talks at `heard` baud, if that is a usual one. */
-export const crystalFor = (clockHz: number, meant: number, heard: number) =>
-  CRYSTALS_HZ.find((crystal) => Math.round((meant * crystal) / clockHz) === heard);
+export function crystalFor(clockHz: number, meant: number, heard: number): number | undefined {
+  return CRYSTALS_HZ.find((crystal) => Math.abs((meant * crystal) / clockHz / heard - 1) < RATE_TOLERANCE);
+}
 
 /** The rates of firmware that was built for a clock, on each of the usual crystals. */
 const shiftedRates = (clockHz: number, baud: number) =>

@@ -147,8 +147,8 @@ export class Zeppp implements IcspDriver {
       const wanted = Math.min(count - words.length, ROW_WORDS);
       const line = `${command} ${hexDigits(wanted, 2)}`;
       const reply = await this.exchange(line, SILENCE_MS);
-      if (!reply?.isOk) throw this.failure(line, reply?.text);
-      const fields = reply.text.split(" ").filter((field) => /^[0-9A-F]{4}$/i.test(field));
+      if (reply?.isOk === false) throw this.failure(line, reply.text);
+      const fields = (reply?.text ?? "").split(" ").filter((field) => /^[0-9A-F]{4}$/i.test(field));
       if (fields.length !== wanted) {
         const message = `short read of ${what}: ZEPPP on ${this.port.name} sent ${fields.length} of the ${wanted} words from number ${words.length} on`;
         throw new PicpyError("programmer", message, { hint: "check the USB cable, and try again" });

@@ -77,6 +77,7 @@ export async function sendPacket(port: Port, baud: number, { ack }: TinyKind, by
 const FILLER = 0x01;
 const FILLER_STEPS = [3, 1, 1];
 const LATENCY_MS = 300;
+const FEW_BYTES = 4;
 
 /**
  * A hello that crossed the answer to an earlier one was taken for the start of a packet. This completes that
@@ -85,7 +86,10 @@ const LATENCY_MS = 300;
 export async function getInStep(port: Port): Promise<boolean> {
   for (const count of FILLER_STEPS) {
     await port.write(new Uint8Array(count).fill(FILLER));
-    if ((await new Reader(port).takeThrough([NAK], MOST_STRAY_BYTES, LATENCY_MS)).at(-1) === NAK) return true;
+    const heard = await new Reader(port).takeThrough([NAK], FEW_BYTES, LATENCY_MS);
+    // Any stream of noise or text holds that letter sooner or later.
+    if (heard.length > FEW_BYTES) return false;
+    if (heard.at(-1) === NAK) return true;
   }
   return false;
 }
