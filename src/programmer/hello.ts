@@ -94,8 +94,7 @@ class Prober {
 
   /** Noise can look like a bootloader once, but hardly twice in the same way. */
   private checkKnown(answer: readonly number[]): void {
-    if (answer.length < 2 || answer.length > LONGEST_ANSWER || !ACKS.includes(answer[answer.length - 1]))
-      return;
+    if (answer.length < 2 || answer.length > LONGEST_ANSWER || !ACKS.includes(answer[answer.length - 1])) return;
     const shown = answer.map((byte) => hexDigits(byte, 2)).join(" ");
     if (shown === this.strangeAnswer) throw unknownBootloader(this.port, shown);
     this.strangeAnswer = shown;

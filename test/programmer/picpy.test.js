@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { Machine } from "../../src/simulator/machine.ts";
+import { connectBy, foreignJob, randomImage } from "../support/programmers.js";
+import { boardOf, imageOf, listen, newPort } from "../support/simulated-bench.js";
+import { foreign, send } from "../support/wire-programs.js";
+
+const source = (text) => imageOf(` #include <p16f877.inc>\n${text.replaceAll("|", "\n ").replaceAll(" @", "")}\n end`);
+
+test.each([
+  ["a jump", randomImage(100, 1)],
+  ["a call to another page in word 3", source("|nop|pagesel far|call far|goto $|org 0x810|@far: retlw 7")],
+])("a program that starts with %s reads back as it was written", async (_, image) => {
+  const programmer = await connectBy(newPort());
+  await programmer.write(foreignJob(image));
+  expect(await programmer.readProgram()).toEqual({ image: new Map([...image, [0x2007, 0x3f72]]), warnings: [] });
+});
+
+test("verify names what differs, and changes nothing", async () => {
+  const port = newPort();
+  const programmer = await connectBy(port);
+  const image = new Map([...randomImage(100, 1), [0x50, 1], [0x2105, 5]]);
+  await programmer.write(foreignJob(image));
+  const before = port.machine.image();
+  expect(await programmer.verify(foreignJob(image))).toEqual([]);
+  await expect(programmer.verify(foreignJob(image, [[0x50, 2]]))).rejects.toThrow(
+    "word 0x0050 holds 0x0001, not 0x0002",
+  );
+  await expect(programmer.verify(foreignJob(image, [[0x2105, 6]]))).rejects.toThrow(
+    "EEPROM cell 5 holds 0x05, not 0x06",
+  );
+  await expect(programmer.verify(foreignJob(image, [[0, 0x2805]]))).rejects.toMatchObject({ code: "verify" });
+  expect(port.machine.image()).toEqual(before);
+});
+
+test("erase saves the EEPROM first, and leaves only the bootloader", async () => {
+  const port = newPort();
+  const bare = port.machine.image();
+  const saved = [];
+  const keeper = { save: (cells) => saved.push(cells[5], port.machine.eeprom[5]), settle() {} };
+  const programmer = await connectBy(port, undefined, { keeper });
+  const job = foreignJob(imageOf(foreign(send("up"))), [[0x2105, 5]]);
+  await programmer.write(job);
+  await programmer.erase(true);
+  expect(port.machine.image()).toEqual(new Map([...bare, [0x2105, 5]]));
+  await programmer.erase(false);
+  expect([saved, port.machine.image()]).toEqual([[5, 5], bare]);
+  await expect(programmer.verify(job)).rejects.toMatchObject({ code: "verify" });
+});
+
+test.each([
+  ["a loop at word 3", "|goto 3|org 3|bsf 0x70, 0|rlf 0x70, f|btfss 0x70, 7|goto 3|movlw 9|movwf 0x70|goto $"],
+  [
+    "a routine at word 3",
+    "|bcf PCLATH, 4|bcf PCLATH, 3|goto main|movlw 6|return|org 0x7fd|@main: call 3|movwf 0x70|goto $",
+  ],
+])("%s, as mikroC and XC8 make them, is redirected", async (_, text) => {
+  const image = source(text);
+  const bare = new Machine(boardOf(), image);
+  expect(bare.run(1000)).toBe("halted");
+  const port = newPort();
+  const programmer = await connectBy(port);
+  await programmer.write(foreignJob(image));
+  await programmer.start();
+  await listen(port, 30);
+  expect([port.machine.pc, port.machine.peek(0x70)]).toEqual([bare.pc, bare.peek(0x70)]);
+});
