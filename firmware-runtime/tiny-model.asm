@@ -6,7 +6,6 @@ count   equ     0x70
 sum     equ     0x71
 timer   equ     0x72            ; three bytes
 page    equ     0x75
-left    equ     0x76
 EEPROM_PAGE_BIT equ 6
 
         errorlevel -302, -306
@@ -40,9 +39,8 @@ answer: clrf    STATUS
         call    take
         call    take
         movwf   count
-        movwf   left
 fill:   call    take
-        decfsz  left, f
+        decfsz  packet + 2, f
         goto    fill
         call    take
         movlw   'N'

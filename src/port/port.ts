@@ -50,11 +50,18 @@ export function startingWith(bytes: Uint8Array, port: Port): Port {
   return withRead(port, async (timeoutMs) => early.pop() ?? port.read(timeoutMs));
 }
 
-/** The same port, whose next read fails once the signal is given. Later ones work, so that a chip can be let go. */
+const INTERRUPT_POLL_MS = 100;
+
+/** The same port, of which one read fails once the signal is given. Later ones work, so that a chip can be let go. */
 export function interruptible(port: Port, signal?: AbortSignal): Port {
   let hasFailed = false;
   return withRead(port, async (timeoutMs) => {
-    if (!signal?.aborted || hasFailed) return port.read(timeoutMs);
+    const end = port.now() + timeoutMs;
+    while (!signal?.aborted || hasFailed) {
+      const left = Math.max(end - port.now(), 0);
+      const bytes = await port.read(Math.min(left, INTERRUPT_POLL_MS));
+      if (bytes.length > 0 || left <= INTERRUPT_POLL_MS) return bytes;
+    }
     hasFailed = true;
     throw new PicpyError("port", `the work on ${port.name} was interrupted`);
   });

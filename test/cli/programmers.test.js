@@ -63,7 +63,7 @@ test("a blank chip gets the bootloader in one command, and loses it only by forc
     exitCode: 3,
     stderr: expect.stringContaining("is a PIC16F877A, not"),
   });
-  expect(chip.word(0)).toBe(wanted[0][1]);
+  expect(chip.word(0)).toBe(new Map(wanted).get(0));
 });
 
 test("what is flashed is verified and read, and the calibration is kept", async () => {
@@ -122,7 +122,7 @@ test.runIf(hasNoAdapter)("the only USB adapter is listed, and taken without --po
   const cwd = scratch({
     ...FILES,
     udevadm:
-      '#!/bin/sh\nprintf "P: /tty\\nN: x\\nE: DEVNAME=$PWD/ttyUSB7\\nE: ID_VENDOR_ID=1a86\\nE: ID_MODEL_ID=7523\\n\\n"\n',
+      '#!/bin/sh\nprintf "P: /tty\\nN: ttyUSB7\\nE: DEVNAME=$PWD/ttyUSB7\\nE: ID_VENDOR_ID=1a86\\nE: ID_MODEL_ID=7523\\n\\n"\n',
   });
   chmodSync(join(cwd, "udevadm"), 0o755);
   const options = { cwd, env: { PATH: `${cwd}${delimiter}${process.env.PATH}` } };

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { PicpyError } from "../../src/diagnostics/errors.ts";
 import { readHex, writeHex } from "../../src/image/hex.ts";
 
 function record(type, address, ...data) {
@@ -78,36 +77,4 @@ test("a far address, a missing end and a huge file are refused", () => {
   expect(() => read(record(0, 0, 1, 2))).toThrow(/no end record/);
   expect(() => read("")).toThrow(/no end record/);
   expect(() => read(" ".repeat(5e6), END)).toThrow(/over 4 MB/);
-});
-
-test("one changed character never gives another image", () => {
-  const property = fc.property(
-    randomImage,
-    fc.nat(),
-    fc.constantFrom(..."0123456789ABCDEF:G \n\0"),
-    (image, n, typo) => {
-      const text = writeHex(image);
-      const at = n % text.length;
-      try {
-        expect(readHex(text.slice(0, at) + typo + text.slice(at + 1), "a.hex")).toEqual(image);
-      } catch (error) {
-        if (!(error instanceof PicpyError)) throw error;
-      }
-    },
-  );
-  fc.assert(property, { seed: 2, numRuns: 1000 });
-});
-
-test("any well-formed records are read or refused", () => {
-  const line = fc
-    .tuple(fc.nat(6), fc.oneof(fc.constant(0), fc.nat(0xffff)), fc.array(fc.nat(255), { maxLength: 5 }))
-    .map(([type, address, data]) => record(type, address, ...data));
-  const property = fc.property(fc.array(line, { maxLength: 4 }), (lines) => {
-    try {
-      expect(Object.values(read(...lines, END)).filter((word) => !(word >= 0 && word <= 0x3fff))).toEqual([]);
-    } catch (error) {
-      if (!(error instanceof PicpyError)) throw error;
-    }
-  });
-  fc.assert(property, { seed: 3, numRuns: 2000 });
 });

@@ -84,12 +84,12 @@ testWith(
   const lines = [
     "connection: &board",
     `  accepter: telnet(rfc2217),tcp,127.0.0.1,${number}`,
-    `  connector: serialdev,${device},2400n81,local,nouucplock`,
+    `  connector: serialdev,${device},2400n81,local`,
   ];
-  const ser2net = execa("ser2net", ["-n", "-P", join(cwd, "pid"), ...lines.flatMap((line) => ["-Y", line])], {
+  const ser2net = execa("ser2net", ["-n", "-u", "-P", join(cwd, "pid"), ...lines.flatMap((line) => ["-Y", line])], {
     reject: false,
   });
-  onTestFinished(() => ser2net.kill() && ser2net);
+  onTestFinished(() => ser2net.kill("SIGKILL") && ser2net);
 
   const port = await vi.waitFor(() => openPort(name), { timeout: 10_000, interval: 100 });
   await port.setBaud(19200);
