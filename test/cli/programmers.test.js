@@ -130,7 +130,7 @@ test.runIf(hasNoAdapter)("the only USB adapter is listed, and taken without --po
   expect((await picpy("flash", options)).stderr).toMatch(
     /^using \S+ttyUSB7 \(CH340\), the only USB adapter\n.*ttyUSB7 does not exist/,
   );
-  expect(await picpy("flash", { cwd, env: { PATH: "" } })).toMatchObject({
+  expect(await picpy("flash", { cwd, env: { PATH: join(cwd, "empty") } })).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining("no USB adapter"),
   });
