@@ -1,6 +1,6 @@
 """UTF-8 and ASCII."""
 
-from _intrinsics import check_character, fail, refuse
+from _intrinsics import check_character, decoded, fail, is_known, refuse, refuse_as
 
 
 def is_ascii(encoding: str) -> bool:
@@ -15,7 +15,7 @@ def encoded(text: str, encoding: str) -> "Iterator[int]":
         more = 0 if code < 0x80 else 1 if code < 0x800 else 2 if code < 0x10000 else 3
         if more:
             if is_ascii(encoding):
-                fail("UnicodeError", "this text is not ASCII")
+                fail("unencodable")
             check_character(code)
         yield (0xFF80 >> more | code >> 6 * more) & 255 if more else code & 127
         while more:
@@ -23,9 +23,21 @@ def encoded(text: str, encoding: str) -> "Iterator[int]":
             yield 0x80 | code >> 6 * more & 0x3F
 
 
-def put_decoded(data: bytes, encoding: str) -> None:
-    is_ascii(encoding)
+def put_decoded(data: bytes, encoding: str, errors: str = "strict") -> None:
+    if not isinstance(data, (bytes, bytearray, memoryview)):
+        refuse_as("TypeError", "only bytes can be decoded")
+    if errors != "strict" and errors != "ignore" and errors != "replace":
+        refuse("errors must be 'strict', 'ignore' or 'replace'")
+    if is_known(data):
+        print(decoded(data, is_ascii(encoding), errors), end="")
+        return
     for byte in data:
-        if byte > 127:
+        if byte < 128:
+            print(chr(byte), end="")
+        elif not is_ascii(encoding):
             fail("notAscii")
-        print(chr(byte), end="")
+        elif errors == "strict":
+            fail("undecodable")
+        elif errors == "replace":
+            print("\ufffd", end="")
+    is_ascii(encoding)

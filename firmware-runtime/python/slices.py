@@ -57,9 +57,14 @@ def move_tail(items: "list[T]", start: int, by: int, filler: "T") -> None:
         for index in range(length - 1, start - 1, -1):
             store_at(items, index + by, item_at(items, index))
     else:
-        for index in range(start, length):
-            store_at(items, index + by, item_at(items, index))
-        shorten(items, length + by)
+        cut(items, start + by, -by)
+
+
+def cut(items: "list[T]", start: int, count: int) -> None:
+    length = length_of(items) - count
+    for index in range(start, length):
+        store_at(items, index, item_at(items, index + count))
+    shorten(items, length)
 
 
 def assign(target: "list[T]", places: range, source: "Iterable[T]", may_resize: bool) -> None:

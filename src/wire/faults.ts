@@ -72,6 +72,9 @@ export const FAULTS = {
   ModuleNotFoundError: fault(56, "ModuleNotFoundError"),
   GeneratorExit: fault(57, "GeneratorExit"),
   negativeCount: fault(58, "ValueError", "negative count"),
+  "struct.error": fault(59, "struct.error"),
+  undecodable: fault(60, "UnicodeDecodeError", "these bytes are not text in that encoding"),
+  unencodable: fault(61, "UnicodeEncodeError", "this text is not ASCII"),
 } as const;
 
 export type Fault = keyof typeof FAULTS;

@@ -1,17 +1,60 @@
-"""The methods of bytes, which bytearrays share."""
+"""The methods of bytes that strings do not share."""
 
-from _intrinsics import printed_by
+from _intrinsics import append, fail, printed_by, refuse_as, solid
+from characters import alike, built, is_space, put
 from encodings import put_decoded
-import types.tuple as _sequence
 
 
-def count(self: bytes, wanted: int, /) -> int:
-    return _sequence.count(self, bytes((wanted,))[0])
+def decode(self: bytes, encoding: str = "utf-8", errors: str = "strict") -> str:
+    return printed_by(put_decoded, self, encoding, errors)
 
 
-def index(self: bytes, wanted: int, /) -> int:
-    return _sequence.index(self, bytes((wanted,))[0])
+def _put_joined(target: bytes, separator: bytes, pieces: "Iterable[bytes]") -> None:
+    is_first = True
+    for piece in pieces:
+        if not is_first:
+            put(target, separator)
+        put(target, alike(separator, piece))
+        is_first = False
 
 
-def decode(self: bytes, encoding: str = "utf-8") -> str:
-    return printed_by(put_decoded, self, encoding)
+def join(self: bytes, pieces: "Iterable[bytes]", /) -> bytes:
+    return built(_put_joined, self, pieces)
+
+
+def _put_hex(data: bytes, separator: "str | None", group: int) -> None:
+    for position, byte in enumerate(data):
+        if separator is not None and position and group and (len(data) - position if group > 0 else position) % abs(group) == 0:
+            print(separator, end="")
+        for digit in (byte >> 4, byte & 15):
+            print(chr(digit + (87 if digit > 9 else 48)), end="")
+
+
+def hex(self: bytes, sep: "str | bytes | None" = None, bytes_per_sep: int = 1) -> str:
+    if sep is not None:
+        sep = solid(sep if isinstance(sep, str) else sep.decode())
+        if len(sep) != 1 or not sep.isascii():
+            fail("ValueError", "the separator must be one ASCII character")
+    return printed_by(_put_hex, self, sep, bytes_per_sep)
+
+
+def _from_hex(target: bytes, text: str) -> bytes:
+    if not isinstance(text, str):
+        refuse_as("TypeError", "fromhex() takes a string")
+    high, is_half = 0, False
+    for character in text:
+        code = ord(character)
+        if is_half or not is_space(target, code):
+            if not (48 <= code <= 57 or 97 <= code | 32 <= 102):
+                fail("ValueError", "the text is not pairs of hexadecimal digits")
+            digit = (code + 9 if code > 57 else code) & 15
+            if is_half:
+                append(target, high << 4 | digit)
+            high, is_half = digit, not is_half
+    if is_half:
+        fail("ValueError", "the text is not pairs of hexadecimal digits")
+    return target
+
+
+def fromhex(text: str, /) -> bytes:
+    return _from_hex(bytes(), text)

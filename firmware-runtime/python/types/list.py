@@ -1,8 +1,8 @@
 """The methods of lists, which bytearrays share."""
 
 import _intrinsics
-from _intrinsics import is_pulled, item_at, length_of, shorten, store_at, subroutine
-from slices import move_tail
+from _intrinsics import fail, fail_with, is_pulled, item_at, length_of, shorten, store_at, subroutine
+from slices import cut, move_tail, positions
 from types.tuple import count, index
 
 
@@ -37,18 +37,40 @@ def insert(self: "list[T]", position: int, item: "T", /) -> None:
 def pop(self: "list[T]", position: int = -1, /) -> "T":
     length = len(self)
     if not length:
-        raise IndexError(f"pop from empty {type(self).__name__}")
+        fail_with("IndexError", f"pop from empty {type(self).__name__}")
     if position == -1:
         item = item_at(self, length - 1)
         shorten(self, length - 1)
         return item
     if not -length <= position < length:
-        raise IndexError("pop index out of range")
+        fail_with("IndexError", "pop index out of range")
     if position < 0:
         position += length
     item = item_at(self, position)
-    move_tail(self, position + 1, -1, item)
+    cut(self, position, 1)
     return item
+
+
+def remove(self: "list[T]", wanted: "T", /) -> None:
+    cut(self, index(self, wanted), 1)
+
+
+def __delitem__(self: "list[T]", where: "int | slice", /) -> None:
+    length = len(self)
+    if isinstance(where, slice):
+        _remove_all(self, positions(length, where.start, where.stop, where.step))
+    elif -length <= where < length:
+        cut(self, where + length if where < 0 else where, 1)
+    else:
+        fail("listStore" if isinstance(self, list) else "bytearrayIndex")
+
+
+def _remove_all(items: "list[T]", places: range) -> None:
+    if places.step == 1:
+        cut(items, places.start, len(places))
+        return
+    for place in reversed(places) if places.step > 0 else places:
+        cut(items, place, 1)
 
 
 def clear(self: "list[T]") -> None:
@@ -63,3 +85,26 @@ def reverse(self: "list[T]") -> None:
     last = len(self) - 1
     for position in range(len(self) // 2):
         self[position], self[last - position] = self[last - position], self[position]
+
+
+def sort(self: "list[T]", *, key: "Callable | None" = None, reverse: bool = False) -> None:
+    _insertion_sort(self, None if key is None else [key(item) for item in self], reverse=reverse)
+
+
+@subroutine
+def _insertion_sort(items: "list[T]", keys: "list[K] | None", *, reverse: bool) -> None:
+    ranks = items if keys is None else keys
+    for end in range(1, len(items)):
+        item, place = item_at(items, end), end
+        rank = item if keys is None else item_at(keys, end)
+        while place > 0:
+            other = item_at(ranks, place - 1)
+            if not (other < rank if reverse else rank < other):
+                break
+            store_at(ranks, place, other)
+            if keys is not None:
+                store_at(items, place, item_at(items, place - 1))
+            place -= 1
+        store_at(ranks, place, rank)
+        if keys is not None:
+            store_at(items, place, item)

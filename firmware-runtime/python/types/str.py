@@ -1,6 +1,7 @@
-"""The methods of strings."""
+"""The methods of strings that bytes do not share."""
 
-from _intrinsics import fail, printed_by
+from _intrinsics import fail, is_known, matches, printed_by, refuse
+from characters import all_are, beyond_ascii, is_decimal
 
 
 def _put_joined(separator: str, pieces: "Iterable[str]") -> None:
@@ -18,29 +19,43 @@ def join(self: str, pieces: "Iterable[str]", /) -> str:
     return printed_by(_put_joined, self, pieces)
 
 
-def _put_moved(text: str, first: str, last: str, by: int) -> None:
-    for character in text:
-        if ord(character) > 127:
-            fail("notAscii")
-        print(chr(ord(character) + by) if first <= character <= last else character, end="")
+def encode(self: str, encoding: str = "utf-8") -> bytes:
+    return bytes(self, encoding)
 
 
-def upper(self: str) -> str:
-    return printed_by(_put_moved, self, "a", "z", -32)
+def casefold(self: str) -> str:
+    if is_known(self) and not self.isascii():
+        refuse("casefold() takes only ASCII text", "use lower()")
+    return self.lower()
 
 
-def lower(self: str) -> str:
-    return printed_by(_put_moved, self, "A", "Z", 32)
+def isdecimal(self: str) -> bool:
+    return all_are(self, is_decimal)
 
 
-def _is_space(character: str) -> bool:
-    return character == " " or "\t" <= character <= "\r" or "\x1c" <= character <= "\x1f"
+def _is_numeric(text: str, code: int) -> bool:
+    if code > 127 and matches(chr(code), r"\p{Script=Han}"):
+        refuse(f"whether '{chr(code)}' is a number is not known", "use isdecimal()")
+    return 48 <= code <= 57 or beyond_ascii(text, code, r"\p{N}")
 
 
-def strip(self: str) -> str:
-    start, stop = 0, len(self)
-    while start < stop and _is_space(self[start]):
-        start += 1
-    while start < stop and _is_space(self[stop - 1]):
-        stop -= 1
-    return self[start:stop]
+def isnumeric(self: str) -> bool:
+    return all_are(self, _is_numeric)
+
+
+def _is_printable(text: str, code: int) -> bool:
+    return 32 <= code < 127 or beyond_ascii(text, code, r"[^\p{C}\p{Z}]")
+
+
+def isprintable(self: str) -> bool:
+    return not self or all_are(self, _is_printable)
+
+
+def _is_in_name(text: str, code: int) -> bool:
+    return code == 95 or 48 <= code <= 57 or 97 <= code | 32 <= 122 or beyond_ascii(text, code, r"\p{XID_Continue}")
+
+
+def isidentifier(self: str) -> bool:
+    if not all_are(self, _is_in_name):
+        return False
+    return ord(self[0]) > 57 and not beyond_ascii(self, ord(self[0]), r"\P{XID_Start}")

@@ -1,18 +1,20 @@
 """The methods of tuples, which other sequences share."""
 
-from _intrinsics import fail
+from _intrinsics import fail, item_at, solid
+from slices import clamp
 
 
 def count(self: "Sequence[T]", wanted: "T", /) -> int:
-    found = 0
+    found, wanted = 0, solid(wanted)
     for item in self:
         if item == wanted:
             found += 1
     return found
 
 
-def index(self: "Sequence[T]", wanted: "T", /) -> int:
-    for position, item in enumerate(self):
-        if item == wanted:
+def index(self: "Sequence[T]", wanted: "T", start: int = 0, stop: "int | None" = None, /) -> int:
+    wanted = solid(wanted)
+    for position in range(clamp(start, 0, len(self), 0), clamp(stop, len(self), len(self), 0)):
+        if item_at(self, position) == wanted:
             return position
     fail("ValueError", "the value is not in the sequence")

@@ -10,6 +10,7 @@ import type { Context } from "../state/context.ts";
 import { bool, type Entry, int, NONE } from "../state/entries.ts";
 import { type Builtin, builtin, MANY } from "./builtin.ts";
 import { INTRINSICS, intrinsicValues } from "./intrinsics.ts";
+import { LIBRARY_INTRINSICS } from "./library-intrinsics.ts";
 
 const conversions = [...INTEGER_TYPES].map(([name, type]): [string, Builtin] => [
   name,
@@ -28,7 +29,7 @@ const FUNCTIONS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
     TypeVar: { ...builtin(1, MANY, () => NONE), keywords: "any" },
   },
   /** For the runtime library alone. */
-  _intrinsics: { ...CHIP_INTRINSICS, ...RESOURCE_INTRINSICS, ...HOST_INTRINSICS, ...INTRINSICS },
+  _intrinsics: { ...CHIP_INTRINSICS, ...RESOURCE_INTRINSICS, ...HOST_INTRINSICS, ...INTRINSICS, ...LIBRARY_INTRINSICS },
 };
 
 export const MODULE_BUILTINS: ReadonlyMap<string, Builtin> = new Map(

@@ -5,7 +5,7 @@ import { describeEach } from "../control/exceptions.ts";
 import { promiseToFinish, step, stepInLine } from "../control/generators.ts";
 import { convert } from "../names/declared.ts";
 import { storeAttribute } from "../objects/attributes.ts";
-import { ANYTHING } from "../objects/built-in-classes.ts";
+import { ANYTHING, classNamed } from "../objects/built-in-classes.ts";
 import { createObject } from "../objects/classes.ts";
 import { checkLength } from "../sequences/capacities.ts";
 import { appendToList, memoryOf, shortenList } from "../sequences/lists.ts";
@@ -176,6 +176,7 @@ export const INTRINSICS: Readonly<Record<string, Builtin>> = {
 export const intrinsicValues = (cx: Context): [string, Entry][] => [
   ["digits", reference(renewDigits(cx))],
   ["Anything", reference(ANYTHING)],
+  ["StructError", reference(classNamed("struct.error"))],
   ["BAUD", int(BigInt(cx.baud))],
   ["CLOCK_HZ", int(BigInt(Math.round(cx.board.clockHz)))],
 ];

@@ -16,6 +16,7 @@ import {
   int,
   isGroup,
   isPulled,
+  itemsOf,
   NONE,
   optionsOf,
 } from "../state/entries.ts";
@@ -132,6 +133,14 @@ export function testLoop(cx: Context, cell: Cell): (Edge | undefined)[] {
   const [more, done] = cx.sort(next, ({ kind }) => kind !== "none");
   if (more) cx.store(cell, cx.merge([more])[0]);
   return [more && cx.leave([...stack]), done && { ...done, stack: [...stack] }];
+}
+
+/** The `detail` of a tuple whose items each get their own copy of a loop's body. */
+export const UNROLLED = "unrolled";
+
+export function isUnrolled(cx: Context, cell: Cell): boolean {
+  const sequence = itemsOf(cx.shapeIn(cx.state, cell))[4];
+  return sequence?.kind === "group" && sequence.detail === UNROLLED;
 }
 
 /** How many passes a loop has left, if that is certain. */

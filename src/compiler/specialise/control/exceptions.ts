@@ -40,6 +40,8 @@ const VAGUE: readonly Fault[] = [
   "bitIndex",
   "unpacking",
   "notCharacter",
+  "undecodable",
+  "unencodable",
 ];
 
 export const createException = (of: Instance, args: Entry, fields: Readonly<Record<string, Entry>> = {}) =>

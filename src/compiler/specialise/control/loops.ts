@@ -8,7 +8,7 @@ import type { Context } from "../state/context.ts";
 import { isGroup, NONE, optionsOf } from "../state/entries.ts";
 import type { State } from "../state/flow.ts";
 import { FORGET, generalise } from "../state/shapes.ts";
-import { passesLeft } from "./cursors.ts";
+import { isUnrolled, passesLeft } from "./cursors.ts";
 import { countGathering, refuseGathering, weighUnrolling } from "./gathering.ts";
 
 /** Walks the current frame from one position up to another, then joins the paths that wait at `arrival`. */
@@ -132,7 +132,8 @@ export function runLoop(cx: Context, loop: LoopLayout, stretch: Stretch): void {
   const isShort = passes !== undefined && passes <= MOST_UNROLLED_PASSES && loop.mode !== "wait";
   if (isCounted && gathering && isGroup(gathering, "filling"))
     frame.stack[frame.stack.length - 1] = countGathering(cx, gathering, passes);
-  if (cx.isTrial || (isShort && cx.lessons.unrolled.has(key))) run();
+  const isMarked = loop.cursor !== undefined && isUnrolled(cx, cx.cellOf(loop.cursor));
+  if (cx.isTrial || isMarked || (isShort && cx.lessons.unrolled.has(key))) run();
   else if (gathering && !isGroup(gathering, "filling")) unrollGathering(cx, loop, stretch, isCounted);
   else if (loop.mode === "wait" || !cx.attempt(loop, run))
     emitLoop(cx, loop, stretch, isShort ? { key, passes } : undefined);

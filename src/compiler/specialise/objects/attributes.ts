@@ -49,7 +49,7 @@ function ofObject(cx: Context, entry: Entry, of: Instance, name: string): Entry 
 }
 
 function ofClass(cx: Context, of: Instance, name: string): Entry {
-  if (name === "__name__") return str(of.name);
+  if (name === "__name__") return str(of.name.replace(/.*\./, ""));
   if (name === "__class__") return { kind: "builtin", name: "type" };
   return bind(cx, lookUp(cx, of.classes, name), undefined, of);
 }

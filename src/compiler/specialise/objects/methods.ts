@@ -10,6 +10,7 @@ import type { Context } from "../state/context.ts";
 import {
   type Arguments,
   aType,
+  bool,
   classOf,
   type Entry,
   group,
@@ -44,15 +45,29 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
 const PARTS = ["start", "stop", "step"];
 
 const methodsOf = (object: Entry) => METHODS[object.kind === "eeprom" ? object.kind : typeName(object)] ?? {};
-const moduleOf = (type: string) => `types/${type === "bool" ? "int" : type}`;
+
+const OF_TEXT = ["searching", "lettering"];
+/** The files that a type takes further methods from. */
+const SHARED: Readonly<Record<string, readonly string[]>> = {
+  bool: ["int"],
+  str: OF_TEXT,
+  bytes: OF_TEXT,
+  bytearray: ["bytes", ...OF_TEXT],
+};
+const modulesOf = (type: string) => [type, ...(SHARED[type] ?? [])].map((name) => `types/${name}`);
+
+const libraryMethod = (cx: Context, type: string, name: string) =>
+  modulesOf(type).reduce<Entry | undefined>((found, module) => found ?? libraryName(cx, module, name), undefined);
 
 /** The method, bound to its object, or UNBOUND. Of a type, it is the function itself. */
 export function methodOf(cx: Context, object: Entry, name: string): Entry {
   if (isGroup(object, "range", "slice") && PARTS.includes(name)) return object.items[PARTS.indexOf(name)];
+  if (name === "readonly" && typeName(object) === "memoryview" && object.kind === "view")
+    return bool(object.object.type === "bytes");
   if (Object.hasOwn(methodsOf(object), name) && (name !== "strip" || object.kind === "line"))
     return group("method", [object], name);
-  if (object.kind === "builtin") return libraryName(cx, moduleOf(object.name), name) ?? UNBOUND;
-  const method = libraryName(cx, moduleOf(typeName(object)), name);
+  if (object.kind === "builtin") return libraryMethod(cx, object.name, name) ?? UNBOUND;
+  const method = libraryMethod(cx, typeName(object), name);
   if (method?.kind !== "function") return UNBOUND;
   return method.code.parameters[0]?.name === "self" ? group("bound", [method, cx.solid(object)]) : method;
 }
@@ -86,7 +101,9 @@ const IN_EVERY_OBJECT =
   /^__(annotations|bases|cause|context|delattr|dict|dir|doc|eq|format|ge|getattribute|gt|hash|le|lt|module|mro|ne|qualname|reduce|repr|sizeof|str|subclasses|traceback)__$/;
 
 export function refuseMethod(cx: Context, object: Entry, name: string): never {
-  const text = runtimeText(moduleOf(object.kind === "builtin" ? object.name : typeName(object))) ?? "";
+  const text = modulesOf(object.kind === "builtin" ? object.name : typeName(object))
+    .map(runtimeText)
+    .join("\n");
   const others = [
     ...Object.keys(methodsOf(object)),
     ...[...text.matchAll(/^def ([a-z]\w*)/gm)].map(([, other]) => other),

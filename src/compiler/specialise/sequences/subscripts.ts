@@ -88,8 +88,8 @@ function asStretch(cx: Context, sequence: Entry): EntryOf<"row" | "view"> | unde
   return { kind: "row", type, memory: flashMemory(cx, codes, "table"), offset: 0n, length };
 }
 
-function getSlice(cx: Context, sequence: Entry, slice: Group): Entry {
-  const positions = positionsOf(cx, sequence, slice);
+/** The slice that takes a range of positions. */
+export function itemsAt(cx: Context, sequence: Entry, positions: Group): Entry {
   const [start, , step] = numbersOf(positions);
   const isStretch =
     sequence.kind === "view" || sequence.kind === "text" || (sequence.kind === "row" && !isKnown(sequence));
@@ -131,7 +131,7 @@ export function getItem(cx: Context, containers: Entry, index: Entry): Entry {
     const fault =
       (!classOf(sequence) && INDEX_FAULTS[typeName(sequence)]) || cx.refuseType(`${aType(sequence)} cannot be indexed`);
     return isGroup(index, "slice")
-      ? getSlice(cx, sequence, index)
+      ? itemsAt(cx, sequence, positionsOf(cx, sequence, index))
       : itemAt(cx, sequence, checkedIndex(cx, sequence, index, fault));
   });
 }

@@ -1,0 +1,179 @@
+"""Packs values into bytes, and unpacks them. The format must be known at compile time, and costs nothing."""
+
+import math
+from _intrinsics import StructError as error
+from _intrinsics import fail, is_known, item_at, refuse, refuse_as, store_at, unrolled
+from packing import bytes_of, fits, number_at
+
+__all__ = ("Struct", "calcsize", "error", "iter_unpack", "pack", "pack_into", "unpack", "unpack_from")
+
+_CODES = "xcbB?shHiIlLfqQ"
+_SIZES = (1, 1, 1, 1, 1, 1, 2, 2, 4, 4, 4, 4, 4, 8, 8)
+# The least that rounds to infinity in single precision.
+_TOO_LARGE = 2.0**128 - 2.0**103
+
+
+def _layout(format: "str | bytes") -> "tuple[tuple[tuple[str, int, int], ...], int, bool]":
+    """The code, offset and size of each value; the whole size; whether the high byte comes first."""
+    if not isinstance(format, (str, bytes)):
+        refuse_as("TypeError", "a struct format must be a string")
+    if not is_known(format):
+        refuse("a struct format must be known at compile time", "write it out in the call")
+    text = format if isinstance(format, str) else format.decode()
+    order = text[0] if text and text[0] in "@=<>!" else ""
+    fields, end, digits = (), 0, ""
+    for code in text[len(order) :]:
+        if "0" <= code <= "9":
+            digits += code
+        elif digits or code not in " \t\n\r":
+            size = _size_of(code, order)
+            count, digits = int(digits or "1"), ""
+            if order in "@":
+                end += -end % size
+            if code == "s":
+                fields += ((code, end, count),)
+            elif code != "x":
+                fields += tuple([(code, end + index * size, size) for index in range(count)])
+            end += count * size
+    if digits:
+        refuse_as("struct.error", "the struct format ends with a count")
+    return fields, end, order == ">" or order == "!"
+
+
+def _size_of(code: str, order: str) -> int:
+    if code in "dep":
+        refuse(f"the struct code '{code}' is not supported", "use 's'" if code == "p" else "floats are single precision: use 'f'")
+    if code in "lLnNP" and order in "@":
+        refuse(f"the native size of '{code}' differs between computers", "start the format with '<' or '>'")
+    if code not in _CODES:
+        refuse_as("struct.error", f"'{code}' is not a code of a struct format")
+    return _SIZES[_CODES.index(code)]
+
+
+def _float_bits(value: float) -> int:
+    if not isinstance(value, (int, float)):
+        refuse_as("struct.error", "the code 'f' takes a number")
+    if is_known(value) and _TOO_LARGE <= abs(value) < math.inf:
+        fail("OverflowError", "the number is too large for the code 'f'")
+    return math._bits(value)
+
+
+def _encoded(code: str, size: int, value: object, is_big: bool) -> "tuple[int, ...]":
+    if code == "?":
+        return (1 if value else 0,)
+    if code == "f":
+        return bytes_of(_float_bits(value), size, is_big)
+    if code in "sc":
+        if not isinstance(value, (bytes, bytearray) if code == "s" else bytes):
+            refuse_as("struct.error", f"the code '{code}' takes bytes")
+        if code == "c" and len(value) != 1:
+            fail("struct.error", "the code 'c' takes one byte")
+        items = ()
+        for index in unrolled(range(size)):
+            items += (item_at(value, index) if index < len(value) else 0,)
+        return items
+    if not isinstance(value, int):
+        refuse_as("struct.error", f"the code '{code}' takes an integer")
+    if not fits(int(value), size, code > "Z"):
+        fail("struct.error", f"the number is out of range for the code '{code}'")
+    return bytes_of(int(value), size, is_big)
+
+
+def _packed(format: str, values: tuple) -> "tuple[int, ...]":
+    fields, whole, is_big = _layout(format)
+    if len(values) != len(fields):
+        refuse_as("struct.error", f"the format takes {len(fields)} values, not {len(values)}")
+    items = ()
+    for (code, offset, size), value in unrolled(zip(fields, values)):
+        items += (0,) * (offset - len(items)) + _encoded(code, size, value, is_big)
+    return items + (0,) * (whole - len(items))
+
+
+def _length(buffer: bytes) -> int:
+    if not isinstance(buffer, (bytes, bytearray, memoryview)):
+        refuse("struct takes bytes, a bytearray or a memoryview here")
+    return len(buffer)
+
+
+def _start(buffer: bytes, offset: int, size: int) -> int:
+    start = offset + _length(buffer) if offset < 0 else offset
+    if not 0 <= start <= _length(buffer) - size:
+        fail("struct.error", "the buffer is too short for the format at this offset")
+    return start
+
+
+def _decoded(code: str, buffer: bytes, start: int, size: int, is_big: bool) -> object:
+    if code in "sc":
+        items = ()
+        for index in unrolled(range(size)):
+            items += (item_at(buffer, start + index),)
+        return bytes(items)
+    number = number_at(buffer, start, size, is_big, code in "bhilq")
+    return math._from_bits(number) if code == "f" else number != 0 if code == "?" else number
+
+
+def calcsize(format: str, /) -> int:
+    """How many bytes the format takes."""
+    return _layout(format)[1]
+
+
+def pack(format: str, /, *values: object) -> bytes:
+    """The values as bytes."""
+    return bytes(_packed(format, values))
+
+
+def pack_into(format: str, buffer: bytearray, offset: int, /, *values: object) -> None:
+    """Writes the values into the buffer."""
+    if isinstance(buffer, bytes) or isinstance(buffer, memoryview) and buffer.readonly:
+        refuse_as("TypeError", "pack_into() takes a buffer that can be changed")
+    start = _start(buffer, offset, calcsize(format))
+    for index, byte in unrolled(enumerate(_packed(format, values))):
+        store_at(buffer, start + index, byte)
+
+
+def unpack_from(format: str, /, buffer: bytes, offset: int = 0) -> tuple:
+    """The values that start at an offset in the buffer."""
+    fields, whole, is_big = _layout(format)
+    start = _start(buffer, offset, whole)
+    values = ()
+    for code, place, size in unrolled(fields):
+        values += (_decoded(code, buffer, start + place, size, is_big),)
+    return values
+
+
+def unpack(format: str, buffer: bytes, /) -> tuple:
+    """The values in a buffer that is exactly as long as the format."""
+    if _length(buffer) != calcsize(format):
+        fail("struct.error", f"unpack requires a buffer of {calcsize(format)} bytes")
+    return unpack_from(format, buffer)
+
+
+def iter_unpack(format: str, buffer: bytes, /) -> "Iterator[tuple]":
+    """Unpacks one record after another."""
+    size = calcsize(format)
+    if not size or _length(buffer) % size:
+        fail("struct.error", f"iterative unpacking requires a buffer of a multiple of {size} bytes")
+    return (unpack_from(format, buffer, offset) for offset in range(0, len(buffer), size))
+
+
+class Struct:
+    """A format, with the functions of this module as its methods."""
+
+    def __init__(self, format: str) -> None:
+        self.size = calcsize(format)
+        self.format = format if isinstance(format, str) else format.decode()
+
+    def pack(self, *values: object) -> bytes:
+        return pack(self.format, *values)
+
+    def pack_into(self, buffer: bytearray, offset: int, /, *values: object) -> None:
+        pack_into(self.format, buffer, offset, *values)
+
+    def unpack(self, buffer: bytes, /) -> tuple:
+        return unpack(self.format, buffer)
+
+    def unpack_from(self, buffer: bytes, offset: int = 0) -> tuple:
+        return unpack_from(self.format, buffer, offset)
+
+    def iter_unpack(self, buffer: bytes, /) -> "Iterator[tuple]":
+        return iter_unpack(self.format, buffer)

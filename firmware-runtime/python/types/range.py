@@ -1,0 +1,3 @@
+"""The methods of ranges."""
+
+from types.tuple import count, index
