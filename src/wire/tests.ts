@@ -10,12 +10,13 @@ export const NOTE = {
   CHOSEN: 2,
   /** Then the test's number. */
   PASSED: 3,
-  /** Then the `repr()` of a value in an assertion that has failed. */
-  LEFT: 4,
-  RIGHT: 5,
-  /** Then the low seven bits of the assertion's number. It follows the values. */
-  ASSERTION: 6,
+  /** Then the `repr()` of the value of an `assert` that has failed, or two with their operator between SEPARATORs. */
+  ASSERTED: 4,
+  /** The same for an `assert not`. */
+  DENIED: 5,
 } as const;
+
+export const SEPARATOR = 0;
 
 /** A test's number is one byte, below any that has another meaning. */
 export const MOST_TESTS = 128;

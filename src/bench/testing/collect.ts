@@ -108,7 +108,7 @@ function planFor(test: Definition, callee: string, { fixtures, hooks }: Context,
       const known = ["board", ...new Set(fixtures.map(([other]) => other))];
       const hint = didYouMean(name, known) ?? `the fixtures are ${known.join(", ")}`;
       if (name !== "board") problem ??= { message: `there is no fixture or parameter '${name}'`, hint };
-      return "_testing.Board()";
+      return "_testing.board()";
     }
     const known = made.get(fixture);
     if (known) return known;

@@ -1,12 +1,11 @@
 // Runs one test of an image, and says what came of it.
 import { abortedError, PicpyError, type Place } from "../../diagnostics/errors.ts";
-import { NOTE, NOTE_MARK } from "../../wire/tests.ts";
+import { NOTE, NOTE_MARK, SEPARATOR } from "../../wire/tests.ts";
 import { placeOf, reportWarning } from "../places.ts";
 import type { Program } from "../program.ts";
 import { Conversation } from "../remote/conversation.ts";
 import type { ChipException } from "../remote/exception.ts";
 import { report } from "../result.ts";
-import { type Assertion, describeAssertion } from "./assertions.ts";
 import type { Coverage } from "./coverage.ts";
 import type { TestFailure, Verdict } from "./results.ts";
 import type { Rig } from "./rigs.ts";
@@ -16,7 +15,6 @@ import { World } from "./world.ts";
 export interface Trial {
   readonly program: Program;
   readonly number: number;
-  readonly assertions: readonly Assertion[];
   /** Seconds, on the target's clock. */
   readonly timeout: number;
   /** Where the test is, for a failure that has no better place. */
@@ -58,15 +56,13 @@ class Notes {
     return this.received.filter((note) => note.kind === kind).map(({ text }) => text);
   }
 
-  /** The last assertion that failed, if it is the one that has raised. */
-  explain({ type, file, line }: ChipException, assertions: readonly Assertion[]) {
-    const end = this.received.findLastIndex(({ kind }) => kind === NOTE.ASSERTION);
-    const low = this.received[end]?.text.charCodeAt(0);
-    const assertion = assertions.find((it, number) => it.file === file && it.line === line && number % 128 === low);
-    if (type !== "AssertionError" || !assertion) return {};
-    const own = this.received.slice(Math.max(end - 2, 0), end);
-    const sent = [NOTE.LEFT, NOTE.RIGHT].map((side) => own.findLast(({ kind }) => kind === side)?.text);
-    return describeAssertion(assertion, sent);
+  /** What the assertion that has raised compared. */
+  explain({ type }: ChipException): Pick<TestFailure, "assertion" | "values"> {
+    const { kind, text = "" } = this.received.at(-1) ?? {};
+    if (type !== "AssertionError" || (kind !== NOTE.ASSERTED && kind !== NOTE.DENIED)) return {};
+    const parts = text.split(String.fromCharCode(SEPARATOR));
+    const assertion = `assert ${kind === NOTE.DENIED ? "not " : ""}${parts.join(" ")}`;
+    return { assertion, values: parts.filter((_, index) => index !== 1) };
   }
 }
 
@@ -77,7 +73,7 @@ function raised(exception: ChipException, notes: Notes, trial: Trial): Pick<Verd
   const place = exception.file === HARNESS ? trial.place : exception;
   return {
     outcome: "failed",
-    error: { ...report(type, text, place), ...notes.explain(exception, trial.assertions) },
+    error: { ...report(type, text, place), ...notes.explain(exception) },
     reason: null,
   };
 }

@@ -173,11 +173,7 @@ export class TargetRun {
   }
 
   /** Gives what runs one test of the batch. */
-  private async load(
-    rig: Rig,
-    { path, module }: PlannedFile,
-    batch: Batch,
-  ): Promise<(test: TestCase) => Promise<Verdict>> {
+  private async load(rig: Rig, { path }: PlannedFile, batch: Batch): Promise<(test: TestCase) => Promise<Verdict>> {
     const { timeout = DEFAULT_TIMEOUT, coverage, signal } = this.options;
     if ("error" in batch) return async (test) => refused(path, test, batch.error);
     const { program, cases } = batch;
@@ -195,7 +191,6 @@ export class TargetRun {
       const trial = {
         program,
         number: cases.indexOf(test),
-        assertions: module?.assertions ?? [],
         place,
         coverage,
         signal,

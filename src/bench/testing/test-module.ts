@@ -12,7 +12,7 @@ import type { Settings } from "../../project/settings.ts";
 import { WIRE_VERSION } from "../../wire/protocol.ts";
 import type { Target } from "../connection.ts";
 import type { Program } from "../program.ts";
-import { type Assertion, explainAssertions } from "./assertions.ts";
+import { explainAssertions } from "./assertions.ts";
 import type { Coverage } from "./coverage.ts";
 import { shortPath, surroundingsOf } from "./discover.ts";
 import { outline, type Scope } from "./outline.ts";
@@ -38,7 +38,6 @@ export interface Unit {
 export class TestModule {
   /** The conftest.py files, outermost first, and then the test file. */
   readonly units: readonly Unit[];
-  readonly assertions: Assertion[] = [];
   private readonly folders: readonly string[];
   private readonly trees = new Map<string, Module>();
   private keys = 0;
@@ -86,7 +85,7 @@ export class TestModule {
   private read(path: string, module: string): Unit {
     const source = readPython(path);
     const { tree, scope } = outline(this.parse(source), () => this.keys++);
-    this.trees.set(path, withSupport(explainAssertions(tree, path, this.assertions)));
+    this.trees.set(path, withSupport(explainAssertions(tree)));
     return { source, module, scope };
   }
 

@@ -4,7 +4,7 @@ import type { Origin } from "../../ir/ir.ts";
 import { action, type Builtin, builtin, constantText } from "../builtins/builtin.ts";
 import { asKnownInteger } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
-import { bool, type Cell, classOf, type Entry, holds, int, isText, NONE } from "../state/entries.ts";
+import { bool, type Cell, classOf, type Entry, holds, int, isNumber, isText, NONE } from "../state/entries.ts";
 import { useUart } from "../text/printing.ts";
 import { declareExport, runCommand } from "./exports.ts";
 import { afterStore } from "./globals.ts";
@@ -55,6 +55,7 @@ const TEST_CONSTANTS: Readonly<Record<string, number>> = {
   ...tests.ARGUMENT,
   NOTE_MARK: tests.NOTE_MARK,
   MOST_TESTS: tests.MOST_TESTS,
+  SEPARATOR: tests.SEPARATOR,
   RING: tests.RING,
   ...Object.fromEntries(tests.BOARD_REQUESTS.map((name, code) => [name, code])),
 };
@@ -77,6 +78,7 @@ export const HOST_INTRINSICS: Readonly<Record<string, Builtin>> = {
     const layout = new Describer(cx, () => undefined, true).entry(value);
     cx.host.options.testing?.note?.(Number(asKnownInteger(cx, key, "the key")), layout as never);
   }),
+  are_numbers: builtin(2, 2, (_, args) => bool(args.every(isNumber))),
   /** Whether `repr()` can be compiled for the value. */
   is_printable: builtin(1, 1, (cx, [entry]) => bool(isPrintable(cx, entry))),
 };

@@ -1,10 +1,11 @@
 // A test's constant arguments pass through RAM, so that the code under test runs on the chip and not in the compiler.
 import { PicpyError } from "../../../diagnostics/errors.ts";
 import { isConstant, type Operand } from "../../ir/ir.ts";
-import { type Range, signedRange, span, unsignedRange } from "../../ir/range.ts";
+import { type Range, showRange, signedRange, span, unsignedRange } from "../../ir/range.ts";
+import { callSubroutine, subroutineFor } from "../control/subroutines.ts";
 import { declaredBy } from "../names/declared.ts";
 import { knownItems, storeInList } from "../sequences/lists.ts";
-import type { Context } from "../state/context.ts";
+import type { Context, Subroutine } from "../state/context.ts";
 import {
   type Declared,
   type Entry,
@@ -17,7 +18,7 @@ import {
   singleBits,
   str,
 } from "../state/entries.ts";
-import { LONGEST_RECORD } from "../state/shapes.ts";
+import { identity, LONGEST_RECORD } from "../state/shapes.ts";
 import { isAscii } from "../state/text-pool.ts";
 import { FLOAT, openVariable, scalarOf } from "./globals.ts";
 
@@ -25,9 +26,11 @@ import { FLOAT, openVariable, scalarOf } from "./globals.ts";
 const LONGEST_HIDDEN = 64;
 const WIDTHS = [1, 2, 3, 4, 8].flatMap((bytes) => [unsignedRange(bytes), signedRange(bytes)]);
 
+const WIDE = [unsignedRange(4), signedRange(8), unsignedRange(8)];
+
 const covers = ({ lo, hi }: Range, value: bigint) => value >= lo && value <= hi;
 
-function screened(cx: Context, value: bigint, range: Range): Operand {
+function screened(cx: Context, value: Operand, range: Range): Operand {
   const key = `${range.lo} ${range.hi}`;
   const variable = cx.host.screens.get(key) ?? openVariable(`argument${cx.host.screens.size}`, range);
   cx.host.screens.set(key, variable);
@@ -51,13 +54,17 @@ function hideList(cx: Context, list: ListObject): void {
     Object.assign(content, { range: learnt, isOpen: true });
 }
 
+/** What a constant integer is taken to range over: its declared type, or else what `int(input())` would. */
+function rangeFor(entry: Entry, declared: Declared | undefined): Range | undefined {
+  if (entry.kind !== "int" || !isConstant(entry.value)) return undefined;
+  const { value, isBool } = entry;
+  return [scalarOf(isBool === 1n ? { kind: "bool" } : declared).range, ...WIDE].find((each) => covers(each, value));
+}
+
 function hidden(cx: Context, entry: Entry, declared: Declared | undefined, numbersOnly: boolean): Entry {
-  if (entry.kind === "int" && isConstant(entry.value)) {
-    const { value } = entry;
-    const ranges = [scalarOf(entry.isBool === 1n ? { kind: "bool" } : declared).range, ...WIDTHS.slice(6)];
-    const range = ranges.find((each) => covers(each, value));
-    return range ? { kind: "int", isBool: entry.isBool, value: screened(cx, value, range) } : entry;
-  }
+  const range = rangeFor(entry, declared);
+  if (range && entry.kind === "int")
+    return { kind: "int", isBool: entry.isBool, value: screened(cx, entry.value, range) };
   if (isGroup(entry, "tuple") && entry.items.length <= LONGEST_RECORD)
     return group(
       "tuple",
@@ -74,11 +81,45 @@ function hidden(cx: Context, entry: Entry, declared: Declared | undefined, numbe
   return cx.solid(group("rope", [{ kind: "char", code }, str(entry.value.slice(1))]));
 }
 
+type Caller = (args: Entry[]) => Entry;
+
+/** Many tests call one function with different numbers, so they share the code that widens and hides those. */
+function callScreened(
+  cx: Context,
+  callee: FunctionEntry,
+  given: Entry[],
+  ranges: (Range | undefined)[],
+  call: Caller,
+): Entry {
+  const screen = (args: readonly Entry[]) =>
+    args.map((arg, index): Entry => {
+      const range = ranges[index];
+      return range && arg.kind === "int"
+        ? { kind: "int", isBool: arg.isBool, value: screened(cx, arg.value, range) }
+        : arg;
+    });
+  const key = `${identity(callee.code)} ${ranges.map((range) => range && showRange(range))}`;
+  const { screenCalls } = cx.host;
+  const code = screenCalls.has(key) ? screenCalls.get(key) : { ...callee.code, name: `call_${callee.code.name}` };
+  screenCalls.set(key, code);
+  let subroutine: Subroutine | undefined;
+  try {
+    const isShared =
+      code && callee.code.reach === 0 && !callee.code.isGenerator && given.every((arg) => arg.kind === "int");
+    if (isShared)
+      subroutine = subroutineFor(cx, { callee: { ...callee, code }, args: given }, ({ args }) => call(screen(args)));
+  } catch (error) {
+    if (!(error instanceof PicpyError) || cx.lessons.mustRestart) throw error;
+    screenCalls.set(key, undefined);
+  }
+  return subroutine ? callSubroutine(cx, subroutine, given) : call(screen(given));
+}
+
 /**
  * Makes a call from a test. If that is refused, the callee may need its constants, as `Pin(n)` does, so the next
  * walk gives it them. The arguments of a class are never hidden: in the firmware they are constants too.
  */
-export function callHiding(cx: Context, callee: FunctionEntry, given: Entry[], call: (args: Entry[]) => Entry): Entry {
+export function callHiding(cx: Context, callee: FunctionEntry, given: Entry[], call: Caller): Entry {
   const { host, lessons, frame } = cx;
   const { code, module, items } = callee;
   const { testing } = host.options;
@@ -92,14 +133,15 @@ export function callHiding(cx: Context, callee: FunctionEntry, given: Entry[], c
   if (host.isPlain || plainCalls.has(site)) testing.onPlain?.(cx.origin);
   try {
     if (host.isPlain || plainCalls.has(site)) return call(given);
-    const hide = (entry: Entry, index: number) =>
-      items.includes(entry)
-        ? entry
-        : hidden(cx, entry, declaredBy(cx, code.annotations.get(code.parameters[index].name), module), isTest);
-    const args = given.map(hide);
-    const isAltered = args.some((arg, index) => arg !== given[index]);
+    const types = code.parameters.map(({ name }) => declaredBy(cx, code.annotations.get(name), module));
+    const ranges = given.map((entry, index) => (items.includes(entry) ? undefined : rangeFor(entry, types[index])));
+    const args = given.map((entry, index) =>
+      items.includes(entry) || ranges[index] ? entry : hidden(cx, entry, types[index], isTest),
+    );
+    const isAltered = args.some((arg, index) => arg !== given[index] || ranges[index]);
     try {
-      return call(args);
+      if (ranges.some(Boolean)) cx.open();
+      return ranges.some(Boolean) ? callScreened(cx, callee, args, ranges, call) : call(args);
     } catch (error) {
       if (error instanceof PicpyError && !lessons.mustRestart && isAltered) lessons.learn(plainCalls, site);
       throw error;

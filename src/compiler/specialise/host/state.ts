@@ -4,6 +4,7 @@ import type { Parameter } from "../../../image/symbols.ts";
 import type { Origin, Routine, Slot, Variable } from "../../ir/ir.ts";
 import type { Range } from "../../ir/range.ts";
 import type { CompileOptions } from "../../options.ts";
+import type { Code } from "../../stackcode/operations.ts";
 import type { Cell, Entry, FunctionEntry, ListObject } from "../state/entries.ts";
 
 /** From one walk to the next. */
@@ -63,6 +64,8 @@ export class HostState {
   isPlain = false;
   /** Variables that a test's constants pass through, by their range. */
   readonly screens = new Map<string, Variable>();
+  /** What stands for a function whose numbers are hidden, or undefined where each call must do that itself. */
+  readonly screenCalls = new Map<string, Code | undefined>();
   /** The lines that the current trial has run. */
   readonly linesTried = new Set<Origin>();
 
