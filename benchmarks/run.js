@@ -4,6 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { filler } from "./filler.js";
+import { reportFlashing } from "./flashing.js";
 import { reportFloats } from "./floats.js";
 import { reportSimulator } from "./simulator.js";
 
@@ -146,6 +147,7 @@ try {
   await reportFloats(table);
   reportCompiler();
   reportSimulator(table);
+  await reportFlashing(table);
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

@@ -1,6 +1,7 @@
 import { defaultBaud } from "../chip/baud.ts";
 import { formatClock } from "../chip/clock.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
+import { CONFIG_ADDRESS } from "../image/image.ts";
 import { interruptible, type Port, startingWith } from "../port/port.ts";
 import { releaseReset } from "../port/reset.ts";
 import { showConfig } from "../programmer/config-word.ts";
@@ -132,6 +133,8 @@ export class Connection {
 
     const warnings = [...written.warnings];
     if (!written.verified) warnings.push(`${title} cannot verify what was written`);
+    if (!hasCode && image.has(CONFIG_ADDRESS))
+      warnings.push("the file holds no program, so its configuration word is not written");
     if (earlier && hasCode) warnings.push(`an earlier run was cut off just after its erase; ${restoreHint(earlier)}`);
     if (language === "py" && doubtsClock(this.settings, found)) {
       const clock = formatClock(this.settings.board.clockHz);

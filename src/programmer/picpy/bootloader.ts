@@ -3,6 +3,7 @@ import { EEPROM_ADDRESS } from "../../image/image.ts";
 import { formatHex } from "../../image/numerals.ts";
 import type { Port } from "../../port/port.ts";
 import { crc16 } from "../../wire/crc.ts";
+import { erasedWords, isErased } from "../contents.ts";
 import { findBootloader, type PicpyAnswer, type SearchOptions } from "../hello.ts";
 import type { Identity } from "./identity.ts";
 import type { Link } from "./link.ts";
@@ -18,18 +19,28 @@ const SLOWEST_WRITE_MS = 8;
 const DIGEST_CYCLES_PER_WORD = 80;
 /** Short replies are more likely to cross a noisy line whole. */
 const GROUPS_PER_REQUEST = 16;
+/** The most whole chunks that one digest can span. */
+const STRETCH_WORDS = 7 * CHUNK_WORDS;
+const STRETCHES_PER_REQUEST = 4;
 /** Time for the host to change its rate before the program prints. */
 const BAUD_CHANGE_MS = 150;
 const START_TRIES = 5;
 /** A start cannot simply be sent again, so its reply is given long to come. */
 const START_REPLY_MS = 2000;
 
-/** Cuts a run into pieces that one request can write. */
-export function chunksOf({ address, words }: Run): Run[] {
-  return Array.from({ length: Math.ceil(words.length / CHUNK_WORDS) }, (_, index) => ({
-    address: address + index * CHUNK_WORDS,
-    words: words.slice(index * CHUNK_WORDS, (index + 1) * CHUNK_WORDS),
+/** Cuts a run into pieces, by default those that one request can write. */
+function cut({ address, words }: Run, span = CHUNK_WORDS): Run[] {
+  return Array.from({ length: Math.ceil(words.length / span) }, (_, index) => ({
+    address: address + index * span,
+    words: words.slice(index * span, (index + 1) * span),
   }));
+}
+
+/** A sum and a CRC. */
+type Digest = readonly number[];
+
+function isDigestOf(words: readonly number[], [sum, crc]: Digest): boolean {
+  return sum === words.reduce((total, word) => (total + word) & 0xffff) && crc === crc16(toBytes(words));
 }
 
 /** The command and the start of the body for an access to flash or EEPROM. */
@@ -81,24 +92,45 @@ export class Bootloader {
     if (reply.refused) throw new PicpyError("programmer", `the bootloader refused to write at ${formatHex(address)}`);
   }
 
-  /** The chunks of a run that the chip does not hold, told by each one's sum and CRC. */
+  /** The chunks of a run that the chip does not hold. A stretch that is right or erased needs no closer look. */
   async differing(run: Run): Promise<Run[]> {
-    const chunks = chunksOf(run);
     const found: Run[] = [];
-    while (chunks.length > 0) {
-      const span = chunks[0].words.length;
-      const batch = chunks.slice(0, GROUPS_PER_REQUEST).filter(({ words }) => words.length === span);
-      chunks.splice(0, batch.length);
-      const { command, body } = access(batch[0].address, batch.length, 1 << COMMAND_BITS.DIGEST_BIT);
-      const workMs = (span * DIGEST_CYCLES_PER_WORD * 4000) / this.identity.clockHz;
-      const reply = await this.link.exchange({ command, body: [...body, span], replyBytes: 4 * batch.length, workMs });
-      const digests = toWords(reply.payload);
-      const differs = ({ words }: Run, index: number) =>
-        digests[2 * index] !== words.reduce((sum, word) => (sum + word) & 0xffff) ||
-        digests[2 * index + 1] !== crc16(toBytes(words));
-      found.push(...batch.filter(differs));
+    let isAllNew = false;
+    for (const region of cut(run, STRETCH_WORDS * STRETCHES_PER_REQUEST)) {
+      const stretches = cut(region, STRETCH_WORDS);
+      // Where one region was all another program's, the next is likely to be.
+      const digests: Digest[] = isAllNew || region.words.length <= CHUNK_WORDS ? [] : await this.digests(stretches);
+      const doubtful = stretches.flatMap((stretch, index) => {
+        const digest = digests[index] ?? [];
+        if (isDigestOf(stretch.words, digest)) return [];
+        if (!isDigestOf(erasedWords(stretch.words.length), digest)) return cut(stretch);
+        found.push(...cut(stretch).filter(({ words }) => !isErased(words)));
+        return [];
+      });
+      const closer = await this.digests(doubtful);
+      const changed = doubtful.filter(({ words }, index) => !isDigestOf(words, closer[index]));
+      isAllNew = changed.length === cut(region).length;
+      found.push(...changed);
     }
-    return found;
+    return found.sort((a, b) => a.address - b.address);
+  }
+
+  /** One request covers runs of one length that follow each other. */
+  private async digests(runs: readonly Run[]): Promise<Digest[]> {
+    const digests: Digest[] = [];
+    while (digests.length < runs.length) {
+      const next = runs.slice(digests.length, digests.length + GROUPS_PER_REQUEST);
+      const [first, span] = [next[0].address, next[0].words.length];
+      const count = next.filter(
+        ({ address, words }, index) => words.length === span && address === first + index * span,
+      ).length;
+      const { command, body } = access(first, count, 1 << COMMAND_BITS.DIGEST_BIT);
+      const workMs = (span * DIGEST_CYCLES_PER_WORD * 4000) / this.identity.clockHz;
+      const reply = await this.link.exchange({ command, body: [...body, span], replyBytes: 4 * count, workMs });
+      const words = toWords(reply.payload);
+      for (let group = 0; group < count; group++) digests.push(words.slice(2 * group, 2 * group + 2));
+    }
+    return digests;
   }
 
   release(): Promise<void> {

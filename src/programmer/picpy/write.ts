@@ -31,15 +31,25 @@ async function verifyFailure(bootloader: Bootloader, { address, words }: Run): P
   });
 }
 
-/** Writes chunks, and then checks the runs that they belong to. */
-async function writeAndVerify(bootloader: Bootloader, chunks: readonly Run[], runs = chunks, onAdvance?: Advance) {
+/** Chunks that follow each other as one run, which takes fewer digests. */
+function joined(chunks: readonly Run[]): Run[] {
+  const runs: { address: number; words: number[] }[] = [];
+  for (const { address, words } of chunks) {
+    const last = runs.at(-1);
+    if (last && last.address + last.words.length === address && address < EEPROM_ADDRESS) last.words.push(...words);
+    else runs.push({ address, words: [...words] });
+  }
+  return runs;
+}
+
+async function writeAndVerify(bootloader: Bootloader, chunks: readonly Run[], onAdvance?: Advance): Promise<void> {
   let pending = chunks;
   for (let tries = 0; tries < WRITE_TRIES && pending.length > 0; tries++) {
     for (const [index, chunk] of pending.entries()) {
       await bootloader.write(chunk);
       onAdvance?.("writing", index + 1, pending.length);
     }
-    pending = await differing(bootloader, runs);
+    pending = await differing(bootloader, joined(pending));
   }
   if (pending.length > 0) throw await verifyFailure(bootloader, pending[0]);
 }
@@ -73,14 +83,14 @@ export async function writePlan(
 ): Promise<number> {
   const cells = await cellsToWrite(bootloader, plan);
   if (plan.flash.length === 0) {
-    await writeAndVerify(bootloader, cells, cells, onAdvance);
+    await writeAndVerify(bootloader, cells, onAdvance);
     return cells.length;
   }
   const setMarker = async (words: readonly number[]) =>
     writeAndVerify(bootloader, await bootloader.differing(markerRun(bootloader, words)));
   const stale = await differing(bootloader, plan.flash);
   if (stale.length + cells.length > 0) await setMarker(NO_MARKER);
-  await writeAndVerify(bootloader, stale, plan.flash, onAdvance);
+  await writeAndVerify(bootloader, stale, onAdvance);
   await writeAndVerify(bootloader, cells);
   await setMarker(isProgram ? MARKER : NO_MARKER);
   return stale.reduce((count, { words }) => count + words.length, cells.length);
