@@ -47,7 +47,14 @@ export function walkHandler(cx: Context, main: ModuleObject, code: Code): Routin
   cx.subroutines.clear();
   renewDigits(cx);
   const inherit = (cell: Cell) => globalInHandler(cx, cell);
-  const fresh = { state: new Map(), epoch: {}, born: new Map(), counts: new Map(), origin: routine.origin };
+  const fresh = {
+    state: new Map(),
+    epoch: {},
+    born: new Map(),
+    counts: new Map(),
+    counted: [],
+    origin: routine.origin,
+  };
   Object.assign(cx, { ...fresh, block: routine.blocks[0], inherit });
   cx.frames.push(cx.newFrame(code, main, { path: "interrupt" }));
   cx.untilDeadEnd(() => {

@@ -70,7 +70,7 @@ function exposedVariable(cell: Cell, range: Range): Variable {
 
 function exposedMemory(cx: Context, list: ListObject): Memory {
   const memory = memoryOf(list, moveToRam(cx, list, [int(HELD)]), NUMBER_PATH);
-  const range = list.type === "list" ? rangeOfType(cx, cx.lessons.itemTypes.get(list.key)?.type) : unsignedRange(1);
+  const range = list.type === "list" ? rangeOfType(cx, cx.lessons.itemTypes.get(list.site)?.type) : unsignedRange(1);
   Object.assign(memory.content, { range, isOpen: true });
   return Object.assign(memory, { isReadOutside: true, isVolatile: true });
 }

@@ -105,6 +105,7 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
     epoch: {},
     born: new Map(),
     counts: new Map(),
+    counted: [],
     storedInLists: [],
     refusals: undefined,
     inherit: (cell: Cell) =>

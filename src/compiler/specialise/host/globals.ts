@@ -73,7 +73,7 @@ function openCell(cx: Context, cell: Cell, { shape, range }: Scalar): void {
 function openList(cx: Context, list: ListObject, item: Scalar): boolean {
   const bytes = list.items.length * bytesFor(item.range);
   if (bytes > MOST_WRITABLE_TABLE_BYTES) return false;
-  const grows = cx.lessons.declaredCapacities.has(list.key) || (!list.ram && list.items.length === 0);
+  const grows = cx.lessons.declaredCapacities.has(list.site) || (!list.ram && list.items.length === 0);
   const ram = moveToRam(cx, list, [item.shape], grows);
   const [path, ...others] = cx.leaves.pathsOf(ram.shape);
   if (others.length > 0) return false;
@@ -81,7 +81,7 @@ function openList(cx: Context, list: ListObject, item: Scalar): boolean {
   Object.assign(memory.content, { range: item.range, isOpen: true });
   if (ram.size) {
     // It may be filled to the brim, so no bound can be proved.
-    cx.measures.get(list.key)?.push(() => Infinity);
+    cx.measures.get(list.site)?.push(() => Infinity);
     openCell(cx, ram.size, { ...BYTE, range: span(0n, BigInt(ram.capacity)) });
   }
   cx.changes++;

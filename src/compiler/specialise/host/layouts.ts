@@ -12,6 +12,8 @@ import {
   type Group,
   type Instance,
   type ListObject,
+  reference,
+  typeName,
   UNBOUND,
 } from "../state/entries.ts";
 import { variableOf } from "../state/flow.ts";
@@ -90,7 +92,7 @@ export class Describer {
         return { kind: "list", type: typeOf(entry), items, start, length };
       }
       case "stale":
-        return unreadable(`a ${entry.what} that is no longer kept`);
+        return unreadable(`a ${typeName(reference(entry.was))} that is no longer kept`);
       default:
         return unreadable(aType(entry));
     }

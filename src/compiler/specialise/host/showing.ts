@@ -94,8 +94,8 @@ export function moveChangedLists({ host, lessons }: Context): void {
   for (const [list, first] of host.firstItems) {
     const hasChanged = list.items.length !== first.length || list.items.some((item, index) => item !== first[index]);
     const isTable = lessons.host.watchesAll && list.items.length > LONGEST_WATCHED_LIST;
-    if (list.ram || !hasChanged || isTable || lessons.lists.has(list.key)) continue;
-    lessons.lists.set(list.key, {});
+    if (list.ram || !hasChanged || isTable || lessons.lists.has(list.site)) continue;
+    lessons.lists.set(list.site, {});
     lessons.mustRestart = true;
   }
 }

@@ -126,11 +126,11 @@ const fitsIn = (inner: Declared, outer: Declared) =>
 /** A list has one item type, which the first annotation that it meets gives it. */
 function declareItems(cx: Context, list: ListObject, item: Declared): void {
   const { lessons } = cx;
-  const earlier = list.type === "list" ? lessons.itemTypes.get(list.key)?.type : INTEGER_TYPES.get("u8");
-  if (!cx.declaredLists.has(list.key)) cx.onUndo(() => cx.declaredLists.delete(list.key));
-  cx.declaredLists.add(list.key);
+  const earlier = list.type === "list" ? lessons.itemTypes.get(list.site)?.type : INTEGER_TYPES.get("u8");
+  if (!cx.declaredLists.has(list.site)) cx.onUndo(() => cx.declaredLists.delete(list.site));
+  cx.declaredLists.add(list.site);
   if (!earlier) {
-    lessons.itemTypes.set(list.key, { type: item, isLate: list.name !== undefined });
+    lessons.itemTypes.set(list.site, { type: item, isLate: list.name !== undefined });
     lessons.mustRestart = true;
   } else if (!fitsIn(earlier, item)) {
     const name = (type: Declared) => (type.kind === "int" ? type.name : type.kind);
@@ -144,8 +144,8 @@ function declareItems(cx: Context, list: ListObject, item: Declared): void {
 function declareList(cx: Context, list: ListObject, { item, capacity }: Declared & { kind: "list" }): void {
   const { declaredCapacities } = cx.lessons;
   if (item) declareItems(cx, list, item);
-  if (capacity === undefined || capacity <= (declaredCapacities.get(list.key) ?? -1)) return;
-  declaredCapacities.set(list.key, capacity);
+  if (capacity === undefined || capacity <= (declaredCapacities.get(list.site) ?? -1)) return;
+  declaredCapacities.set(list.site, capacity);
   cx.lessons.mustRestart = true;
 }
 

@@ -19,6 +19,7 @@ export function runtimeModule(cx: Context, name: string): ModuleObject {
     state: new Map(),
     born: new Map(),
     counts: new Map(),
+    counted: [],
     epoch: {},
     unit: undefined,
     refusals: undefined,

@@ -12,6 +12,7 @@ import {
   computed,
   type Declared,
   type Entry,
+  group,
   int,
   isLoose,
   itemsOf,
@@ -39,12 +40,17 @@ export function loadCell(cx: Context, cell: Cell, otherwise?: () => Entry | unde
 }
 
 /** A variable has one buffer for all the text that is built straight into it. */
-function buffered(cx: Context, cell: Cell, entry: Entry, capacity?: number): Entry {
-  const isBuffered = entry.kind === "line" || capacity !== undefined || cx.lessons.buffered.has(cell.key);
+function buffered(cx: Context, cell: Cell, given: Entry, capacity?: number): Entry {
+  const isCopied = cx.lessons.copied.has(cell.key);
+  const isBuffered = given.kind === "line" || isCopied || capacity !== undefined || cx.lessons.buffered.has(cell.key);
+  const key = () => `${(cell.isLocal ? cx.frame : cx.frames[0]).path} ${cell.key}`;
+  const isOthers = (option: Entry) => option.kind === "view" && option.type === "str" && option.object.key !== key();
+  const asRope = (option: Entry) => (isOthers(option) ? group("rope", [option]) : option);
+  const entry = isCopied && optionsOf(given).some(isOthers) ? cx.dispatch(given, asRope) : given;
   if (!isBuffered || !optionsOf(entry).some(isLoose)) return entry;
   const isOwn = cell.isLocal || (cell.owner && cx.born.has(cell.owner));
   if (cx.unit && !isOwn) cx.refuse("a buffer outlives its subroutine");
-  return solidText(cx, entry, `${(cell.isLocal ? cx.frame : cx.frames[0]).path} ${cell.key}`, capacity);
+  return solidText(cx, entry, key(), capacity);
 }
 
 export function storeCell(cx: Context, cell: Cell, given: Entry, declared: Declared | undefined): void {

@@ -142,6 +142,7 @@ function storeInObject(cx: Context, entry: Entry, of: Instance, name: string, va
       );
     cx.invoke(accessor, entry, ...(value.kind === "unbound" ? [] : [value]));
   } else if (!cx.callSpecial(inherited, "__set__", entry, value)) {
+    if (entry.kind !== "object") cx.lessons.needIdentity(of);
     if (entry.kind !== "object")
       cx.refuse(`the fields of ${aType(entry)} cannot be changed once it is made`, "pass the value to its constructor");
     storeField(cx, entry.object, name, value, declared);

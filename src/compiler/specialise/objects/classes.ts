@@ -4,7 +4,7 @@ import type { Code } from "../../stackcode/operations.ts";
 import { runFrame } from "../control/calls.ts";
 import { createException } from "../control/exceptions.ts";
 import { libraryClass } from "../names/library.ts";
-import { createInstance, loadFresh } from "../state/births.ts";
+import { createInstance, loadFresh, refersTo } from "../state/births.ts";
 import { type Context, fieldOf } from "../state/context.ts";
 import {
   type Arguments,
@@ -13,14 +13,17 @@ import {
   type Entry,
   group,
   hasRole,
+  holds,
   type Instance,
   isGroup,
   isKnown,
   NO_VARIABLES,
   NONE,
   optionsOf,
+  record,
   reference,
   UNBOUND,
+  withArticle,
 } from "../state/entries.ts";
 import { isException, OBJECT } from "./built-in-classes.ts";
 
@@ -127,12 +130,20 @@ export function createObject(cx: Context, of: Instance, contents: readonly Entry
   return [object, kept];
 }
 
-/** An exception is a value, so that it can outlive the call that raises it. */
+/** Turns a new object into a value, which can outlive the call or the pass that made it. */
 function freeze(cx: Context, object: Instance): Entry {
+  const [of] = object.classes;
   const cells = [...object.cells].filter(([, cell]) => cx.state.has(cell));
-  const { args, ...fields } = Object.fromEntries(cells.map(([name, cell]) => [name, cx.load(cell)]));
+  const { args, ...others } = Object.fromEntries(cells.map(([name, cell]) => [name, cx.load(cell)]));
+  if ([...cx.state.values(), ...cx.storedInLists].some((shape) => holds(shape, refersTo(object)))) {
+    cx.lessons.needIdentity(of);
+    cx.refuse(
+      `${withArticle(of.name)} cannot keep a reference to itself while it is being made`,
+      "keep it where it is raised",
+    );
+  }
   for (const [, cell] of cells) cx.state.delete(cell);
-  return createException(object.classes[0], args, fields);
+  return isException(of) ? createException(of, args, others) : record(of, args ? { args, ...others } : others);
 }
 
 function initialise(cx: Context, object: Entry, of: Instance, args: Arguments): void {
@@ -164,5 +175,5 @@ export function instantiate(cx: Context, of: Instance, given: Arguments): Entry 
   };
   if (isException(of)) cx.store(fieldOf(object, "args"), group("tuple", args.positional));
   if (isOwn("__init__")) initialise(cx, reference(object), of, args);
-  return isException(of) ? freeze(cx, object) : reference(object);
+  return isException(of) || cx.lessons.isValueClass(of) ? freeze(cx, object) : reference(object);
 }

@@ -114,8 +114,10 @@ function identicalOfOne(cx: Context, a: Entry, b: Entry): Operand {
     isNumber(entry) ||
     (family(entry) ? typeName(entry) !== "list" && typeName(entry) !== "bytearray" : entry.kind === "group");
   const isSame = shapeKey(a) === shapeKey(b);
-  if (isGroup(a, "record") && isGroup(b, "record") && a.of === b.of && a !== b)
+  if (isGroup(a, "record") && isGroup(b, "record") && a.of === b.of && a !== b) {
+    cx.lessons.needIdentity(a.of);
     cx.refuse(`whether one ${typeName(a)} 'is' another is not kept track of`, "compare their fields");
+  }
   if (isGroup(a, "record") || isGroup(b, "record")) return BigInt(a === b);
   if (a.kind === "list" && b.kind === "list" && isSame) return 1n;
   if (isValue(a) && isValue(b) && typeName(a) === typeName(b) && a !== b)

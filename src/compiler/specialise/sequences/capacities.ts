@@ -14,12 +14,12 @@ const LONGEST_PROVED_TEXT = 80;
 
 export function capacityOf(cx: Context, list: ListObject, first: number): number {
   const { declaredCapacities, bounds } = cx.lessons;
-  const [declared, bound] = [declaredCapacities.get(list.key), bounds.get(list.key)];
+  const [declared, bound] = [declaredCapacities.get(list.site), bounds.get(list.site)];
   if (declared !== undefined && first > declared)
     cx.refuse(`this ${list.type} starts with ${first} items, but is declared to hold ${declared}`, "declare more room");
   if (declared !== undefined) return declared;
   if (bound === undefined) {
-    cx.measures.set(list.key, cx.measures.get(list.key) ?? []);
+    cx.measures.set(list.site, cx.measures.get(list.site) ?? []);
     return Math.max(TRIAL_CAPACITY, first);
   }
   const usual = USUAL_CAPACITIES[list.type];
@@ -39,7 +39,7 @@ export const highest = (range: Range) => (isEmpty(range) ? 0 : Number(range.hi))
 
 /** Notes a length that the list may reach. */
 export function watchSize(cx: Context, list: ListObject, length: Operand): void {
-  const measures = cx.measures.get(list.key);
+  const measures = cx.measures.get(list.site);
   const range = measures && watch(cx, length);
   if (range) measures.push((ranges) => highest(range(ranges)));
 }

@@ -2,7 +2,7 @@
 
 import { isConstant, type Memory, type Operand, UNDEFINED, Value } from "../../ir/ir.ts";
 import { convertItem } from "../names/declared.ts";
-import { bear, nextKey, sizeKey } from "../state/births.ts";
+import { bear, hasSibling, nextKey, sizeKey } from "../state/births.ts";
 import { type Context, newCell } from "../state/context.ts";
 import {
   aType,
@@ -36,8 +36,8 @@ export function memoryOf(list: ListObject, ram: Ram, path: string): Memory {
   return memory;
 }
 
-function asItem(cx: Context, list: Pick<ListObject, "type" | "key">, given: Entry): Entry {
-  if (list.type === "list") return computed(convertItem(cx, list.key, given));
+function asItem(cx: Context, list: Pick<ListObject, "type" | "site">, given: Entry): Entry {
+  if (list.type === "list") return computed(convertItem(cx, list.site, given));
   if (list.type === "buffer") return given;
   return cx.dispatch(given, (entry) => {
     if (entry.kind !== "int") return cx.refuseType(`a ${list.type} holds integers, not ${aType(entry)}`);
@@ -47,8 +47,8 @@ function asItem(cx: Context, list: Pick<ListObject, "type" | "key">, given: Entr
 }
 
 function lessonOf(cx: Context, list: ListObject): ListLesson {
-  const lesson = cx.lessons.lists.get(list.key) ?? {};
-  cx.lessons.lists.set(list.key, lesson);
+  const lesson = cx.lessons.lists.get(list.site) ?? {};
+  cx.lessons.lists.set(list.site, lesson);
   return lesson;
 }
 
@@ -123,7 +123,7 @@ function copyList(cx: Context, from: ListObject, to: ListObject): void {
 export function listNamed(cx: Context, type: ListObject["type"], key: string): ListObject {
   const earlier = cx.lessons.objects.get(key);
   if (earlier?.role === "list") return earlier;
-  return { role: "list", key, type, origin: cx.site.origin, items: [], epoch: {}, isFrozen: false };
+  return { role: "list", key, site: key, type, origin: cx.site.origin, items: [], epoch: {}, isFrozen: false };
 }
 
 export function bearList(cx: Context, list: ListObject, contents: readonly Entry[]): readonly Entry[] {
@@ -139,6 +139,10 @@ export function createList(
   checkLength(cx, given.length);
   const list = listNamed(cx, type, key ?? nextKey(cx, `${type} ${given.length}`));
   const converted = new Map([...new Set(given)].map((item) => [item, asItem(cx, list, item)]));
+  const isShared = hasSibling(cx, list) && !needsRam(cx, list, given);
+  const differs = (item: Entry, index: number) =>
+    shapeKey(converted.get(item) ?? item) !== shapeKey(list.items[index] ?? UNBOUND);
+  if (isShared && (list.items.length !== given.length || given.some(differs))) moveToRam(cx, list, []);
   if (needsRam(cx, list, given)) cx.open();
   const isNew = !cx.usedKeys.has(list.key);
   startList(
@@ -151,14 +155,15 @@ export function createList(
     ),
     isNew,
   );
+  list.isFrozen ||= isShared;
   return { kind: "list", object: list };
 }
 
 const needsRam = (cx: Context, list: ListObject, items: readonly Entry[]) =>
-  cx.lessons.lists.has(list.key) || !items.every(isKnown);
+  cx.lessons.lists.has(list.site) || !items.every(isKnown);
 
 function startList(cx: Context, list: ListObject, given: readonly Entry[], isNew: boolean): void {
-  const items = cx.lessons.lists.get(list.key)?.ownsText ? ownText(cx, list, given, true) : given;
+  const items = cx.lessons.lists.get(list.site)?.ownsText ? ownText(cx, list, given, true) : given;
   Object.assign(list, { items: [...items], epoch: cx.epoch, isFrozen: false });
   if (!needsRam(cx, list, items)) return;
   const ram = moveToRam(cx, list, [], false, isNew);
@@ -168,7 +173,7 @@ function startList(cx: Context, list: ListObject, given: readonly Entry[], isNew
 
 /** Copies text to a buffer that belongs to the list, and gives the entries as they are there. */
 function ownText(cx: Context, list: ListObject, entries: readonly Entry[], isFirst = false): Entry[] {
-  const key = `${list.key} text`;
+  const key = `${list.site} text`;
   if (isFirst) createBuffer(cx, key, [], USUAL_CAPACITIES.arena);
   const buffer = listNamed(cx, "buffer", key);
   const own = (given: Entry): Entry =>
@@ -235,7 +240,7 @@ const isChangeable = (cx: Context, list: ListObject) => !list.ram && !list.isFro
 /** The index is known to be in range. */
 export function storeInList(cx: Context, list: ListObject, index: Operand, given: Entry): void {
   const entry = asItem(cx, list, given);
-  const [item] = cx.lessons.lists.get(list.key)?.ownsText ? ownText(cx, list, [entry]) : [entry];
+  const [item] = cx.lessons.lists.get(list.site)?.ownsText ? ownText(cx, list, [entry]) : [entry];
   cx.changes++;
   if (isChangeable(cx, list) && isConstant(index) && isKnown(item)) {
     const { items } = list;
@@ -257,7 +262,7 @@ export function appendToList(cx: Context, list: ListObject, given: Entry, isRese
     cx.onUndo(() => items.pop());
     return;
   }
-  const [item] = cx.lessons.lists.get(list.key)?.ownsText ? ownText(cx, list, [entry]) : [entry];
+  const [item] = cx.lessons.lists.get(list.site)?.ownsText ? ownText(cx, list, [entry]) : [entry];
   const ram = moveToRam(cx, list, [item], true);
   const size = sizeOf(cx, list);
   const last = BigInt(Math.max(ram.capacity - 1, 0));

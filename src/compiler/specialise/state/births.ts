@@ -5,7 +5,6 @@ import {
   type Born,
   type Cell,
   type Entry,
-  type EntryOf,
   holds,
   type Instance,
   itemsOf,
@@ -13,6 +12,7 @@ import {
   NONE,
   optionsOf,
   reference,
+  type Stale,
   typeName,
   withArticle,
   withItems,
@@ -25,10 +25,14 @@ const EARLIER = "'";
 
 /** The key of the next thing that the current operation makes. */
 export function nextKey(cx: Context, kind: string, where = cx.here): string {
-  const [{ counts }, place] = [cx, `${where} ${kind}`];
-  const count = counts.get(place) ?? 0;
+  const [{ counts, counted }, place] = [cx, `${where} ${kind}`];
+  const [count, { length }] = [counts.get(place) ?? 0, counted];
   counts.set(place, count + 1);
-  cx.onUndo(() => counts.set(place, count));
+  counted.push(place);
+  cx.onUndo(() => {
+    counts.set(place, count);
+    counted.length = Math.min(counted.length, length);
+  });
   return `${place} ${count}`;
 }
 
@@ -36,17 +40,38 @@ export const sizeKey = (list: ListObject) => `${list.key} size`;
 
 export const refersTo = (object: Born) => (entry: Entry) => "object" in entry && entry.object === object;
 
-export function refuseStale(cx: Context, { key, what }: EntryOf<"stale">): never {
-  const { lessons } = cx;
-  const first = key.replace(/'+$/, "");
-  const generations = key.length - first.length + 1;
-  if (key && generations <= MOST_GENERATIONS && generations > (lessons.generations.get(first) ?? 0)) {
-    lessons.generations.set(first, generations);
+const generationOf = ({ key }: Born) => key.length - firstKey(key).length;
+const firstKey = (key: string) => key.replace(/'+$/, "");
+
+/** Learns the cheapest way that is left to keep it: as a copy of the text, as a value, or in storage of its own. */
+function learnToKeep({ lessons }: Context, { was, isInList, keeper }: Stale): void {
+  const [of] = was.role === "object" ? was.classes : [];
+  const generations = generationOf(was) + 1;
+  if (keeper && !lessons.copied.has(keeper)) {
+    lessons.learn(lessons.copied, keeper);
+  } else if (of && !lessons.valueClasses.has(of) && !of.body?.module.library) {
+    lessons.valueClasses.add(of);
+    lessons.forgetStorage();
+  } else if (
+    !isInList &&
+    generations <= MOST_GENERATIONS &&
+    generations > (lessons.generations.get(firstKey(was.key)) ?? 0)
+  ) {
+    lessons.generations.set(firstKey(was.key), generations);
     lessons.mustRestart = true;
   }
+}
+
+export function refuseStale(cx: Context, stale: Stale): never {
+  const { was } = stale;
+  // What is found after a lesson may be its doing.
+  if (!cx.lessons.mustRestart) learnToKeep(cx, stale);
+  const what = was.role === "variables" ? "closure" : typeName(reference(was)).replace("buffer", "string");
   return cx.refuse(
     `${withArticle(what)} from an earlier pass of the loop is still in use when its place in RAM is needed for the next`,
-    "there is no heap, so make it once, before the loop, and change it there",
+    was.role === "object"
+      ? "there is no heap, so make the objects before the loop, or never change them once they are made"
+      : "there is no heap, so make it before the loop, and copy items into it",
   );
 }
 
@@ -54,9 +79,9 @@ export function refuseStale(cx: Context, { key, what }: EntryOf<"stale">): never
 function isInList(cx: Context, shape: Entry, object: Born): boolean {
   return holds(shape, (part) => {
     if (part.kind !== "list" || part.object === object || !holds(part, refersTo(object))) return false;
-    const lesson = cx.lessons.lists.get(part.object.key);
+    const lesson = cx.lessons.lists.get(part.object.site);
     if (object.role === "list" && object.type === "buffer" && lesson && !lesson.ownsText) {
-      cx.lessons.lists.set(part.object.key, { ...lesson, shape: undefined, ownsText: true });
+      cx.lessons.lists.set(part.object.site, { ...lesson, shape: undefined, ownsText: true });
       cx.lessons.mustRestart = true;
     }
     return true;
@@ -97,24 +122,26 @@ export type CopyList = (from: ListObject, to: ListObject) => void;
 
 /** Moves whatever still refers to the object's last life out of the way. Gives `kept` as it is after that. */
 function retire(cx: Context, object: Born, kept: readonly Entry[], copyList: CopyList): readonly Entry[] {
-  const first = object.key.replace(/'+$/, "");
-  const hasTwin = (cx.lessons.generations.get(first) ?? 0) > object.key.length - first.length;
-  const what = object.role === "variables" ? "closure" : typeName(reference(object)).replace("buffer", "string");
+  const hasTwin = (cx.lessons.generations.get(firstKey(object.key)) ?? 0) > generationOf(object);
   const twin = hasTwin ? makeTwin(cx, object, copyList) : undefined;
   const refers = (entry: Entry) => entry.kind !== "int" && holds(entry, refersTo(object));
-  const staleFor = (shape: Entry): EntryOf<"stale"> | undefined =>
-    isInList(cx, shape, object)
-      ? { kind: "stale", key: "", what }
-      : twin
-        ? undefined
-        : { kind: "stale", key: object.key, what };
+  const staleFor = (shape: Entry, cell?: Cell): Stale | undefined => {
+    const isText = optionsOf(shape).every((option) => !refers(option) || typeName(option) === "str");
+    const stale: Stale = {
+      kind: "stale",
+      was: object,
+      isInList: isInList(cx, shape, object),
+      keeper: isText ? cell?.key : undefined,
+    };
+    return stale.isInList || !twin ? stale : undefined;
+  };
   const moved = (entry: Entry) => {
     const stale = refers(entry) && staleFor(entry);
     return stale ? refuseStale(cx, stale) : twin ? redirect(cx, entry, object, twin) : entry;
   };
   for (const [cell, shape] of [...cx.state]) {
     if (cell.owner === object || !refers(shape)) continue;
-    const stale = staleFor(shape);
+    const stale = staleFor(shape, cell);
     if (stale) cx.state.set(cell, stale);
     else cx.store(cell, moved(cx.load(cell)));
   }
@@ -139,6 +166,15 @@ export function bear(cx: Context, object: Born, contents: readonly Entry[], copy
   return kept;
 }
 
+/** Whether another option of the same choice has made it already. The two share storage, but not what is known of it. */
+export function hasSibling(cx: Context, { key }: Born): boolean {
+  const [{ counts }, place] = [cx, `made ${key}`];
+  if (counts.has(place)) return true;
+  counts.set(place, 1);
+  cx.onUndo(() => counts.delete(place));
+  return false;
+}
+
 type Design = Pick<Instance, "role" | "name" | "body"> & { readonly classes?: readonly Instance[] };
 
 /** Makes an object with no fields. The entries that are on their way into it are given back too. */
@@ -153,6 +189,8 @@ export function createInstance(
   const earlier = cx.lessons.objects.get(key);
   const instance: Instance =
     earlier && earlier.role !== "list" ? earlier : { ...design, key, classes, cells: new Map() };
+  if (role === "class" && hasSibling(cx, instance))
+    cx.refuse("a class cannot be made by a call that is chosen at run time");
   return [instance, bear(cx, instance, contents, () => undefined)];
 }
 

@@ -133,8 +133,6 @@ export abstract class Context extends Flow {
   readonly subroutines = new Map<Code, Subroutine[]>();
   readonly declarations = new Map<Annotation, Declared | undefined>();
   unit?: Unit;
-  /** How often each place has made something so far, which tells its objects apart. */
-  counts = new Map<string, number>();
   /** The keys of all that this walk has made. */
   readonly usedKeys = new Set<string>();
   /** What the current subroutine has stored in the lists of its callers. */

@@ -48,6 +48,8 @@ export interface ListObject {
   readonly role: "list";
   /** Names it from one walk to the next: where it is made, and through which calls. */
   readonly key: string;
+  /** The key that lessons about it go by. The lists that keep its earlier generations share it. */
+  readonly site: string;
   /** A `buffer` holds the code points of text that is built at run time. */
   readonly type: "list" | "bytearray" | "bytes" | "buffer";
   readonly origin: Origin;
@@ -80,6 +82,16 @@ export interface Instance {
 
 /** What has an identity, and a place of its own in RAM. */
 export type Born = ListObject | Instance;
+
+/** Stands for something whose storage has been used again. */
+export interface Stale {
+  readonly kind: "stale";
+  readonly was: Born;
+  /** Whether a list holds it, where nothing can be put in its place. */
+  readonly isInList: boolean;
+  /** The key of the variable, if that holds it as its text. */
+  readonly keeper?: string;
+}
 
 /** Where and how an exception was raised. The runtime library leaves the origin to its caller. */
 export interface Raising {
@@ -216,8 +228,7 @@ export type Entry =
   | { readonly kind: "builtin"; readonly name: string; readonly declares?: Declared }
   | { readonly kind: "module"; readonly module: ModuleObject }
   | { readonly kind: "register"; readonly register: Register }
-  /** Stands for what was made under the key, and whose storage has been used again. */
-  | { readonly kind: "stale"; readonly key: string; readonly what: string }
+  | Stale
   /** `line` is the result of `input()`, not yet read. */
   | { readonly kind: "none" | "eeprom" | "unbound" | "line" };
 

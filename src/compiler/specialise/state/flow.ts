@@ -37,6 +37,10 @@ export abstract class Flow extends Builder {
   inherit: (cell: Cell) => Entry = () => UNBOUND;
   /** What the current subroutine makes, each with a cell that is in the state on the paths where it exists. */
   born = new Map<Born, Cell>();
+  /** How often each place has made something so far, which tells its objects apart. */
+  counts = new Map<string, number>();
+  /** Each place that has been counted, in order. */
+  counted: string[] = [];
 
   constructor(
     origin: Origin,
@@ -201,6 +205,8 @@ export abstract class Flow extends Builder {
   select(count: number, test: (index: number) => Operand, result: (index: number) => Entry): Entry {
     return this.rejoining(() => {
       const edges: Edge[] = [];
+      const start = this.counted.length;
+      const highest: (readonly [string, number])[] = [];
       for (let index = 0; index < count; index++) {
         const value = index === count - 1 ? 1n : this.untilDeadEnd(() => test(index));
         if (value === undefined) break;
@@ -208,11 +214,30 @@ export abstract class Flow extends Builder {
         const [chosen, rest] = isConstant(value) ? [] : this.split(value, []);
         if (chosen) this.resume(chosen);
         this.untilDeadEnd(() => edges.push(this.leave([result(index)])));
+        // Only one case runs, so each may use the same storage for what it makes.
+        if (rest && this.counted.length > start) highest.push(...this.uncount(start));
         if (!rest) break;
         this.resume(rest);
       }
+      for (const [place, count] of highest) this.recount(place, count);
       return this.merge(edges)[0];
     });
+  }
+
+  /** Takes back what has been counted since then, and gives the counts that had been reached. */
+  private uncount(start: number): (readonly [string, number])[] {
+    const { counts } = this;
+    const places = this.counted.splice(start);
+    const reached = places.map((place) => [place, counts.get(place) ?? 0] as const);
+    for (const place of places) counts.set(place, (counts.get(place) ?? 0) - 1);
+    return reached;
+  }
+
+  private recount(place: string, count: number): void {
+    for (let now = this.counts.get(place) ?? 0; now < count; now++) {
+      this.counts.set(place, now + 1);
+      this.counted.push(place);
+    }
   }
 
   choose(value: Operand, ifSet: () => Entry, ifZero: () => Entry): Entry {

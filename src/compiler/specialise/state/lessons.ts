@@ -2,7 +2,7 @@ import { type Memory, type Origin, Value } from "../../ir/ir.ts";
 import type { Range } from "../../ir/range.ts";
 import type { Code, LoopLayout } from "../../stackcode/operations.ts";
 import { HostLessons } from "../host/state.ts";
-import type { Born, Declared, Entry, ModuleObject } from "./entries.ts";
+import type { Born, Declared, Entry, Instance, ModuleObject } from "./entries.ts";
 import { TextPool } from "./text-pool.ts";
 import { Uses } from "./uses.ts";
 /** What is known of the lists that one place makes. */
@@ -43,6 +43,13 @@ export class Lessons {
   /** Variables whose text is kept in a buffer, since it grows in a loop. */
   readonly buffered = new Set<string>();
 
+  /** Variables that take a copy of the text that they are given, since they keep it longer than its buffer does. */
+  readonly copied = new Set<string>();
+  /** Classes whose objects are kept from pass to pass of a loop, and so are values like tuples where they can be. */
+  readonly valueClasses = new Set<Instance>();
+  /** Those where they cannot: their objects change, or are told apart by identity. */
+  readonly identityClasses = new Set<Instance>();
+
   // By the key of what is born.
   readonly lists = new Map<string, ListLesson>();
   /** `isLate`: the list has been in use before it meets the annotation. */
@@ -68,7 +75,18 @@ export class Lessons {
     set.add(item);
   }
 
-  /** Takes back what was learnt of lists and objects from a loop that will now be compiled another way. */
+  isValueClass(of: Instance): boolean {
+    return this.valueClasses.has(of) && !this.identityClasses.has(of);
+  }
+
+  /** Notes that something needs the objects of the class to have an identity. */
+  needIdentity(of: Instance | undefined): void {
+    if (!of || !this.isValueClass(of)) return;
+    this.identityClasses.add(of);
+    this.forgetStorage();
+  }
+
+  /** Takes back what was learnt of lists and objects from code that will now be compiled another way. */
   forgetStorage(): void {
     for (const lessons of [this.lists, this.generations, this.bounds]) lessons.clear();
     this.mustRestart = true;

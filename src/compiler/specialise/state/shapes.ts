@@ -54,7 +54,7 @@ function category(entry: Entry): string {
     case "row":
       return `${entry.type} ${identity(entry.memory)}`;
     case "stale":
-      return `stale ${entry.key}`;
+      return `stale ${identity(entry.was)} ${entry.isInList}`;
     case "raising":
       return JSON.stringify([entry.origin?.file, entry.origin?.line, entry.fault, entry.message]);
     case "module":

@@ -59,7 +59,7 @@ function measureText(cx: Context, text: Entry): Measure {
   if (isGroup(text, "field")) return measureField(cx, text.items[0], text.detail ?? "");
   if (text.kind === "text" || text.kind === "row" || text.kind === "view") {
     const range = watch(cx, text.kind === "text" ? text.offset : text.length);
-    const whole = () => (text.kind === "view" && cx.lessons.bounds.get(text.object.key)) || Number.POSITIVE_INFINITY;
+    const whole = () => (text.kind === "view" && cx.lessons.bounds.get(text.object.site)) || Number.POSITIVE_INFINITY;
     return (ranges) =>
       text.kind === "text" ? cx.pool.longestIn(range(ranges)) : Math.min(highest(range(ranges)), whole());
   }
