@@ -215,6 +215,31 @@ while True:
     expect(on.cycles).toBeLessThan(off.cycles * 0.7);
   });
 
+  test("merge-routines keeps one copy of a method whose objects it does not look at", () => {
+    const text = `
+class Port:
+    def put(self, x):
+        for _ in range(3):
+            EEADR = x
+            x = x * 5 + 1 & 255
+a, b = Port(), Port()
+while True:
+    a.put(get())
+    b.put(get())
+`;
+    const { output, ir } = build(text);
+    expect(output).toEqual(eachPass(1, (x) => [x, 5 * x + 1, 25 * x + 6]));
+    expect([count(ir, "^function .*put"), count(ir, "call .*put")]).toEqual([1, 2]);
+  });
+
+  test("count-down counts a wide number of passes itself", () => {
+    const text =
+      "while True:\n    for _ in range((get() << 1 | get()) - 200):\n        EEDATA = 1\n        EEADR = 7\n    EEADR = 0\n";
+    const wanted = eachPass(2, (a, b) => [...Array(Math.max(((a << 1) | b) - 200, 0)).fill(7), 0]);
+    const { on, off } = compare("count-down", text, wanted);
+    expect(on.ram).toBeLessThan(off.ram);
+  });
+
   test("hoist computes a loop's invariant before it", () => {
     const text = "while True:\n    a = get(); b = get()\n    for i in range(20):\n        EEADR = a * b + i\n";
     const { on, off } = compare(
@@ -281,6 +306,48 @@ ${each((at) => `    if on${at}:\n        EEADR = ${at + 20}\n`)}`;
     expect([on.ram, off.ram]).toEqual([2, 9]);
     expect(on.code).toMatch(/^bsf _on3, \d$/m);
     expect(on.words).toBeLessThan(off.words);
+  });
+
+  test("thread-tests takes a state that was just set straight to its case", () => {
+    const text = `
+state = 3
+while True:
+    if state == 3:
+        EEADR = get()
+        state = 9
+    elif state == 9:
+        state = 20 if get() & 1 else 3
+    else:
+        EEADR = 0
+        state = 3
+`;
+    const { on, off } = compare(
+      "thread-tests",
+      text,
+      eachPass(2, (a, b) => (b & 1 ? [a, 0] : [a])),
+    );
+    expect([count(on.code, "^xorlw"), count(off.code, "^xorlw")]).toEqual([0, 2]);
+  });
+
+  test("track loads a value once for a chain of comparisons", () => {
+    const cases = [5, 77, 130, 200].map((value) => `if x == ${value}:\n        EEADR = ${value + 1}\n`);
+    const { on, off } = compare(
+      "track",
+      `while True:\n    x = get()\n    ${cases.join("    el")}`,
+      eachPass(1, (x) => ([5, 77, 130, 200].includes(x) ? [x + 1] : [])),
+    );
+    expect([count(on.code, "^movf _x"), count(off.code, "^movf _x") > 2]).toEqual([0, true]);
+  });
+
+  test.for([
+    ["48 <= x <= 57", (x) => x >= 48 && x <= 57],
+    ["x < 200 and x > 2", (x) => x < 200 && x > 2],
+    ["x < 65 or x >= 255", (x) => x < 65 || x >= 255],
+  ])("intervals tests %s with one skip", ([condition, holds]) => {
+    const text = `while True:\n    x = get()\n    if ${condition}:\n        EEADR = x\n`;
+    const [on, off] = [[], ["intervals"]].map((skipPasses) => build(text, { skipPasses }, upTo(256)));
+    expect(on.output).toEqual(upTo(256).filter(holds));
+    expect([count(on.code, "^btfs"), count(off.code, "^btfs")]).toEqual([1, 2]);
   });
 
   test("walk-arrays steps FSR along a list, and sets it once", () => {

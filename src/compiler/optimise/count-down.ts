@@ -5,6 +5,7 @@ import {
   Block,
   branch,
   instruction,
+  isConstant,
   jump,
   type Operand,
   type Origin,
@@ -14,7 +15,7 @@ import {
   type Variable,
 } from "../ir/ir.ts";
 import type { Operator } from "../ir/operators.ts";
-import { unsignedRange } from "../ir/range.ts";
+import { min, span, unsignedRange } from "../ir/range.ts";
 import { type Counter, findCounter } from "./counters.ts";
 import { promoteLocals } from "./promote.ts";
 import { splitEdges } from "./tidy.ts";
@@ -42,10 +43,27 @@ function countBytes(entry: Block, counter: Counter, isOtherwiseUsed: boolean): O
   ];
 }
 
+/** A count that may not fit a byte is itself counted down, which spares a second number as wide. */
+function countWhole(entry: Block, { start, stop, step, test, tester, testsNext }: Counter): boolean {
+  if (start !== 0n || step !== 1n || testsNext || isConstant(stop)) return false;
+  const { origin, yes } = test;
+  const variable: Variable = { name: "#count", content: new Value(stop), isLocal: true };
+  variable.content.range = span(min(stop.range.lo, 0n), stop.range.hi);
+  const [count, left] = [new Value(variable.content), new Value()];
+  entry.instructions.push(instruction({ op: "store", variable }, [stop], [], origin));
+  tester.instructions.push(instruction({ op: "load", variable }, [], [count], origin));
+  Object.assign(test, { args: [0n, count], seen: [] });
+  yes.instructions.unshift(
+    instruction({ op: "add" }, [count, -1n], [left], origin),
+    instruction({ op: "store", variable }, [left], [], origin),
+  );
+  return true;
+}
+
 function convert(loop: Loop, counter: Counter, isOtherwiseUsed: boolean): boolean {
   const [entry] = loop.entries;
   const bytes = countBytes(entry, counter, isOtherwiseUsed);
-  if (!bytes) return false;
+  if (!bytes) return !isOtherwiseUsed && countWhole(entry, counter);
   const { origin, yes, no } = counter.test;
   let block = counter.tester;
   for (const byte of bytes) {

@@ -15,6 +15,7 @@ import { dropDeadFills } from "./dead-fills.ts";
 import { hoistInvariants } from "./hoist.ts";
 import { inlineByCost, inlineSingleCalls } from "./inline.ts";
 import { foldOffsets, splitMemories, trimMemories } from "./memories.ts";
+import { mergeRoutines } from "./merge-routines.ts";
 import { pairDivisions } from "./pair-divisions.ts";
 import { peelLoops } from "./peel.ts";
 import { promote } from "./promote.ts";
@@ -51,6 +52,7 @@ const PROVING: readonly Pass[] = [
   { name: "tie-overflows", run: (program, { checks }) => tieOverflows(program, checks), required: true },
   PROMOTE,
   CLEAN,
+  { name: "merge-routines", run: mergeRoutines, required: true },
   { name: "inline-once", run: inlineSingleCalls, required: true },
   PROMOTE,
   CLEAN,

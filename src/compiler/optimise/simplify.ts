@@ -94,6 +94,8 @@ const RULES: Partial<Record<Operator, (operands: Operands) => Rewrite>> = {
   eq({ a, b, left }) {
     const inner = plainDefinition(a);
     if (b === 0n && inner?.op === "eq" && inner.args[1] === 0n && isTruth(seenRange(inner, 0))) return inner.args[0];
+    if (b === 0n && inner?.op === "eq" && inner.args[1] === 0n && rangeOf(inner.args[0]).lo >= 0n)
+      return ["lt", 0n, inner.args[0]];
     return b === 1n && isTruth(left) ? a : undefined;
   },
 };

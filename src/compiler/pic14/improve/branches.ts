@@ -58,7 +58,7 @@ export function straighten(procedure: Procedure): void {
 }
 
 /** Whether a skip can pass over it with no jump. */
-const isTucked = (node: Node) =>
+export const isTucked = (node: Node) =>
   node.code.length === 1 && node.previous.length === 1 && node.previous[0].next.includes(node.next[0]);
 
 /** Gives a procedure one `return`, so that the paths to it can share their ends. */
@@ -71,6 +71,20 @@ function joinReturns(procedure: Procedure): void {
     node.next = [exit];
   }
   straighten(procedure);
+}
+
+/** Where paths join to load what each has just stored, a clear goes through W too, so that the store can be shared. */
+function passThroughW({ code: [load], previous }: Node): void {
+  if (load?.op !== "movf" || !load.toW || load.file?.kind !== "byte" || previous.length < 2) return;
+  const stores = (node: Node, op: Op["op"]) =>
+    node.next.length === 1 && lastOf(node)?.op === op && lastOf(node)?.file === load.file;
+  const clearing = previous.filter((node) => !stores(node, "movwf"));
+  if (clearing.length !== 1 || !stores(clearing[0], "clrf")) return;
+  const clear = clearing[0].code.pop() as Op;
+  clearing[0].code.push(
+    makeOp({ op: "movlw", literal: 0 }, clear.origin),
+    makeOp({ ...clear, op: "movwf" }, clear.origin),
+  );
 }
 
 /** Paths that end alike before they join, join earlier. */
@@ -174,6 +188,7 @@ function flattenDiamond(unit: Unit, node: Node): boolean {
 export function improveBranches(unit: Unit, procedure: Procedure): boolean {
   straighten(procedure);
   joinReturns(procedure);
+  for (const node of procedure.nodes) passThroughW(node);
   let changed = shareTails(procedure);
   straighten(procedure);
   for (const node of procedure.nodes) changed = shareHeads(unit, node) || changed;

@@ -4,8 +4,10 @@ import type { Procedure, Unit } from "../machine.ts";
 import { flattenDiamonds, improveBranches, shareAroundCalls, straighten } from "./branches.ts";
 import { coalesce, compactSlots, expandMoves, expandPointers } from "./coalesce.ts";
 import { makeFlags } from "./flags.ts";
+import { joinIntervals } from "./intervals.ts";
 import { walkArrays } from "./loops.ts";
 import { peephole } from "./peephole.ts";
+import { threadTests } from "./thread-tests.ts";
 import { track } from "./track.ts";
 
 /** Gives the procedures that it changed, of those that it is given. */
@@ -37,12 +39,15 @@ export function improve(unit: Unit, skipped: readonly string[]): void {
   expandMoves(unit);
   if (!skipped.includes("walk-arrays"))
     withLiveness((procedure, liveness) => walkArrays(unit, procedure, liveness))(unit, unit.procedures());
+  for (const procedure of unit.procedures()) straighten(procedure);
+  if (!skipped.includes("thread-tests")) withLiveness(threadTests)(unit, unit.procedures());
   // One round sees FSR set in one step, so that it can tell where it points.
   round(unit.procedures());
   expandPointers(unit);
   compactSlots(unit);
   let changed = unit.procedures();
   for (let rounds = 1; rounds < MOST_ROUNDS && changed.length > 0; rounds++) changed = round(changed);
+  if (!skipped.includes("intervals")) withLiveness(joinIntervals)(unit, unit.procedures());
   for (const procedure of unit.procedures()) flattenDiamonds(unit, procedure);
   compactSlots(unit);
 }

@@ -7,7 +7,6 @@ import {
   isBitTest,
   isMnemonic,
   isVolatile,
-  lastOf,
   makeOp,
   type Node,
   type Op,
@@ -17,7 +16,7 @@ import {
   ZERO,
 } from "../machine.ts";
 import { SlotSet } from "../slot-set.ts";
-import { Facts, isKnown, plus, type Token } from "./facts.ts";
+import { Facts, isKnown, plus, type Token, Tokens } from "./facts.ts";
 import { loopAt } from "./loops.ts";
 
 /** What is still needed after an instruction. */
@@ -70,7 +69,7 @@ function improvedStore(op: Op, value: Token | undefined, facts: Facts, after: Af
   return step ? [{ ...op, op: step === 1 ? "incf" : "decf" }] : [op];
 }
 
-function improved(unit: Unit, given: Op, facts: Facts, after: After): Op[] {
+function improved(unit: Unit, given: Op, facts: Facts, after: After, next: Op | undefined): Op[] {
   if (given.op === "point") {
     const { array, token } = facts.targetOf(given);
     const now = facts.pointer?.array === array ? facts.pointer?.token : undefined;
@@ -86,36 +85,18 @@ function improved(unit: Unit, given: Op, facts: Facts, after: After): Op[] {
     const token = facts.valueOf(given.file);
     const hasW = !given.toW || !after.w || facts.w === token;
     if (hasW && (!after.z || facts.z === token)) return [];
+    // In a chain of comparisons W goes from one difference to the next.
+    const [held, wanted] = [facts.tokens.split(facts.w ?? 0), facts.tokens.split(token)];
+    if (next?.op === "xorlw" && given.toW && !isKnown(token) && held.base === wanted.base)
+      return [{ op: "xorlw", literal: held.mask ^ wanted.mask, origin: given.origin }];
     if (facts.w === token && !after.file) return [{ op: "iorlw", literal: 0, origin: given.origin }];
   }
   const op = withOlderOperand(given, facts, after);
   if (op.op === "movlw") return facts.w === op.literal && !op.array ? [] : [op];
-  if (op.op === "iorlw" && op.literal === 0)
+  if ((op.op === "iorlw" || op.op === "xorlw") && op.literal === 0 && !op.array)
     return !after.z || (facts.w !== undefined && facts.z === facts.w) ? [] : [op];
   if (op.op === "movwf" || op.op === "clrf") return improvedStore(op, op.op === "clrf" ? 0 : facts.w, facts, after);
   return flagOf(op) === CARRY && !isBitTest(op) && facts.carry === (op.op === "bsf") ? [] : [op];
-}
-
-/** The level of the bit that a test looks at, if it is known. */
-function knownLevel(test: Op, facts: Facts): boolean | undefined {
-  const flag = flagOf(test);
-  if (flag === CARRY) return facts.carry;
-  if (flag === ZERO) return isKnown(facts.z) ? facts.z === 0 : undefined;
-  const token = test.file && facts.files.get(test.file);
-  return isKnown(token) ? ((token >> (test.bit ?? 0)) & 1) === 1 : undefined;
-}
-
-/** What holds on the way from one block to the next. */
-function along(from: Node, to: Node, atEnd: Facts): Facts {
-  const facts = atEnd.copy();
-  const test = lastOf(from);
-  if (!test?.file || from.next.length < 2 || from.next[0] === from.next[1]) return facts;
-  const hasSkipped = from.next[1] === to;
-  const level = hasSkipped === (test.op === "btfss");
-  if (flagOf(test) === CARRY) facts.carry = level;
-  if (flagOf(test) === ZERO && level) facts.learnZero(facts.z);
-  if (test.op === "decfsz" && hasSkipped && !test.toW) facts.learnZero(facts.files.get(test.file));
-  return facts;
 }
 
 /** What a loop may write; nothing is given for a loop with a second way in. */
@@ -128,29 +109,28 @@ function writtenInLoop(header: Node, liveness: Liveness): SlotSet | undefined {
 }
 
 export function track(unit: Unit, procedure: Procedure, liveness: Liveness): boolean {
-  let bases = 0;
-  const fresh = () => 256 * ++bases;
+  const tokens = new Tokens();
   const ends: Facts[] = [];
   let changed = false;
   for (const node of procedure.nodes) {
     const earlier = node.previous
       .filter(({ index }) => index < node.index)
-      .map((from) => along(from, node, ends[from.index]));
-    let [facts = new Facts(fresh)] = earlier;
+      .map((from) => ends[from.index].along(from, node));
+    let [facts = new Facts(tokens)] = earlier;
     for (const other of earlier.slice(1)) facts.meet(other);
     if (earlier.length < node.previous.length) {
       const written = writtenInLoop(node, liveness);
       if (written) facts.forget(written);
-      else facts = new Facts(fresh);
+      else facts = new Facts(tokens);
     }
     const needs = needsAfter(node, liveness);
     const given = node.code;
     node.code = [];
     for (let at = 0; at < given.length; at++) {
       const op = given[at];
-      const level = isBitTest(op) ? knownLevel(op, facts) : undefined;
+      const level = isBitTest(op) ? facts.levelAt(op) : undefined;
       if (level !== undefined) node.next = [node.next[Number(level === (op.op === "btfss"))]];
-      const drafts = level === undefined ? improved(unit, op, facts, needs[at]) : [];
+      const drafts = level === undefined ? improved(unit, op, facts, needs[at], given[at + 1]) : [];
       changed ||= drafts.length !== 1 || drafts[0] !== op;
       for (const draft of drafts) {
         const made = draft === op ? op : makeOp(draft, op.origin);

@@ -53,7 +53,7 @@ function frequencyOf(fork: Node, to: Node): number {
   return Math.min(rest, to.weight);
 }
 
-function orderOf({ nodes }: Procedure): Node[] {
+function orderOf({ nodes }: Procedure, cycleValue: number): Node[] {
   const after = new Map<Node, Node>();
   const before = new Map<Node, Node>();
   // The first and last block of each chain know each other, which shows at once whether a link would close a ring.
@@ -76,7 +76,9 @@ function orderOf({ nodes }: Procedure): Node[] {
     // Falling through saves a jump's two cycles, or one where a skip is taken instead. A jump to a return is the return.
     const saving = (to: Node) =>
       (isReturnOnly(to) ? 0.01 : 1) *
-      (from.next.length === 1 ? 2 * from.weight : frequencyOf(from, to) * (to.index <= from.index ? 0.1 : 1));
+      (1 / from.next.length +
+        cycleValue *
+          (from.next.length === 1 ? 2 * from.weight : frequencyOf(from, to) * (to.index <= from.index ? 0.1 : 1)));
     return targets.map((to) => ({ from, to, saving: saving(to) }));
   });
   for (const { from, to } of edges.sort((a, b) => b.saving - a.saving)) link(from, to);
@@ -140,7 +142,7 @@ export class Layout {
   procedure(procedure: Procedure): Line[] {
     straighten(procedure);
     this.isHandler = procedure === this.unit.handler?.code;
-    const order = orderOf(procedure);
+    const order = orderOf(procedure, this.unit.cycleValue);
     const labels = new Map<Node, Label>(order.map((node) => [node, {}]));
     const pieces: Line[][] = [];
     for (let at = order.length - 1; at >= 0; at--) {

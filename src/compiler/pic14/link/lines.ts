@@ -167,7 +167,10 @@ export function tidyLines(lines: readonly Line[]): Line[] {
       line.labels = [...last.labels, ...line.labels];
       kept.pop();
     }
-    kept.push(line);
+    const isPlainReturn = line.op === "return" && !line.isFixed && line.labels.length === 0;
+    if (isPlainReturn && last?.op === "call" && !last.isFixed && !isShadowed(kept, kept.length - 1))
+      kept[kept.length - 1] = { ...last, op: "goto" };
+    else kept.push(line);
   }
   const used = new Set(kept.map(({ target }) => target));
   for (const line of kept) line.labels = line.labels.filter((label) => label.name !== undefined || used.has(label));

@@ -62,10 +62,10 @@ export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
   for (let tries = 0, isSettled = false; !isSettled; tries++) {
     let address = 0;
     for (const at of lines.keys()) {
-      // Such a run gets one select, so it must lie in one page.
+      // Such a run gets one select, so it must lie in one page, with the word after it that it may jump to.
       const left = PAGE_WORDS - (address % PAGE_WORDS);
       padding[at] =
-        jumpsWithin(lines[at]) && !isShadowed(lines, at) && room[at] + (lines[at].verbatim?.length ?? 0) > left
+        jumpsWithin(lines[at]) && !isShadowed(lines, at) && room[at] + (lines[at].verbatim?.length ?? 0) >= left
           ? left
           : 0;
       address += padding[at];

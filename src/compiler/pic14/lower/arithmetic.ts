@@ -9,12 +9,12 @@ import {
   type Operand,
   seenRange,
 } from "../../ir/ir.ts";
-import { bytesFor, exactly, type Range, union } from "../../ir/range.ts";
+import { bitLength, bytesFor, exactly, isPowerOfTwo, type Range, union } from "../../ir/range.ts";
 import { isBitMask } from "../../optimise/analysis/demand.ts";
 import type { Byte, File, Node, Source } from "../machine.ts";
 import { type Choice, hasKnownSign, isDivision } from "./choose-routines.ts";
 import { forkIfEqual, forkIfLess } from "./compare.ts";
-import { not, signOf } from "./emitter.ts";
+import { type Condition, not, signOf } from "./emitter.ts";
 import type { Scope } from "./scope.ts";
 import { bitMask, extract, SIGN, shiftBy } from "./shifts.ts";
 import { accumulate, bitwise, constantBytes, negate, scratch, signByte } from "./wide.ts";
@@ -22,20 +22,27 @@ import { accumulate, bitwise, constantBytes, negate, scratch, signByte } from ".
 const overflow = (scope: Scope, limit: number) =>
   scope.onOverflow ?? scope.raising(limit > 4 ? "overflowWide" : "overflow");
 
-/** A 0 or 1 that has just been computed in W is tested by Z, and any other by its bit. */
-function isStoredTruth(operand: Operand, { lo, hi }: Range): boolean {
+/** What has just been computed in W is tested by Z. Any other value that is one of two is tested by its lowest bit. */
+function isStoredChoice(operand: Operand, { lo, hi }: Range): boolean {
   const op = isConstant(operand) ? undefined : operand.definition?.op;
-  return lo === 0n && hi === 1n && (op === undefined || op === "load" || op === "lt" || op === "eq");
+  return hi === lo + 1n && (op === undefined || op === "load" || op === "lt" || op === "eq");
+}
+
+/** The bit of a stored value that a mask selects, if the masked value has no other use. */
+function maskedBit({ values, uses }: Scope, operand: Operand): Condition | undefined {
+  const masked = uses.get(operand) === 1 ? plainDefinition(operand) : undefined;
+  const [source, mask] = masked?.op === "and" ? masked.args : [];
+  if (!masked || source === undefined || isConstant(source) || !isConstant(mask) || !isPowerOfTwo(mask))
+    return undefined;
+  if (uses.get(source) === 1 && source.definition) return undefined;
+  const position = bitLength(mask) - 1;
+  const file = values.window(source, seenRange(masked, 0), (position >> 3) + 1).at(-1);
+  return typeof file === "object" ? { file, bit: position & 7, isSet: true } : undefined;
 }
 
 /** Ends the current block in a fork on a comparison. */
-export function lowerTest(
-  { out, values }: Scope,
-  user: Arithmetic | Branch,
-  test: "lt" | "eq",
-  yes: Node,
-  no: Node,
-): void {
+export function lowerTest(scope: Scope, user: Arithmetic | Branch, test: "lt" | "eq", yes: Node, no: Node): void {
+  const { out, values } = scope;
   let [a, b] = user.args;
   let [left, right] = [seenRange(user, 0), seenRange(user, 1)];
   const isFlipped = test === "lt" && isConstant(a);
@@ -44,13 +51,25 @@ export function lowerTest(
     out.goTo(b > left.hi !== isFlipped ? yes : no);
     return;
   }
+  const bit = test === "eq" && b === 0n ? maskedBit(scope, a) : undefined;
+  if (bit) {
+    out.fork(bit, no, yes);
+    return;
+  }
   const both = union(left, right);
   const size = Math.max(bytesFor(both), 1);
   const [x, y] = [values.extended(a, left, size), values.extended(b, right, size)];
-  if (test === "eq" && b === 0n && isStoredTruth(a, left) && typeof x[0] !== "number")
-    out.fork({ file: x[0], bit: 0, isSet: false }, yes, no);
+  const [below, notBelow] = isFlipped ? [no, yes] : [yes, no];
+  const isSigned = both.lo < 0n && both.hi >= 0n;
+  const signed = left.lo < 0n ? x : y;
+  if (test === "eq" && (b === left.lo || b === left.hi) && isStoredChoice(a, left) && typeof x[0] !== "number")
+    out.fork({ file: x[0], bit: 0, isSet: (b & 1n) === 1n }, yes, no);
   else if (test === "eq") forkIfEqual(out, x, y, yes, no);
-  else forkIfLess(out, x, y, both.lo < 0n && both.hi >= 0n, isFlipped ? no : yes, isFlipped ? yes : no);
+  else if (isSigned && !isConstant(b) && left.lo < 0n !== right.lo < 0n && typeof signed[size - 1] !== "number") {
+    // Only one of them can be negative, and if it is, that decides.
+    out.jumpIf(signOf(signed), signed === x ? below : notBelow);
+    forkIfLess(out, x, y, false, below, notBelow);
+  } else forkIfLess(out, x, y, isSigned, below, notBelow);
 }
 
 function truthValue(scope: Scope, item: Arithmetic, test: "lt" | "eq"): Source[] {

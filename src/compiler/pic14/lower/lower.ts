@@ -147,7 +147,7 @@ export class Lowering {
     };
     const diesAt = findLastUses(routine);
     const uses = countUses(routine);
-    const scope: Scope = { out, values: new Values(out), library, choices, raising: stopping, diesAt };
+    const scope: Scope = { out, values: new Values(out), library, choices, uses, raising: stopping, diesAt };
 
     if (isMain) {
       this.endings.start(out);

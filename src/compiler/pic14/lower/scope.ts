@@ -12,6 +12,8 @@ export interface Scope {
   readonly values: Values;
   readonly library: Library;
   readonly choices: Choices;
+  /** How often each value is used. */
+  readonly uses: ReadonlyMap<Operand, number>;
   /** A block that raises the fault, or the fault whose code is in the byte, at the current line. */
   raising(fault: Fault | Byte): Node;
   /** Where an overflow of this instruction leads, if the program catches it. */

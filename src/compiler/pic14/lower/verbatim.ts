@@ -22,11 +22,12 @@ function emitTimed(
   write: (names: readonly string[]) => string[],
 ): void {
   for (const counter of counters) counter.needsCommon = true;
-  const { length } = write(counters.map(() => ""));
+  const lines = write(counters.map(() => ""));
+  const { length } = lines;
   if (length === 0) return;
   const verbatim = {
     length,
-    jumps: counters.length > 0,
+    jumps: lines.some((line) => line.startsWith("goto")),
     write: (_: number, nameOf: (file: File) => string) => write(counters.map(nameOf)),
   };
   if (!isPreset) for (const counter of counters) out.emit({ op: "born", file: counter });
@@ -43,6 +44,12 @@ function stepsOf(innermost: number): number[] {
 /** Each counter takes two cycles to load. A step takes three, less one where it reaches zero. */
 const nestCycles = (steps: readonly number[]) => steps.reduce((sum, count) => sum + 2 + 2 * count, steps[0] - 1);
 
+/** A jump to the next word takes two cycles. */
+const padding = (cycles: number) => [
+  ...Array<string>(cycles >> 1).fill(statement("goto", "$ + 1")),
+  ...nops(cycles & 1),
+];
+
 function constantDelay(out: Emitter, cycles: number): void {
   let [low, high] = [0, cycles];
   while (low < high) {
@@ -54,7 +61,7 @@ function constantDelay(out: Emitter, cycles: number): void {
   emitTimed(out, out.unit.bytes(steps.length, "delay.count"), false, (names) => [
     ...steps.flatMap((count, level) => [statement("movlw", String(count % 256)), statement("movwf", names[level])]),
     ...names.flatMap((name, level) => [statement("decfsz", `${name}, F`), statement("goto", `$ - ${2 * level + 1}`)]),
-    ...nops(cycles - (steps.length > 0 ? nestCycles(steps) : 0)),
+    ...(steps.length > 0 ? padding(cycles - nestCycles(steps)) : cycles < 4 ? nops(cycles) : padding(cycles)),
   ]);
 }
 
