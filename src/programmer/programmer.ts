@@ -73,6 +73,8 @@ export interface Programmer {
   readEeprom(): Promise<number[]>;
   /** Gives warnings. */
   erase(keepsEeprom: boolean): Promise<readonly string[]>;
+  /** For a bootloader that would not wait through a long build: gives up the old program, so that it must. */
+  stay?(): Promise<void>;
   /** Starts the program and listens at its rate. Gives the first bytes, if they have already been taken from the port. */
   start(baud?: number): Promise<Uint8Array>;
   /** Lets go of the chip, in whatever state a failure has left it. */

@@ -129,6 +129,14 @@ describe("finding it", () => {
     expect(hellos).toBe(2);
   });
 
+  test("needs no reset after a long build, once it has been made to stay", async () => {
+    const port = withTiny(100, board);
+    await flash(port, foreignJob(printing("old")));
+    await (await connectBy(port, undefined, HOST)).stay();
+    await listen(port, 3000);
+    expect(await flash(port, foreignJob(printing("new")), { reset: "none" })).toBe("new");
+  });
+
   test("stops at an ID that it does not know", async () => {
     const port = portHolding(
       imageOf(foreign(`again: call get\n${send(0xeb, 0x81, 0x02, 0x4b)} goto again`, 12)),

@@ -38,6 +38,7 @@ async function rigOn(connection: Connection, settings: Settings): Promise<Rig> {
   // Fails now, and not after the chip has been written, if nothing carries the program's UART.
   await connection.attach(settings.baud ?? defaultBaud(settings.board.clockHz));
   const target = await connection.identify();
+  await (await connection.programmer()).stay?.();
   const baud = settings.baud ?? defaultBaud(target.board.clockHz);
   const guard = new EepromGuard(connection, target, baud);
   return {

@@ -15,7 +15,7 @@ export async function planner(files: readonly TestFile[], options: SuiteOptions)
   const parse = usesCPython ? (await import("../../project/cpython.ts")).parseWithCPython : undefined;
   const plans = new Map<string, Plan>();
   return (target) => {
-    const key = describeBoard(target.board);
+    const key = `${describeBoard(target.board)} ${target.board.needsLvp === true}`;
     const plan =
       plans.get(key) ??
       planFor(files, target, (path) => ({ settings: settingsFor(path), checks, parse, coverage }), options);

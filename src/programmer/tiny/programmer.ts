@@ -83,6 +83,10 @@ export class TinyProgrammer implements Programmer {
     return ["Tiny Bootloader cannot verify that the flash is erased", ...(force || keepsEeprom ? [] : [kept])];
   }
 
+  stay(): Promise<void> {
+    return this.writeAll(new Map(), []);
+  }
+
   /** Only silence starts the program, and any byte sent sooner would begin a packet. */
   async start(baud = this.baud): Promise<Uint8Array> {
     const { port } = this;
