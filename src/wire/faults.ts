@@ -75,6 +75,7 @@ export const FAULTS = {
   "struct.error": fault(59, "struct.error"),
   undecodable: fault(60, "UnicodeDecodeError", "these bytes are not text in that encoding"),
   unencodable: fault(61, "UnicodeEncodeError", "this text is not ASCII"),
+  lostBuffer: fault(63, "MemoryError", "a list keeps only the last four buffers that one line of a loop has made"),
 } as const;
 
 export type Fault = keyof typeof FAULTS;

@@ -12,6 +12,7 @@ import { endTopLevel, finishForHost, startWatching } from "./host/surface.ts";
 import { openModule, runModule } from "./names/modules.ts";
 import { learnBounds } from "./sequences/capacities.ts";
 import type { Sources } from "./sources.ts";
+import { learnToGather } from "./state/births.ts";
 import { globalCell } from "./state/context.ts";
 import { Lessons } from "./state/lessons.ts";
 import { FORGET } from "./state/shapes.ts";
@@ -74,7 +75,8 @@ export function specialise(code: ModuleCode, sources: Sources, options: CompileO
       if (!lessons.uses.endWalk(true) && !lessons.mustRestart) return program;
     } catch (error) {
       // A refusal may rest on what has just turned out false.
-      if (!(error instanceof PicpyError && (lessons.uses.endWalk(false) || lessons.mustRestart))) throw error;
+      if (!(error instanceof PicpyError)) throw error;
+      if (!(lessons.uses.endWalk(false) || lessons.mustRestart || learnToGather(lessons))) throw error;
     }
   }
   throw new PicpyError("source", "what the lists of this program hold never settles", {

@@ -2,7 +2,7 @@
 
 import { isConstant, type Memory, type Operand, UNDEFINED, Value } from "../../ir/ir.ts";
 import { convertItem } from "../names/declared.ts";
-import { bear, hasSibling, nextKey, sizeKey } from "../state/births.ts";
+import { bear, hasSibling, LOST, nextKey, sizeKey } from "../state/births.ts";
 import { type Context, newCell } from "../state/context.ts";
 import {
   aType,
@@ -14,6 +14,7 @@ import {
   isGroup,
   isKnown,
   type ListObject,
+  NONE,
   type Ram,
   reference,
   UNBOUND,
@@ -227,12 +228,33 @@ export function sizeOf(cx: Context, list: ListObject): Operand {
   return size.kind === "int" ? size.value : 0n;
 }
 
-export function loadFromRam(cx: Context, list: ListObject, ram: Ram, index: Operand): Entry {
+function loadAsStored(cx: Context, list: ListObject, ram: Ram, index: Operand): Entry {
   if (ram.shape === NO_ITEMS) return cx.stop("IndexError");
   cx.open();
   return cx.leaves.map(ram.shape, (path) =>
     cx.compute({ op: "loadItem", memory: memoryOf(list, ram, path), offset: 0 }, [index]),
   );
+}
+
+export function loadFromRam(cx: Context, list: ListObject, ram: Ram, index: Operand): Entry {
+  const item = loadAsStored(cx, list, ram, index);
+  if (item.kind !== "choice" || !item.options.includes(LOST)) return item;
+  cx.failAlways(cx.equal(item.selector, cx.leaves.tagOf(LOST)), "lostBuffer");
+  const options = item.options.filter((option) => option !== LOST);
+  return options.length === 1 ? options[0] : { ...item, options };
+}
+
+/** If the item at the index is one buffer, makes it another, or for None marks it as lost. */
+export function replaceItem(cx: Context, list: ListObject, index: Operand, old: Entry, given: Entry): void {
+  const entry = given.kind === "none" ? LOST : given;
+  const ram = moveToRam(cx, list, [entry]);
+  const item = loadAsStored(cx, list, ram, index);
+  const replace = () => {
+    storeInRam(cx, list, ram, index, entry);
+    return NONE;
+  };
+  cx.changes++;
+  cx.choose(item.kind === "choice" ? cx.equal(item.selector, cx.leaves.tagOf(old)) : 1n, replace, () => NONE);
 }
 
 const isChangeable = (cx: Context, list: ListObject) => !list.ram && !list.isFrozen && list.epoch === cx.epoch;

@@ -9,6 +9,7 @@ import {
   type Instance,
   itemsOf,
   type ListObject,
+  NO_VARIABLES,
   NONE,
   optionsOf,
   reference,
@@ -17,6 +18,7 @@ import {
   withArticle,
   withItems,
 } from "./entries.ts";
+import type { Lessons } from "./lessons.ts";
 import { identity } from "./shapes.ts";
 
 /** How many objects from earlier passes of a loop can stay in use. */
@@ -59,6 +61,8 @@ function learnToKeep({ lessons }: Context, { was, isInList, keeper }: Stale): vo
   ) {
     lessons.generations.set(firstKey(was.key), generations);
     lessons.mustRestart = true;
+  } else if (isInList && was.role === "list" && was.type.startsWith("byte")) {
+    lessons.buffersInLists.add(firstKey(was.key));
   }
 }
 
@@ -75,10 +79,41 @@ export function refuseStale(cx: Context, stale: Stale): never {
   );
 }
 
+/** In a list, it stands for a buffer whose storage has been used again. To take it out raises MemoryError. */
+export const LOST: Entry = { kind: "stale", was: NO_VARIABLES, isInList: true };
+
+/** Has the lists that hold a gathered buffer hold its twin instead, and gives those lists. */
+function passOnInLists(cx: Context, object: Born, twin: Born | undefined, kept: readonly Entry[]): Set<ListObject> {
+  const lists = new Set<ListObject>();
+  if (!cx.lessons.gatheredBuffers.has(firstKey(object.key))) return lists;
+  for (const entry of [...cx.state.values(), ...cx.frames.flatMap(({ stack }) => stack), ...kept]) {
+    holds(entry, (part) => {
+      const list = part.kind === "list" ? part.object : undefined;
+      const items = list?.ram ? optionsOf(list.ram.shape) : [];
+      const isPlain = items.every((item) => refersTo(object)(item) || !holds(item, refersTo(object)));
+      if (list && isPlain && items.some(refersTo(object))) lists.add(list);
+      return false;
+    });
+  }
+  for (const list of lists)
+    cx.callRuntime("builtins.replace_items", [reference(list), reference(object), twin ? reference(twin) : NONE]);
+  return lists;
+}
+
+/** The last resort for a refused program: buffers that a loop gathers in a list keep all their generations. */
+export function learnToGather(lessons: Lessons): boolean {
+  const fresh = [...lessons.buffersInLists].filter((key) => !lessons.gatheredBuffers.has(key));
+  for (const key of fresh) {
+    lessons.gatheredBuffers.add(key);
+    lessons.generations.set(key, MOST_GENERATIONS);
+  }
+  return fresh.length > 0;
+}
+
 /** Whether the object is held by way of a list, where nothing can be put in its place. */
-function isInList(cx: Context, shape: Entry, object: Born): boolean {
+function isInList(cx: Context, shape: Entry, object: Born, exempt: ReadonlySet<ListObject>): boolean {
   return holds(shape, (part) => {
-    if (part.kind !== "list" || part.object === object || !holds(part, refersTo(object))) return false;
+    if (part.kind !== "list" || part.object === object || !holds(part, refersTo(object), new Set(exempt))) return false;
     const lesson = cx.lessons.lists.get(part.object.site);
     if (object.role === "list" && object.type === "buffer" && lesson && !lesson.ownsText) {
       cx.lessons.lists.set(part.object.site, { ...lesson, shape: undefined, ownsText: true });
@@ -124,13 +159,14 @@ export type CopyList = (from: ListObject, to: ListObject) => void;
 function retire(cx: Context, object: Born, kept: readonly Entry[], copyList: CopyList): readonly Entry[] {
   const hasTwin = (cx.lessons.generations.get(firstKey(object.key)) ?? 0) > generationOf(object);
   const twin = hasTwin ? makeTwin(cx, object, copyList) : undefined;
-  const refers = (entry: Entry) => entry.kind !== "int" && holds(entry, refersTo(object));
+  const renewed = passOnInLists(cx, object, twin, kept);
+  const refers = (entry: Entry) => entry.kind !== "int" && holds(entry, refersTo(object), new Set(renewed));
   const staleFor = (shape: Entry, cell?: Cell): Stale | undefined => {
     const isText = optionsOf(shape).every((option) => !refers(option) || typeName(option) === "str");
     const stale: Stale = {
       kind: "stale",
       was: object,
-      isInList: isInList(cx, shape, object),
+      isInList: isInList(cx, shape, object, renewed),
       keeper: isText ? cell?.key : undefined,
     };
     return stale.isInList || !twin ? stale : undefined;

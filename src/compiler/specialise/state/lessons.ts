@@ -59,6 +59,10 @@ export class Lessons {
   readonly bounds = new Map<string, number>();
   /** How many of those from earlier passes of a loop stay in use. */
   readonly generations = new Map<string, number>();
+  /** The bytes and bytearrays that this walk has needed from a list, after their storage was used again. */
+  readonly buffersInLists = new Set<string>();
+  /** Those whose generations the lists keep track of at run time. */
+  readonly gatheredBuffers = new Set<string>();
 
   // Lessons refer to these, so each walk meets the same ones.
   readonly objects = new Map<string, Born>();
@@ -88,7 +92,7 @@ export class Lessons {
 
   /** Takes back what was learnt of lists and objects from code that will now be compiled another way. */
   forgetStorage(): void {
-    for (const lessons of [this.lists, this.generations, this.bounds]) lessons.clear();
+    for (const lessons of [this.lists, this.generations, this.gatheredBuffers, this.bounds]) lessons.clear();
     this.mustRestart = true;
   }
 
@@ -96,6 +100,7 @@ export class Lessons {
   startWalk(): void {
     this.mustRestart = false;
     this.pool.clear();
+    this.buffersInLists.clear();
     this.uses.startWalk();
     for (const table of this.tables.values())
       Object.assign(table, { content: new Value(), length: table.data?.length });
