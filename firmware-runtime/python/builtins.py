@@ -1,7 +1,7 @@
 """Built-ins and operators that loop over a sequence. Each is compiled in line, so that a fault names its caller's line."""
 
 from _intrinsics import append, check_character, is_pulled, item_at, length_of, send, store_at, subroutine, text_in
-from _intrinsics import replace_at
+from _intrinsics import copy_at, replace_at
 from output import put_utf8
 
 NOTHING = object()
@@ -82,6 +82,11 @@ def append_items(target: "list[T]", source: "Iterable[T]") -> None:
 def copy_items(target: "list[T]", source: "Sequence[T]") -> None:
     for index, item in enumerate(source):
         store_at(target, index, item)
+
+
+def copy_storage(target: "list[T]", source: "list[T]", capacity: int) -> None:
+    for index in range(capacity):
+        copy_at(target, source, index)
 
 
 def replace_items(items: "list[T]", old: "T", new: "T | None") -> None:

@@ -30,3 +30,8 @@ def map(function: "Callable", *sources: "Iterable") -> "Iterator":
 
 def filter(test: "Callable | None", items: "Iterable[T]", /) -> "Iterator[T]":
     return (item for item in items if (item if test is None else test(item)))
+
+
+def const(value: "T", /) -> "T":
+    """MicroPython's programs use it with no import."""
+    return value

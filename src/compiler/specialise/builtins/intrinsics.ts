@@ -8,7 +8,7 @@ import { storeAttribute } from "../objects/attributes.ts";
 import { ANYTHING, classNamed } from "../objects/built-in-classes.ts";
 import { createObject } from "../objects/classes.ts";
 import { checkLength } from "../sequences/capacities.ts";
-import { appendToList, memoryOf, replaceItem, shortenList } from "../sequences/lists.ts";
+import { appendToList, copyStored, memoryOf, replaceItem, shortenList } from "../sequences/lists.ts";
 import { allItems, asInteger, asKnownInteger, itemAt, lengthOf } from "../sequences/sequences.ts";
 import { storeAt } from "../sequences/subscripts.ts";
 import { loadItem } from "../sequences/tables.ts";
@@ -117,6 +117,7 @@ export const INTRINSICS: Readonly<Record<string, Builtin>> = {
   replace_at: action(4, 4, (cx, [list, index, old, item]) =>
     replaceItem(cx, listOf(cx, list), number(cx, index), old, item),
   ),
+  copy_at: action(3, 3, (cx, [to, from, index]) => copyStored(cx, listOf(cx, to), listOf(cx, from), number(cx, index))),
   shorten: action(2, 2, (cx, [list, length]) => shortenList(cx, listOf(cx, list), number(cx, length))),
   /** Gives a list a capacity, and the type of its items if that is not None. */
   declare: action(3, 3, (cx, [list, capacity, type]) =>

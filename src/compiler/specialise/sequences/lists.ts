@@ -117,7 +117,14 @@ function copyList(cx: Context, from: ListObject, to: ListObject): void {
   to.ram = { ...ram, size, memories: to.ram?.memories ?? new Map() };
   for (const path of cx.leaves.pathsOf(ram.shape)) cx.emit({ op: "create", memory: memoryOf(to, to.ram, path) }, []);
   if (size) cx.store(size, int(sizeOf(cx, from)));
-  cx.callRuntime("builtins.copy_items", [reference(to), reference(from)]);
+  // On the loop's first pass it holds junk, so nothing may depend on its length or its items.
+  cx.callRuntime("builtins.copy_storage", [reference(to), reference(from), int(BigInt(ram.capacity))]);
+}
+
+/** Copies an item as it is stored, between two lists of one shape. */
+export function copyStored(cx: Context, to: ListObject, from: ListObject, index: Operand): void {
+  if (to.ram && from.ram && from.ram.shape !== NO_ITEMS)
+    storeInRam(cx, to, to.ram, index, loadAsStored(cx, from, from.ram, index));
 }
 
 /** The list of a key. It has no contents until it is born. */
