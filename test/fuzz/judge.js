@@ -2,19 +2,19 @@ import { createContext, Script } from "node:vm";
 
 export const LEVELS = ["size", "speed"];
 /** The fastest rate that 20 MHz gives, so that little of a run is spent waiting for the UART. */
-const BAUD = 1_250_000;
+export const BAUD = 1_250_000;
 const MAX_CYCLES = 100e6;
 const MAX_MILLISECONDS = 30_000;
 /** What a generated program may raise. Anything else means that it is not a fair test. */
 const FAULTS = new Set(["AssertionError", "IndexError", "ValueError", "ZeroDivisionError", "EOFError"]);
-const DOES_NOT_FIT = /\b(?:bytes of RAM|words of flash|(?:much|enough|out of) (?:RAM|flash))\b/i;
+export const DOES_NOT_FIT = /\b(?:bytes of RAM|words of flash|(?:much|enough|out of) (?:RAM|flash))\b/i;
 
 const [sandbox, callAction] = [createContext({}), new Script("action()")];
 
 /** Only a script's time-out can end a compiler that loops for ever. */
-function withinTime(action) {
+export function withinTime(action, timeout = MAX_MILLISECONDS) {
   sandbox.action = action;
-  return callAction.runInContext(sandbox, { timeout: MAX_MILLISECONDS });
+  return callAction.runInContext(sandbox, { timeout });
 }
 
 const failure = (kind, detail) => ({ outcome: "failed", kind, detail });

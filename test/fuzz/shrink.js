@@ -1,4 +1,4 @@
-import { literal, py, truth } from "./code.js";
+const SIMPLEST = { number: "1", truth: "True", int: "1", bool: "True", iterable: "range(2)", str: '"a"', list: "[1]" };
 
 const replaced = (items, index, ...others) => items.toSpliced(index, 1, ...others);
 const isPiece = (part) => typeof part === "object";
@@ -12,7 +12,7 @@ function* descendants({ parts }, role) {
 
 function* simplerPieces(piece) {
   if (piece.role && !piece.isLeaf) {
-    yield piece.role === "truth" ? { ...truth(py`True`), isLeaf: true } : literal(1);
+    if (piece.role in SIMPLEST) yield { parts: [SIMPLEST[piece.role]], role: piece.role, isLeaf: true };
     yield* descendants(piece, piece.role);
   }
   for (const [index, part] of piece.parts.entries()) {
@@ -36,7 +36,7 @@ function* changed(statements, change) {
 
 function* withoutStatement({ body, clauses }) {
   yield [];
-  if (body) yield* [body, ...clauses.map((clause) => clause.body)];
+  if (body) yield* [body, ...clauses.map((clause) => clause.body ?? [])];
 }
 
 function* withSimplerHead(statement) {

@@ -1,7 +1,9 @@
 """Runs programs under CPython with picpy's meaning.
 
     oracle.py FILE.py    runs one, on standard input and output
-    oracle.py            answers each line of JSON, {path, text?, input?, eeprom?}, with a line of JSON
+    oracle.py            answers each line of JSON, {path, text?, input?, eeprom?, plain?}, with a line of JSON
+
+A `plain` program is run as it is written.
 """
 
 import ast
@@ -12,6 +14,7 @@ import json
 import operator
 import sys
 import traceback
+import tracemalloc
 import types
 import warnings
 from pathlib import Path
@@ -23,6 +26,7 @@ from meaning import Meaning
 
 MAX_PASSES = 200_000
 MAX_COUNT = 4096
+MAX_BYTES = 10_000_000
 INT32 = range(-(2**31), 2**31)
 
 
@@ -138,6 +142,23 @@ class Run:
         self.paths.add(str(path))
         exec(compile(Meaning(tree).visit(tree), path, "exec"), vars(module))
 
+    def execute_plain(self, path, text):
+        def trace(*_):
+            self.tick()
+            if tracemalloc.get_traced_memory()[0] > MAX_BYTES:
+                raise TooLong
+            return trace
+
+        self.paths.add(str(path))
+        code = compile(text, path, "exec")
+        tracemalloc.start()
+        sys.settrace(trace)
+        try:
+            exec(code, {"__name__": "__main__"})
+        finally:
+            sys.settrace(None)
+            tracemalloc.stop()
+
     def import_module(self, name, _globals=None, _locals=None, names=(), _level=0):
         parent, _, child = name.rpartition(".")
         if name not in self.modules:
@@ -153,13 +174,16 @@ class Run:
         return self.modules[name if names else name.partition(".")[0]]
 
 
-def answer(path, text=None, input="", eeprom=()):
+def answer(path, text=None, input="", eeprom=(), plain=False):
     run = Run(Path(path).parent, eeprom)
     result = {"status": "ok", "error": None}
     sys.stdin = io.StringIO(input)
     try:
         with contextlib.redirect_stdout(run.output):
-            run.execute("__main__", Path(path), text)
+            if plain:
+                run.execute_plain(Path(path), text)
+            else:
+                run.execute("__main__", Path(path), text)
     except SystemExit:
         pass
     except TooLong:
