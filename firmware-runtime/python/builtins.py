@@ -79,6 +79,14 @@ def append_items(target: "list[T]", source: "Iterable[T]") -> None:
         append(target, item)
 
 
+def append_repeated(target: "list[T]", source: "Sequence[T]", count: int) -> None:
+    for _ in range(count):
+        if length_of(source) == 1:
+            append(target, item_at(source, 0))
+        else:
+            append_items(target, source)
+
+
 def copy_items(target: "list[T]", source: "Sequence[T]") -> None:
     for index, item in enumerate(source):
         store_at(target, index, item)

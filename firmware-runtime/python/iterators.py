@@ -82,9 +82,3 @@ def zip_items(*iterators: "Iterator") -> "Iterator[tuple]":
 def chained(first: "Sequence[T]", second: "Sequence[T]") -> "Iterator[T]":
     for index in range(len(first) + len(second)):
         yield first[index] if index < len(first) else second[index - len(first)]
-
-
-def repeated(items: "Sequence[T]", count: int) -> "Iterator[T]":
-    for _ in range(count):
-        for item in items:
-            yield item

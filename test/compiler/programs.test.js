@@ -12,7 +12,7 @@ describe.for(["size", "speed"])("-O %s", (optimise) => {
     if (!builds.has(path)) builds.set(path, compileProgram({ path }, { optimise }));
     return builds.get(path);
   }
-  const working = ["core", "more", "rich"].flatMap(programsIn);
+  const working = ["core", "more", "rich", "language"].flatMap(programsIn);
 
   test.for(working)("$name prints what CPython prints", ({ path, input, output }) => {
     const run = runCompiled(built(path), { input });

@@ -32,6 +32,16 @@ function refuseHopeless(cx: Walker, program: Program): void {
   cx.refuseSize();
 }
 
+function checkProgram(cx: Walker, program: Program): void {
+  refuseHopeless(cx, program);
+  // The optimiser would take a path that was dropped by mistake for one that is never taken.
+  const dropped = routinesOf(program)
+    .flatMap(({ blocks }) => blocks)
+    .find((block) => block.exit.op === "unreachable" && !cx.deadEnds.has(block));
+  if (dropped)
+    throw new PicpyError("internal", "the compiler lost a path through this line", { place: dropped.exit.origin });
+}
+
 function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions, lessons: Lessons): Program {
   lessons.startWalk();
   const cx = new Walker(code.origin, options, sources, lessons);
@@ -56,7 +66,7 @@ function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions
   const settings = { configWord: configWord(cx.board, cx.config), eeprom: cx.eepromDefaults };
   const sendsNoFrames = lessons.uses.noted(OWN_UART) !== 0n;
   const program = { main, handler, sendsNoFrames, ...finishForHost(cx, main, handler), ...settings };
-  if (!lessons.mustRestart) refuseHopeless(cx, program);
+  if (!lessons.mustRestart) checkProgram(cx, program);
   if (cx.measures.size > 0 && !lessons.mustRestart) {
     learnBounds(cx, program);
     lessons.mustRestart = true;

@@ -6,7 +6,7 @@ import { binary, truth } from "../operators/arithmetic.ts";
 import { compare } from "../operators/comparisons.ts";
 import { checkLength } from "../sequences/capacities.ts";
 import { createList } from "../sequences/lists.ts";
-import { allItems, asInteger, chooseNumber, collect, itemAt, lengthOf } from "../sequences/sequences.ts";
+import { allItems, asInteger, chooseNumber, collect, itemAt, lengthOf, repeatedList } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import {
   type Arguments,
@@ -151,7 +151,7 @@ function bytesOf(type: "bytes" | "bytearray"): Builtin {
         return collect(cx, type, (type === "bytes" && cx.callSpecial(source, "__bytes__")) || source);
       cx.failIf(cx.less(source.value, 0n), "negativeCount");
       if (isConstant(source.value)) return createList(cx, type, Array(checkLength(cx, source.value)).fill(int(0n)));
-      return collect(cx, type, cx.callRuntime("iterators.repeated", [group("tuple", [int(0n)]), source]));
+      return repeatedList(cx, type, group("tuple", [int(0n)]), source);
     }),
   );
 }

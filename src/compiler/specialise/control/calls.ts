@@ -5,7 +5,7 @@ import type { Code } from "../../stackcode/operations.ts";
 import { callHiding } from "../host/hidden-arguments.ts";
 import { declaredBy } from "../names/declared.ts";
 import { createInstance } from "../state/births.ts";
-import type { Context, Frame, Subroutine } from "../state/context.ts";
+import { type Context, type Frame, localKey, type Subroutine } from "../state/context.ts";
 import {
   type Arguments,
   computed,
@@ -13,11 +13,14 @@ import {
   type FunctionEntry,
   type Instance,
   isKnown,
+  isLoose,
   NO_VARIABLES,
   NONE,
+  optionsOf,
   reference,
 } from "../state/entries.ts";
 import { FORGET, generalise, identity, shapeKey } from "../state/shapes.ts";
+import { solidText } from "../text/buffers.ts";
 import { bindArguments } from "./arguments.ts";
 import { callSubroutine, subroutineFor } from "./subroutines.ts";
 import { createGenerator } from "./suspension.ts";
@@ -121,8 +124,21 @@ function callBound(cx: Context, call: Call): Entry {
   return callSubroutine(cx, subroutine, args);
 }
 
+/** Text that the function takes apart is put in a buffer by its caller, so that one subroutine serves every such call. */
+function withBuffers(cx: Context, code: Code, given: Entry[]): Entry[] {
+  return code.parameters.reduce((args, { name }, index) => {
+    const key = localKey(code, name);
+    if (!cx.lessons.buffered.has(key) || !optionsOf(args[index]).some(isLoose)) return args;
+    const { path } = cx.frames[cx.unit?.base ?? 0];
+    const [text, held] = cx.holding(args.with(index, NONE), () => solidText(cx, args[index], `${path} ${key}`));
+    return held.with(index, text);
+  }, given);
+}
+
 export function callFunction(cx: Context, callee: FunctionEntry, given: Arguments): Entry {
-  return callHiding(cx, callee, bindArguments(cx, callee, given), (parameters) => callWith(cx, callee, parameters));
+  return callHiding(cx, callee, withBuffers(cx, callee.code, bindArguments(cx, callee, given)), (parameters) =>
+    callWith(cx, callee, parameters),
+  );
 }
 
 function callWith(cx: Context, callee: FunctionEntry, parameters: readonly Entry[]): Entry {

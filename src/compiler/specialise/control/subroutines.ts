@@ -2,7 +2,6 @@
 
 import { orderBlocks } from "../../ir/graph.ts";
 import { type Block, type Operand, Routine, UNDEFINED, Value } from "../../ir/ir.ts";
-import { DEAD_END } from "../state/builder.ts";
 import type { Context, Outcome, Subroutine, Unit } from "../state/context.ts";
 import { type Cell, type Entry, type FunctionEntry, holds, optionsOf } from "../state/entries.ts";
 import { FORGET, generalise, identity, join, shapeKey } from "../state/shapes.ts";
@@ -173,10 +172,7 @@ export function callSubroutine(cx: Context, subroutine: Subroutine, args: readon
     cx.untilDeadEnd(() => cx.raise(exception));
     if (passed) cx.resume({ ...passed, epoch: cx.epoch });
   }
-  if (!returns || !result) {
-    cx.block = undefined;
-    throw DEAD_END;
-  }
+  if (!returns || !result) return cx.unreachable();
   after(returns);
   return result;
 }

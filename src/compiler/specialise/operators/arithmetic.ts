@@ -6,7 +6,7 @@ import { bitLength, isPowerOfTwo } from "../../ir/range.ts";
 import type { BinaryOperator, UnaryOperator } from "../../syntax/tree.ts";
 import { floatBinary, floatTruth, floatUnary } from "../floats/numbers.ts";
 import { checkLength } from "../sequences/capacities.ts";
-import { allItems, asKnownInteger, collect, lengthOf, sequenceLike } from "../sequences/sequences.ts";
+import { allItems, asKnownInteger, collect, lengthOf, repeatedList, sequenceLike } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import {
   aType,
@@ -21,6 +21,7 @@ import {
   isNumber,
   isText,
   knownInt,
+  optionsOf,
   typeName,
 } from "../state/entries.ts";
 import { printedBy } from "../text/buffers.ts";
@@ -89,7 +90,7 @@ function repeat(cx: Context, sequence: Entry, count: Entry): Entry {
   if (isText(sequence) && knownInt(count) === undefined)
     return printedBy(cx, cx.runtime("displays.put_repeated"), [sequence, count]);
   if (sequence.kind === "list" && !(isKnown(count) && isConstant(lengthOf(cx, sequence))))
-    return collect(cx, sequence.object.type, cx.callRuntime("iterators.repeated", [sequence, count]));
+    return repeatedList(cx, sequence.object.type, sequence, count);
   const items = isText(sequence) ? [sequence] : allItems(cx, sequence);
   const times = asKnownInteger(cx, count, `the length of ${aType(sequence)}`);
   const size = sequence.kind === "str" ? sequence.value.length : items.length;
@@ -148,6 +149,8 @@ function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, 
 }
 
 export function binary(cx: Context, operator: BinaryOperator, left: Entry, right: Entry, inPlace = false): Entry {
+  // A rope can hold a choice, which is then made only where it is printed.
+  if (operator === "Add" && [left, right].flatMap(optionsOf).every(isText)) return concatenate(cx, [left, right]);
   return cx.dispatch(left, (a) => cx.dispatch(right, (b) => binaryOfOne(cx, operator, a, b, inPlace)));
 }
 

@@ -225,13 +225,16 @@ export function collect(cx: Context, type: ListObject["type"], given: Entry): En
   );
   if (count !== undefined && (count <= LONGEST_UNROLLED_COPY || !isInRam))
     return createList(cx, type, allItems(cx, source));
-  // Making the list may move the source, if that was made here on an earlier pass.
-  cx.frame.stack.push(source);
-  const list = createList(cx, type, count === undefined ? [] : Array(count).fill(itemAt(cx, source, 0n)));
-  cx.callRuntime(count === undefined ? "builtins.append_items" : "builtins.copy_items", [
-    list,
-    cx.frame.stack.pop() as Entry,
-  ]);
+  const first = count === undefined ? [] : Array(count).fill(itemAt(cx, source, 0n));
+  const [list, held] = cx.holding([source], () => createList(cx, type, first));
+  cx.callRuntime(count === undefined ? "builtins.append_items" : "builtins.copy_items", [list, ...held]);
+  return list;
+}
+
+/** A new list of the items, repeated a number of times that may be known only at run time. */
+export function repeatedList(cx: Context, type: ListObject["type"], items: Entry, count: Entry): Entry {
+  const [list, [source]] = cx.holding([items], () => createList(cx, type, []));
+  cx.callRuntime("builtins.append_repeated", [list, source, count]);
   return list;
 }
 

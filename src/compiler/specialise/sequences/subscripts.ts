@@ -110,14 +110,10 @@ export function itemsAt(cx: Context, sequence: Entry, positions: Group): Entry {
   if (type === "str") return printedBy(cx, cx.runtime("slices.put_each"), [sequence, positions]);
   if (type !== "list" && type !== "bytes" && type !== "bytearray")
     return cx.refuse("the bounds of this tuple's slice must be known at compile time", "use a list");
-  cx.frame.stack.push(sequence);
   const count = positions.isKnown ? Number(lengthOf(cx, positions)) : 0;
-  const list = createList(cx, type, count > 0 ? Array(count).fill(itemAt(cx, sequence, start)) : []);
-  cx.callRuntime(count > 0 ? "slices.copy_each" : "slices.append_each", [
-    list,
-    cx.frame.stack.pop() as Entry,
-    positions,
-  ]);
+  const first = count > 0 ? Array(count).fill(itemAt(cx, sequence, start)) : [];
+  const [list, held] = cx.holding([sequence], () => createList(cx, type, first));
+  cx.callRuntime(count > 0 ? "slices.copy_each" : "slices.append_each", [list, ...held, positions]);
   return list;
 }
 

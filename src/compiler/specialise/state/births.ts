@@ -7,6 +7,7 @@ import {
   type Entry,
   holds,
   type Instance,
+  isLoose,
   itemsOf,
   type ListObject,
   NO_VARIABLES,
@@ -44,6 +45,9 @@ export const refersTo = (object: Born) => (entry: Entry) => "object" in entry &&
 
 const generationOf = ({ key }: Born) => key.length - firstKey(key).length;
 const firstKey = (key: string) => key.replace(/'+$/, "");
+
+const hasTwin = ({ lessons }: Context, object: Born) =>
+  (lessons.generations.get(firstKey(object.key)) ?? 0) > generationOf(object);
 
 /** Learns the cheapest way that is left to keep it: as a copy of the text, as a value, or in storage of its own. */
 function learnToKeep({ lessons }: Context, { was, isInList, keeper }: Stale): void {
@@ -141,24 +145,39 @@ function makeTwin(cx: Context, object: Born, copyList: CopyList): Born {
   const twin =
     cx.lessons.objects.get(key) ??
     (object.role === "list" ? { ...object, key, ram: undefined } : { ...object, key, cells: new Map() });
-  bear(cx, twin, [], copyList);
-  if (object.role === "list" && twin.role === "list") copyList(object, twin);
-  if (object.role !== "list" && twin.role !== "list") {
+  const copy = () => {
+    bear(cx, twin, [], copyList);
+    if (object.role === "list" && twin.role === "list") copyList(object, twin);
+    if (object.role === "list" || twin.role === "list") return;
     twin.classes = object.classes;
     for (const [name, cell] of object.cells) {
       fieldOf(twin, name).declared = cell.declared;
       if (cx.state.has(cell)) cx.store(fieldOf(twin, name), cx.load(cell));
     }
-  }
+  };
+  // On the first pass there is nothing to copy.
+  cx.dispatch(cx.load(livedCell(cx, object)), (lived) => {
+    if (lived.kind !== "unbound") copy();
+    return NONE;
+  });
   return twin;
+}
+
+const livedCells = new WeakMap<Cell, Cell>();
+
+/** A variable that is bound once the object has been made, and so tells that at run time. */
+function livedCell(cx: Context, object: Born): Cell {
+  const mark = cx.born.get(object) as Cell;
+  const cell = livedCells.get(mark) ?? newCell("#lived", `${object.key} lived`, true);
+  livedCells.set(mark, cell);
+  return cell;
 }
 
 export type CopyList = (from: ListObject, to: ListObject) => void;
 
 /** Moves whatever still refers to the object's last life out of the way. Gives `kept` as it is after that. */
 function retire(cx: Context, object: Born, kept: readonly Entry[], copyList: CopyList): readonly Entry[] {
-  const hasTwin = (cx.lessons.generations.get(firstKey(object.key)) ?? 0) > generationOf(object);
-  const twin = hasTwin ? makeTwin(cx, object, copyList) : undefined;
+  const twin = hasTwin(cx, object) ? makeTwin(cx, object, copyList) : undefined;
   const renewed = passOnInLists(cx, object, twin, kept);
   const refers = (entry: Entry) => entry.kind !== "int" && holds(entry, refersTo(object), new Set(renewed));
   const staleFor = (shape: Entry, cell?: Cell): Stale | undefined => {
@@ -199,6 +218,7 @@ export function bear(cx: Context, object: Born, contents: readonly Entry[], copy
     cell.fixed = undefined;
   }
   cx.state.set(mark, NONE);
+  if (hasTwin(cx, object)) cx.state.set(livedCell(cx, object), NONE);
   return kept;
 }
 
@@ -240,5 +260,9 @@ export function nameList(list: ListObject, name: string): void {
 /** What is in the variable, which may be UNBOUND. */
 export function loadFresh(cx: Context, cell: Cell): Entry {
   for (const option of optionsOf(cx.shapeIn(cx.state, cell))) if (option.kind === "stale") refuseStale(cx, option);
-  return cx.load(cell);
+  const entry = cx.load(cell);
+  const isUsers = !cx.frame?.module.library && !cell.name.includes("#");
+  for (const option of isUsers ? [entry, ...optionsOf(entry)] : [])
+    if (optionsOf(option).some(isLoose)) cx.ropeSources.set(option, cell.key);
+  return entry;
 }

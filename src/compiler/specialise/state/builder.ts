@@ -33,6 +33,8 @@ export abstract class Builder {
 
   /** How many instructions have been emitted. */
   emitted = 0;
+  /** The blocks that are left with no way out on purpose. */
+  readonly deadEnds = new WeakSet<Block>();
 
   constructor(
     public origin: Origin,
@@ -129,7 +131,7 @@ export abstract class Builder {
 
   /** Control never gets here. */
   unreachable(): never {
-    this.open();
+    this.deadEnds.add(this.open());
     this.block = undefined;
     throw DEAD_END;
   }

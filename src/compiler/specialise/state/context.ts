@@ -93,6 +93,8 @@ export const newCell = (name: string, key: string, isLocal: boolean): Cell => ({
   variables: new Map(),
 });
 
+export const localKey = (code: Code, id: string) => `${identity(code)}.${id}`;
+
 export function globalCell(module: ModuleObject, name: string): Cell {
   const cell =
     module.cells.get(name) ??
@@ -148,6 +150,8 @@ export abstract class Context extends Flow {
   /** Whether an exception with a message has been met, which a program with a UART would have sent. */
   hasSilentMessages = false;
   hasReadIntegers = false;
+  /** The key of the variable that each rope was loaded from. */
+  readonly ropeSources = new WeakMap<Entry, string>();
   /** Whether each definition of a function has run more than once. */
   readonly remade = new Map<Code, boolean>();
   /** The keys of the lists whose annotations have been met. */
@@ -220,6 +224,17 @@ export abstract class Context extends Flow {
     return answer;
   }
 
+  /** Makes something, which may move what was made there on an earlier pass. Gives the entries as they are after that. */
+  holding<Result>(entries: readonly Entry[], make: () => Result): [Result, Entry[]] {
+    const { stack } = this.frame;
+    stack.push(...entries);
+    try {
+      return [make(), stack.slice(stack.length - entries.length)];
+    } finally {
+      stack.length -= entries.length;
+    }
+  }
+
   /** Acts with some of the context changed, and changes it back. */
   within<Result>(changes: Partial<Context>, act: () => Result): Result {
     const before = Object.fromEntries(Object.keys(changes).map((key) => [key, Reflect.get(this, key)]));
@@ -241,8 +256,7 @@ export abstract class Context extends Flow {
     if (scope === "enclosing") return fieldOf(outer[depth], id);
     if (variables && (scope === "class" || code.captured.has(id))) return fieldOf(variables, id);
     const cell =
-      locals.get(id) ??
-      newCell(`${module.library === "inlined" ? "#" : code.name}.${id}`, `${identity(code)}.${id}`, true);
+      locals.get(id) ?? newCell(`${module.library === "inlined" ? "#" : code.name}.${id}`, localKey(code, id), true);
     locals.set(id, cell);
     return cell;
   }

@@ -43,6 +43,8 @@ export class Lessons {
   /** Variables whose text is kept in a buffer, since it grows in a loop. */
   readonly buffered = new Set<string>();
 
+  /** The operations that format a list which changes before the text is printed. */
+  readonly eager = new Set<number>();
   /** Variables that take a copy of the text that they are given, since they keep it longer than its buffer does. */
   readonly copied = new Set<string>();
   /** Classes whose objects are kept from pass to pass of a loop, and so are values like tuples where they can be. */

@@ -30,7 +30,7 @@ import {
 } from "../state/entries.ts";
 import { formatInteger } from "./format-spec.ts";
 import { send } from "./printing.ts";
-import { concatenate, FIELD, specFor } from "./text.ts";
+import { concatenate, FIELD, listField, specFor } from "./text.ts";
 
 /** No integer is wider. */
 const WIDEST_NUMBER = 1n << 64n;
@@ -137,6 +137,9 @@ export function readInteger(cx: Context): Entry {
 /** The entry with any rope, or line that is yet to be read, put in a buffer. */
 export function solidText(cx: Context, entry: Entry, key?: string, capacity?: number): Entry {
   if (!optionsOf(entry).some(isLoose)) return entry;
+  const source = key === undefined ? cx.ropeSources.get(entry) : undefined;
+  // It would be put together again each time that it is taken apart.
+  if (source && !cx.isTrial) cx.lessons.learn(cx.lessons.buffered, source);
   const place = key ?? nextKey(cx, "text");
   if (entry.kind === "line") return readLine(cx, place, capacity);
   if (isGroup(entry, "rope")) return fillBuffer(cx, entry, place, capacity);
@@ -150,8 +153,10 @@ export function printedBy(cx: Context, printer: Entry, args: readonly Entry[]): 
   const run = () => cx.within({ sink: pieces }, () => cx.invoke(printer, ...args));
   if (cx.isTrial) run();
   if (cx.isTrial || (args.every(isKnown) && cx.attempt(undefined, run))) return concatenate(cx, pieces.map(str));
-  const rope = group("rope", [group("field", [printer, ...args], FIELD.printed)]);
-  const mayChange = (entry: Entry) =>
-    entry.kind === "list" || entry.kind === "object" || (entry.kind === "view" && entry.type !== "str");
+  const mayChange = (entry: Entry) => entry.kind === "object" || (entry.kind === "view" && entry.type !== "str");
+  const hasList = args.some((arg) => holds(arg, ({ kind }) => kind === "list"));
+  const rope = hasList
+    ? listField(cx, printer, ...args)
+    : group("rope", [group("field", [printer, ...args], FIELD.printed)]);
   return args.some((arg) => holds(arg, mayChange)) ? solidText(cx, rope) : rope;
 }

@@ -5,18 +5,7 @@ import { isConstant, type Operand } from "../../ir/ir.ts";
 import { sendFloat } from "../floats/formats.ts";
 import { lengthOf } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
-import {
-  bool,
-  type Entry,
-  type Group,
-  int,
-  isFloat,
-  isGroup,
-  NONE,
-  reference,
-  str,
-  typeName,
-} from "../state/entries.ts";
+import { bool, type Entry, type Group, int, isFloat, isGroup, NONE, reference, str } from "../state/entries.ts";
 import { isAscii, LONGEST_TEXT } from "../state/text-pool.ts";
 import { OWN_UART } from "../state/uses.ts";
 import { BASES, groupSize, prefixOf, type Spec } from "./format-spec.ts";
@@ -92,13 +81,10 @@ function sendPadded(cx: Context, text: Entry, spec: Spec): void {
 
 function sendField(cx: Context, { detail = "", items }: Group, changes: number): void {
   const [value] = items;
-  if (detail === FIELD.printed) {
+  const [kind, changesThen, site] = detail.split(" ");
+  if (kind === FIELD.list && Number(changesThen) !== changes) cx.lessons.learn(cx.lessons.eager, Number(site));
+  if (kind === FIELD.printed || kind === FIELD.list) {
     cx.invoke(value, ...items.slice(1));
-  } else if (detail.startsWith(FIELD.list)) {
-    if (value.kind === "list" && detail !== `${FIELD.list} ${changes}`) {
-      cx.refuse("this list may change between being formatted and being printed", "print it at once");
-    }
-    cx.callRuntime(`displays.put_${typeName(value)}`, [value]);
   } else {
     cx.dispatch(value, (option) => sendFormatted(cx, option, detail));
   }

@@ -28,15 +28,22 @@ import {
   str,
   typeName,
 } from "../state/entries.ts";
+import { identity } from "../state/shapes.ts";
 import { formatInteger, pad, parseSpec, quote, type Spec } from "./format-spec.ts";
 
 /** Python refuses to turn longer integers into decimal. */
 const LARGEST_PRINTABLE = 10n ** 4300n;
 
-/** The `detail` of fields that are not format specifications. A list's is followed by `cx.changes` at its making. */
+/** The `detail` of fields that are not format specifications. A list's is followed by `cx.changes` and the site. */
 export const FIELD = { list: "!list", printed: "!printed" } as const;
 
 const field = (detail: string, ...items: Entry[]) => group("rope", [group("field", items, detail)]);
+
+/** What the function prints of lists. That is put off until it is needed, unless a list may change by then. */
+export function listField(cx: Context, printer: Entry, ...args: Entry[]): Entry {
+  const rope = field(`${FIELD.list} ${cx.changes} ${identity(cx.site)}`, printer, ...args);
+  return cx.lessons.eager.has(identity(cx.site)) ? cx.solid(rope) : rope;
+}
 
 /** Joins pieces of text. */
 export function concatenate(cx: Context, pieces: readonly Entry[]): Entry {
@@ -107,7 +114,7 @@ export function represent(cx: Context, entry: Entry, onlyAscii = false): Entry {
     return listOf(cx, "range(", entry.items.slice(0, knownInt(entry.items[2]) === 1n ? 2 : 3), ")", onlyAscii);
   }
   if (entry.kind === "row" || (entry.kind === "list" && entry.object.ram))
-    return field(`${FIELD.list} ${cx.changes}`, entry);
+    return listField(cx, cx.runtime(`displays.put_${typeName(entry)}`), entry);
   if (entry.kind !== "list") {
     return cx.refuse(
       `${aType(entry)} cannot be printed`,
