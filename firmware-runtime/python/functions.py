@@ -1,6 +1,6 @@
 """Built-in functions that are plain Python. A name that is defined here needs no import."""
 
-from _intrinsics import fail
+from _intrinsics import fail, in_any_order
 
 _NOTHING = object()
 
@@ -17,7 +17,7 @@ def next(iterator: "Iterator[T]", default: "T" = _NOTHING, /) -> "T":
 
 
 def sorted(items: "Iterable[T]", /, *, key: "Callable | None" = None, reverse: bool = False) -> "list[T]":
-    result = list(items)
+    result = list(in_any_order(items) if key is None else items)
     result.sort(key=key, reverse=reverse)
     return result
 

@@ -75,6 +75,8 @@ export const FAULTS = {
   "struct.error": fault(59, "struct.error"),
   undecodable: fault(60, "UnicodeDecodeError", "these bytes are not text in that encoding"),
   unencodable: fault(61, "UnicodeEncodeError", "this text is not ASCII"),
+  negativeFlag: fault(62, "ValueError", "flags cannot be made from a negative number; mask it"),
+  dequeCapacity: fault(90, "MemoryError", "there is no room for more; give the deque a maxlen"),
   lostBuffer: fault(63, "MemoryError", "a list keeps only the last four buffers that one line of a loop has made"),
 } as const;
 

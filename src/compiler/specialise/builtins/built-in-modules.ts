@@ -62,10 +62,11 @@ export const BUILT_IN_MODULES: Readonly<Record<string, (cx: Context) => [string,
     ...functionsOf("math"),
     ...Object.entries(MATH_CONSTANTS).map(([name, value]): [string, Entry] => [name, { kind: "float", value }]),
   ],
-  typing: () => [
+  typing: (cx) => [
     ...functionsOf("typing"),
     ...TYPING_NAMES.map((name): [string, Entry] => [name, { kind: "builtin", name: `typing.${name}` }]),
     ["TYPE_CHECKING", bool(false)],
+    ["NamedTuple", cx.runtime("records.NamedTuple")],
   ],
   _intrinsics: (cx) => [...functionsOf("_intrinsics"), ...intrinsicValues(cx)],
 };

@@ -6,7 +6,16 @@ import { binary, truth } from "../operators/arithmetic.ts";
 import { compare } from "../operators/comparisons.ts";
 import { checkLength } from "../sequences/capacities.ts";
 import { createList } from "../sequences/lists.ts";
-import { allItems, asInteger, chooseNumber, collect, itemAt, lengthOf, repeatedList } from "../sequences/sequences.ts";
+import {
+  allItems,
+  asInteger,
+  chooseNumber,
+  collect,
+  inAnyOrder,
+  itemAt,
+  lengthOf,
+  repeatedList,
+} from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import {
   type Arguments,
@@ -30,7 +39,13 @@ import { currentSink, send, useUart } from "../text/printing.ts";
 import { character, concatenate, format, represent, toText } from "../text/text.ts";
 import { type Builtin, builtin, MANY, ofOne } from "./builtin.ts";
 
-const inLibrary = (name: string) => builtin(1, 1, (cx, args) => cx.callRuntime(`builtins.${name}`, [...args]));
+const inLibrary = (name: string) =>
+  builtin(1, 1, (cx, args) =>
+    cx.callRuntime(
+      `builtins.${name}`,
+      args.map((arg) => inAnyOrder(cx, arg)),
+    ),
+  );
 /** Takes one argument, which may have a special method for it. */
 const special = (name: string, run: (cx: Context, entry: Entry) => Entry) =>
   ofOne((cx, entry) => cx.callSpecial(entry, name) ?? run(cx, entry));
@@ -45,7 +60,9 @@ function print(cx: Context, values: readonly Entry[], keywords: Arguments["keywo
   const pieces = values.flatMap((value, index) => [index > 0 ? separator : str(""), toText(cx, value)]);
   const text = concatenate(cx, [...pieces, option("end", "\n")]);
   if (!currentSink(cx)) useUart(cx);
+  const { effects } = cx;
   send(cx, text);
+  cx.effects = cx.frame.module.library ? effects : effects + 1;
   return NONE;
 }
 
@@ -76,7 +93,10 @@ function extreme(name: "min" | "max"): Builtin {
     if (keywords.size > 0 || (args.length === 1 && !(isGroup(only, "tuple") && !only.isKnown)))
       return cx.callRuntime(
         "builtins.extreme",
-        [args.length === 1 ? only : group("tuple", args), bool(name === "max")],
+        [
+          args.length === 1 ? (keywords.has("key") ? only : inAnyOrder(cx, only)) : group("tuple", args),
+          bool(name === "max"),
+        ],
         Object.fromEntries(keywords),
       );
     const better = (best: Entry, next: Entry) =>
@@ -148,7 +168,11 @@ function bytesOf(type: "bytes" | "bytearray"): Builtin {
         cx.refuseType(`${type}() takes an encoding with a string, and only then`, "as in bytes(text, 'utf-8')");
       if (encoding) return collect(cx, type, cx.callRuntime("encodings.encoded", [cx.solid(source), encoding]));
       if (source.kind !== "int")
-        return collect(cx, type, (type === "bytes" && cx.callSpecial(source, "__bytes__")) || source);
+        return collect(
+          cx,
+          type,
+          (type === "bytes" && cx.callSpecial(source, "__bytes__")) || (cx.callSpecial(source, "__buffer__") ?? source),
+        );
       cx.failIf(cx.less(source.value, 0n), "negativeCount");
       if (isConstant(source.value)) return createList(cx, type, Array(checkLength(cx, source.value)).fill(int(0n)));
       return repeatedList(cx, type, group("tuple", [int(0n)]), source);
@@ -158,6 +182,7 @@ function bytesOf(type: "bytes" | "bytearray"): Builtin {
 
 function memoryview(cx: Context, entry: Entry): Entry {
   if (typeName(entry) === "memoryview" || (entry.kind === "row" && entry.type === "bytes")) return entry;
+  if (entry.kind === "view" && entry.type === "bytes") return { ...entry, type: "memoryview" };
   if (entry.kind !== "list" || entry.object.type === "list")
     return cx.refuse(`memoryview() takes bytes or a bytearray here, not ${aType(entry)}`);
   return { kind: "view", type: "memoryview", object: entry.object, offset: 0n, length: lengthOf(cx, entry) };
@@ -239,7 +264,7 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
     1,
     2,
     (cx, [items, start], keywords) =>
-      cx.callRuntime("builtins.sum_of", [items, start ?? keywords.get("start") ?? int(0n)]),
+      cx.callRuntime("builtins.sum_of", [inAnyOrder(cx, items), start ?? keywords.get("start") ?? int(0n)]),
     "start",
   ),
   tuple: builtin(0, 1, (cx, [source]) => group("tuple", source ? allItems(cx, source) : [])),
@@ -250,7 +275,7 @@ export const PYTHON_BUILTINS: ReadonlyMap<string, Builtin> = new Map(Object.entr
 
 /** Built-ins that Python has and picpy does not, so that they are not taken for misspellings. */
 export const MISSING_BUILTINS =
-  `aiter anext breakpoint compile complex copyright credits dir eval exec exit frozenset globals hash help id
+  `aiter anext breakpoint compile complex copyright credits dir eval exec exit globals hash help id
   license locals open quit vars __build_class__ __builtins__ __debug__ __doc__ __file__ __import__ __package__ Ellipsis
   BaseExceptionGroup BlockingIOError BrokenPipeError BufferError ConnectionError DeprecationWarning EnvironmentError
   ExceptionGroup FileExistsError FileNotFoundError FloatingPointError IOError IndentationError PermissionError

@@ -4,7 +4,7 @@ import { FAULTS, type Fault } from "../../../wire/faults.ts";
 import { describeEach } from "../control/exceptions.ts";
 import { promiseToFinish, step, stepInLine } from "../control/generators.ts";
 import { convert } from "../names/declared.ts";
-import { storeAttribute } from "../objects/attributes.ts";
+import { declaredInClass, storeAttribute } from "../objects/attributes.ts";
 import { ANYTHING, classNamed } from "../objects/built-in-classes.ts";
 import { createObject } from "../objects/classes.ts";
 import { checkLength } from "../sequences/capacities.ts";
@@ -16,6 +16,7 @@ import type { Context } from "../state/context.ts";
 import {
   aType,
   bool,
+  computed,
   type Entry,
   group,
   holds,
@@ -139,19 +140,21 @@ export const INTRINSICS: Readonly<Record<string, Builtin>> = {
     storeAttribute(cx, object, text(cx, name), value, undefined, true),
   ),
   /** An object of the class that never changes, and so is a value like a tuple: class, names, values. */
-  record: builtin(3, 3, (cx, [of, names, values]) =>
-    group(
-      "record",
-      allItems(cx, values),
-      allItems(cx, names)
-        .map((name) => text(cx, name))
-        .join(),
-      instanceOf(cx, of),
-    ),
-  ),
+  record: builtin(3, 3, (cx, [of, given, values]) => {
+    const [type, names] = [instanceOf(cx, of), allItems(cx, given).map((name) => text(cx, name))];
+    const items = allItems(cx, values).map((item, index) =>
+      computed(convert(cx, cx.keep(item), declaredInClass(cx, type, names[index]))),
+    );
+    return group("record", items, names.join(), type);
+  }),
   /** The names that a class's own body annotates, and those that it binds, in order. */
   annotated_names: builtin(1, 1, (cx, [of]) =>
-    group("tuple", [...(instanceOf(cx, of).body?.code.annotations.keys() ?? [])].map(str)),
+    group(
+      "tuple",
+      [...(instanceOf(cx, of).body?.code.annotations ?? [])].flatMap(([name, { path }]) =>
+        path.at(-1) === "ClassVar" ? [] : str(name),
+      ),
+    ),
   ),
   bound_names: builtin(1, 1, (cx, [of]) => {
     const names = instanceOf(cx, of).body?.code.operations.flatMap((each) =>

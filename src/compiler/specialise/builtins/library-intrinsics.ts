@@ -2,11 +2,29 @@
 
 import type { Fault } from "../../../wire/faults.ts";
 import { UNROLLED } from "../control/cursors.ts";
-import { allItems, asInteger } from "../sequences/sequences.ts";
+import { lookUp } from "../objects/classes.ts";
+import { moveToRam } from "../sequences/lists.ts";
+import { allItems, asInteger, inAnyOrder } from "../sequences/sequences.ts";
 import { itemsAt } from "../sequences/subscripts.ts";
 import type { Context } from "../state/context.ts";
-import { bool, type Entry, group, int, knownInt, str } from "../state/entries.ts";
-import { type Builtin, builtin, constantText } from "./builtin.ts";
+import type { Instance } from "../state/entries.ts";
+import {
+  bool,
+  classOf,
+  type Entry,
+  group,
+  int,
+  isGroup,
+  itemsOf,
+  knownInt,
+  optionsOf,
+  reference,
+  str,
+  typeName,
+  UNBOUND,
+} from "../state/entries.ts";
+import { shownBy } from "../text/buffers.ts";
+import { action, type Builtin, builtin, constantText, MANY, ofOne } from "./builtin.ts";
 
 const text = (cx: Context, entry: Entry) => constantText(cx, entry, "the argument");
 
@@ -36,6 +54,20 @@ function decode(cx: Context, [data, isAscii, errors]: readonly Entry[]): Entry {
   return `,${bytes},`.includes(",239,191,189,") ? cx.fail("notAscii") : str(decoded.replaceAll("\ufffd", ""));
 }
 
+function isHashable(cx: Context, entry: Entry): boolean {
+  const has = (of: Instance, name: string) => lookUp(cx, [of], name).kind !== "unbound";
+  const decides = classOf(entry)?.classes.find((each) => has(each, "__hash__") || has(each, "__eq__"));
+  if (decides) return !["unbound", "none"].includes(lookUp(cx, [decides], "__hash__").kind);
+  if (isGroup(entry, "tuple")) return entry.items.flatMap(optionsOf).every((item) => isHashable(cx, item));
+  return !["list", "bytearray"].includes(typeName(entry));
+}
+
+function hasAbstract(cx: Context, { classes }: Instance): boolean {
+  const isAbstract = (entry: Entry): boolean =>
+    entry.kind === "function" ? entry.isAbstract === true : itemsOf(entry).some(isAbstract);
+  return classes.some(({ cells }) => [...cells.keys()].some((name) => isAbstract(lookUp(cx, classes, name))));
+}
+
 export const LIBRARY_INTRINSICS: Readonly<Record<string, Builtin>> = {
   /** As `fail`, with CPython's own words. */
   fail_with: builtin(2, 2, (cx, [name, message]) => cx.fail(text(cx, name) as Fault, text(cx, message), false)),
@@ -48,6 +80,32 @@ export const LIBRARY_INTRINSICS: Readonly<Record<string, Builtin>> = {
     const bounds = [start, stop].map((bound) => int(asInteger(cx, bound, "a bound")));
     return cx.dispatch(sequences, (sequence) => itemsAt(cx, sequence, group("range", [...bounds, int(1n)])));
   }),
+
+  in_any_order: builtin(1, 1, (cx, [items]) => inAnyOrder(cx, items)),
+  /** Puts an empty list in RAM, so that any of its places can be stored to. */
+  move_to_ram: action(1, 1, (cx, [list]) => list.kind === "list" && moveToRam(cx, list.object, [], true)),
+  is_hashable: ofOne((cx, entry) => bool(isHashable(cx, entry))),
+
+  shown_by: builtin(1, MANY, (cx, [printer, ...args]) => shownBy(cx, printer, args)),
+
+  /** The function under another name. */
+  named: builtin(2, 2, (cx, [entry, name]) => (entry.kind === "function" ? { ...entry, name: text(cx, name) } : entry)),
+  abstract: builtin(1, 1, (_, [entry]) => (entry.kind === "function" ? { ...entry, isAbstract: true } : entry)),
+  has_abstract: ofOne((cx, of) => bool(of.kind === "object" && hasAbstract(cx, of.object))),
+  is_descriptor: ofOne((cx, entry) =>
+    bool(
+      entry.kind === "function" ||
+        isGroup(entry, "property", "staticmethod", "classmethod") ||
+        cx.hasSpecial(entry, "__get__"),
+    ),
+  ),
+  is_top_level: ofOne((_, of) => bool(of.kind === "object" && !of.object.body?.code.origin.scope)),
+  /** The class and its ancestors, in the order of lookup. */
+  ancestors: ofOne((_, of) => group("tuple", of.kind === "object" ? of.object.classes.map(reference) : [])),
+  /** What a class itself holds under a name, not bound to anything: class, name, default. */
+  own_attribute: builtin(3, 3, (cx, [of, name, usual]) =>
+    cx.orElse(of.kind === "object" ? lookUp(cx, [of.object], text(cx, name)) : UNBOUND, () => usual),
+  ),
 
   /** Whether a character matches a regular expression. */
   matches: ofKnownText((_, character, pattern) => bool(new RegExp(pattern, "u").test(character))),

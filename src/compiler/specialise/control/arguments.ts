@@ -37,10 +37,16 @@ export function bindArguments(
   return parameters.map((parameter, index) => {
     if (parameter.kind === "rest") return group("tuple", positional.slice(slots).map(kept));
     if (parameter.kind === "keywords")
-      return createDict(
-        cx,
-        others.flatMap(([key, value]) => [str(key), kept(value)]),
-      );
+      return cx.callRuntime("types/dict.from_lists", [
+        group(
+          "tuple",
+          others.map(([key]) => str(key)),
+        ),
+        group(
+          "tuple",
+          others.map(([, value]) => kept(value)),
+        ),
+      ]);
     const usual = parameter.hasDefault ? defaults.shift() : undefined;
     const byPosition = index < slots ? positional[index] : undefined;
     const byKeyword = parameter.kind === "positional" ? undefined : keywords.get(parameter.name);

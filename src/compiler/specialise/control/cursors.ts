@@ -19,6 +19,7 @@ import {
   itemsOf,
   NONE,
   optionsOf,
+  withItems,
 } from "../state/entries.ts";
 import type { Edge } from "../state/flow.ts";
 import { step } from "./generators.ts";
@@ -57,6 +58,9 @@ function startPulling(cx: Context, iterable: Entry): Entry {
   return cx.dispatch(iterable, (entry) => {
     // The runtime library's containers are looped over as the sequence that they keep.
     const items = cx.callSpecial(entry, "__items__");
+    const complaint = items && cx.callSpecial(entry, "__if_resized__");
+    if (items && complaint?.kind === "str")
+      return group("cursor", itemsOf(cursor(0n, lengthOf(cx, items), 1n, items)), complaint.value);
     if (items || !isPulled(entry)) return startLoop(cx, items ?? entry);
     return cx.dispatch(iteratorOf(cx, entry), (iterator) => {
       if (hasRole(iterator, "generator")) return group("pull", [iterator, NONE]);
@@ -92,6 +96,12 @@ function hasMore(cx: Context, state: Group): Operand {
   const sequence = state.items[4];
   // A list may have grown or shrunk since the loop began.
   const end = mayResize(sequence) ? lengthOf(cx, sequence) : undefined;
+  if (state.detail && end !== undefined && cx.isChecking)
+    cx.choose(
+      cx.equal(end, stop),
+      () => NONE,
+      () => cx.fail("RuntimeError", state.detail),
+    );
   const downwards = () =>
     cx.arithmetic("and", cx.less(stop, position), end === undefined ? 1n : cx.less(position, end));
   return chooseNumber(
@@ -173,6 +183,6 @@ export function advance(cx: Context, entry: Entry): Entry {
   return withCursor(cx, entry, (state) => {
     if (state.type === "pull") return group("pull", [state.items[0], NONE]);
     const next = cx.exact("add", positionOf(cx, state), numbersOf(state)[3]);
-    return group("cursor", state.items.with(0, int(next)));
+    return withItems(state, state.items.with(0, int(next)));
   });
 }

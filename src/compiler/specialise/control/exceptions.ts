@@ -2,7 +2,7 @@
 
 import type { Register } from "../../../chip/chip.ts";
 import { FAULTS, type Fault } from "../../../wire/faults.ts";
-import { ANYTHING, classOfFault, isException, isSubclass, OBJECT } from "../objects/built-in-classes.ts";
+import { ANYTHING, classOfFault, isException, isLimit, isSubclass, OBJECT } from "../objects/built-in-classes.ts";
 import { DEAD_END } from "../state/builder.ts";
 import { type Context, waitingAt } from "../state/context.ts";
 import {
@@ -104,6 +104,7 @@ export function raiseEntry(cx: Context, given: Entry): never {
 function throwRecord(cx: Context, exception: Group): never {
   const { of = OBJECT } = exception;
   const { unit, frames } = cx;
+  if (!isLimit(of) || isStopped(cx, of)) cx.effects++;
   const needsCaller = unit !== undefined && !optionsOf(fieldsOf(exception)[RAISING]).every(hasOrigin);
   if (!needsCaller && !isStopped(cx, of)) return endProgram(cx, exception);
   const [first] = stoppings(cx, of);

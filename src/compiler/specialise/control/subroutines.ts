@@ -95,7 +95,7 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
   const routine = new Routine(code.name, code.origin);
   const shapes = args.map((arg, index) => parameterShape(cx, callee, index, arg));
   const reads = new Map<Cell, Entry>();
-  const { state, inherit, born, origin, isTrusted, site, changes } = cx;
+  const { state, inherit, born, origin, isTrusted, site, changes, effects } = cx;
   const outside = (cell: Cell) => cx.within({ inherit, born }, () => cx.shapeIn(state, cell));
   const unit: Unit = { base: cx.frames.length, raises: [], assumptions: new Map(), outer: cx.unit };
   const fresh = {
@@ -131,6 +131,7 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
       reads,
       assumptions,
       changesLists: cx.changes > changes,
+      hasEffects: cx.effects > effects,
       returns: returns?.[0],
       raises: raises?.[0],
     };
@@ -159,6 +160,7 @@ export function callSubroutine(cx: Context, subroutine: Subroutine, args: readon
   const results = routine.results.map(() => new Value());
   cx.emit({ op: "call", callee: routine }, operands, results);
   if (subroutine.changesLists) cx.changes++;
+  if (subroutine.hasEffects) cx.effects++;
   let next = returns && raises ? 1 : 0;
   const [result, exception] = [returns, raises].map((end) => end && cx.leaves.map(end.result, () => results[next++]));
   const after = ({ writes }: Outcome) => {

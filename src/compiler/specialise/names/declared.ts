@@ -91,7 +91,9 @@ function resolve(cx: Context, annotation: Annotation, module: ModuleObject): Dec
     const capacity = name === "Annotated" ? capacityIn(cx, annotation.args[1], module) : undefined;
     const isSized =
       capacity !== undefined &&
-      (inner ? inner.kind === "list" : /^(list|str|bytes|bytearray)$/i.test(annotation.args[0].path.join()));
+      (inner
+        ? inner.kind === "list"
+        : /^(list|str|bytes|bytearray|dict|set|array)$/i.test(annotation.args[0].path.join()));
     return isSized ? { ...inner, kind: "list", capacity } : inner;
   }
   if (name.toLowerCase() === "tuple") {
@@ -162,10 +164,13 @@ export function convertItem(cx: Context, key: string, given: Entry): Entry {
 /** The entry as a name of the declared type holds it. */
 export function convert(cx: Context, given: Entry, declared: Declared | undefined): Entry {
   if (!declared) return given;
-  return cx.dispatch(given, (entry) => {
+  return cx.dispatch(given, (option) => {
+    const entry = (declared.kind === "int" && cx.callSpecial(option, "__index__")) || option;
     if (entry.kind === "none") return entry;
     if (declared.kind === "list" || declared.kind === "tuple") {
       if (entry.kind === "list" && declared.kind === "list") declareList(cx, entry.object, declared);
+      if (declared.kind === "list" && declared.capacity !== undefined)
+        cx.callSpecial(entry, "__reserve__", int(BigInt(declared.capacity)));
       if (!isGroup(entry, "tuple")) return entry;
       const items = entry.items.map((item, i) =>
         convert(cx, item, declared.kind === "list" ? declared.item : declared.items[i]),

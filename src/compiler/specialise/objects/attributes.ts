@@ -73,7 +73,7 @@ export function findAttribute(cx: Context, entry: Entry, name: string): Entry {
   if (entry.kind === "module") return findInModule(cx, entry.module, name);
   if (name === "__class__") return cx.invoke({ kind: "builtin", name: "type" }, entry);
   if (name === "__name__" && entry.kind === "function")
-    return str(entry.code.name === "lambda" ? "<lambda>" : entry.code.name);
+    return str(entry.name ?? (entry.code.name === "lambda" ? "<lambda>" : entry.code.name));
   if (name === "__name__" && entry.kind === "builtin") return str(entry.name.replace(/.*\./, ""));
   if (name === "__name__" && isGroup(entry, "bound")) return findAttribute(cx, entry.items[0], name);
   return methodOf(cx, entry, name);
@@ -99,7 +99,7 @@ export function loadAttribute(cx: Context, given: Entry, name: string): Entry {
 }
 
 /** The annotation that the field has in its class. */
-function declaredInClass(cx: Context, { classes }: Instance, name: string): Declared | undefined {
+export function declaredInClass(cx: Context, { classes }: Instance, name: string): Declared | undefined {
   const body = classes.find((each) => each.body?.code.annotations.has(name))?.body;
   return body && declaredBy(cx, body.code.annotations.get(name), body.module);
 }

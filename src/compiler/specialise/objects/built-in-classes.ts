@@ -45,6 +45,8 @@ const LIMITS: readonly Fault[] = [
   "capacity",
   "notAscii",
   "negativePower",
+  "negativeFlag",
+  "dequeCapacity",
 ];
 const limitClasses = new Map(
   LIMITS.map((fault) => FAULTS[fault].type).map((name) => [

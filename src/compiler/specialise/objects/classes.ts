@@ -110,7 +110,11 @@ export function bind(cx: Context, found: Entry, object: Entry | undefined, of: I
 /** A class itself answers to `__class_len__` as its objects do to `__len__`. */
 function specialOf(cx: Context, entry: Entry, name: string): Entry {
   const of = classOf(entry);
-  if (of) return bind(cx, lookUp(cx, of.classes, name), entry, of);
+  // A subclass of a container of the runtime library may be looped over in a way of its own.
+  const isReplaced =
+    name === "__items__" &&
+    of?.classes.some((each) => !each.body?.module.library && lookUp(cx, [each], "__iter__").kind !== "unbound");
+  if (of) return isReplaced ? UNBOUND : bind(cx, lookUp(cx, of.classes, name), entry, of);
   if (!hasRole(entry, "class")) return UNBOUND;
   const found = lookUp(cx, entry.object.classes, name.replace("__", "__class_"));
   return bind(cx, found, entry, entry.object);

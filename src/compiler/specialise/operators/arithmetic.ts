@@ -84,13 +84,19 @@ export function integerOperation(cx: Context, operator: Operator, a: Operand, b:
 }
 
 const isSequence = (entry: Entry) =>
-  entry.kind === "list" || (entry.kind === "row" && entry.type !== "str") || isGroup(entry, "tuple");
+  entry.kind === "list" ||
+  (entry.kind === "row" && entry.type !== "str") ||
+  (entry.kind === "view" && entry.type === "bytes") ||
+  isGroup(entry, "tuple");
 
 function repeat(cx: Context, sequence: Entry, count: Entry): Entry {
   if (isText(sequence) && knownInt(count) === undefined)
     return printedBy(cx, cx.runtime("displays.put_repeated"), [sequence, count]);
-  if (sequence.kind === "list" && !(isKnown(count) && isConstant(lengthOf(cx, sequence))))
-    return repeatedList(cx, sequence.object.type, sequence, count);
+  if (
+    (sequence.kind === "list" || typeName(sequence) === "bytes") &&
+    !(isKnown(count) && isConstant(lengthOf(cx, sequence)))
+  )
+    return repeatedList(cx, sequence.kind === "list" ? sequence.object.type : "bytes", sequence, count);
   const items = isText(sequence) ? [sequence] : allItems(cx, sequence);
   const times = asKnownInteger(cx, count, `the length of ${aType(sequence)}`);
   const size = sequence.kind === "str" ? sequence.value.length : items.length;

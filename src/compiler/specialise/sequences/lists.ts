@@ -40,7 +40,8 @@ export function memoryOf(list: ListObject, ram: Ram, path: string): Memory {
 function asItem(cx: Context, list: Pick<ListObject, "type" | "site">, given: Entry): Entry {
   if (list.type === "list") return computed(convertItem(cx, list.site, given));
   if (list.type === "buffer") return given;
-  return cx.dispatch(given, (entry) => {
+  return cx.dispatch(given, (option) => {
+    const entry = cx.callSpecial(option, "__index__") ?? option;
     if (entry.kind !== "int") return cx.refuseType(`a ${list.type} holds integers, not ${aType(entry)}`);
     cx.failOutside(entry.value, 0n, 256n, "byteRange");
     return int(cx.isChecking ? entry.value : cx.arithmetic("and", entry.value, 255n));

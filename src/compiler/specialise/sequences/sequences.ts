@@ -186,8 +186,15 @@ export function itemAt(cx: Context, sequence: Entry, index: Operand): Entry {
   });
 }
 
+/** The sequence that a container of the runtime library keeps, or else the entry itself. */
+export const contentsIn = (cx: Context, entry: Entry) => cx.callSpecial(entry, "__items__") ?? entry;
+
+/** For a use to which the order makes no difference, and which can therefore take any set. */
+export const inAnyOrder = (cx: Context, entry: Entry) => cx.callSpecial(entry, "__unordered__") ?? entry;
+
 /** Every item, read now. */
-export function allItems(cx: Context, given: Entry): readonly Entry[] {
+export function allItems(cx: Context, iterable: Entry): readonly Entry[] {
+  const given = contentsIn(cx, iterable);
   const sequence = isPulled(given) ? cx.callRuntime("builtins.listed", [given]) : cx.solid(given);
   if (isGroup(sequence, "tuple")) return sequence.items;
   if (sequence.kind === "str") return [...sequence.value].map(str);
@@ -214,7 +221,8 @@ export function sequenceLike(cx: Context, model: Entry, items: readonly Entry[])
 const LONGEST_UNROLLED_COPY = 8;
 
 /** A new list of the items of anything that can be looped over. */
-export function collect(cx: Context, type: ListObject["type"], given: Entry): Entry {
+export function collect(cx: Context, type: ListObject["type"], iterable: Entry): Entry {
+  const given = contentsIn(cx, iterable);
   if (isPulled(given) && type === "list") return cx.callRuntime("builtins.listed", [given]);
   const source = cx.solid(given);
   const length = isPulled(source) ? undefined : lengthOf(cx, source);
@@ -240,7 +248,8 @@ export function repeatedList(cx: Context, type: ListObject["type"], items: Entry
 
 /** The items for the names of an assignment. The one at `star` is a list of those that are left over. */
 export function unpack(cx: Context, sequences: Entry, count: number, star?: number): readonly Entry[] {
-  const unpacked = cx.dispatch(sequences, (given) => {
+  const unpacked = cx.dispatch(sequences, (iterable) => {
+    const given = contentsIn(cx, iterable);
     const limit = star === undefined ? int(BigInt(count + 1)) : NONE;
     const entry = isPulled(given) ? cx.callRuntime("builtins.first_items", [given, limit]) : cx.solid(given);
     const [length, wanted] = [lengthOf(cx, entry), BigInt(star === undefined ? count : count - 1)];

@@ -70,6 +70,8 @@ function positionsOf(cx: Context, sequence: Entry, slice: Group): Group {
 function asStretch(cx: Context, sequence: Entry): EntryOf<"row" | "view"> | undefined {
   if (sequence.kind === "row" || sequence.kind === "view") return sequence;
   const length = lengthOf(cx, sequence);
+  if (sequence.kind === "list" && sequence.object.type === "bytes" && sequence.object.ram)
+    return { kind: "view", type: "bytes", object: sequence.object, offset: 0n, length };
   if (sequence.kind === "text" || (sequence.kind === "str" && isPoolable(sequence.value))) {
     const offset = sequence.kind === "text" ? sequence.offset : cx.pool.offsetOf(sequence.value);
     return { kind: "row", type: "str", memory: cx.pool.memory, offset: cx.exact("add", offset, 1n), length };

@@ -50,10 +50,19 @@ const hasTwin = ({ lessons }: Context, object: Born) =>
   (lessons.generations.get(firstKey(object.key)) ?? 0) > generationOf(object);
 
 /** Learns the cheapest way that is left to keep it: as a copy of the text, as a value, or in storage of its own. */
-function learnToKeep({ lessons }: Context, { was, isInList, keeper }: Stale): void {
+function learnToKeep({ lessons }: Context, { was, lists, keeper }: Stale): void {
+  const isInList = lists.length > 0;
+  const borrowers =
+    was.role === "list" && was.type === "buffer"
+      ? lists.filter(({ site }) => lessons.lists.has(site) && !lessons.lists.get(site)?.ownsText)
+      : [];
   const [of] = was.role === "object" ? was.classes : [];
   const generations = generationOf(was) + 1;
-  if (keeper && !lessons.copied.has(keeper)) {
+  if (borrowers.length > 0) {
+    for (const { site } of borrowers)
+      lessons.lists.set(site, { ...lessons.lists.get(site), shape: undefined, ownsText: true });
+    lessons.mustRestart = true;
+  } else if (keeper && !lessons.copied.has(keeper)) {
     lessons.learn(lessons.copied, keeper);
   } else if (of && !lessons.valueClasses.has(of) && !of.body?.module.library) {
     lessons.valueClasses.add(of);
@@ -114,17 +123,15 @@ export function learnToGather(lessons: Lessons): boolean {
   return fresh.length > 0;
 }
 
-/** Whether the object is held by way of a list, where nothing can be put in its place. */
-function isInList(cx: Context, shape: Entry, object: Born, exempt: ReadonlySet<ListObject>): boolean {
-  return holds(shape, (part) => {
-    if (part.kind !== "list" || part.object === object || !holds(part, refersTo(object), new Set(exempt))) return false;
-    const lesson = cx.lessons.lists.get(part.object.site);
-    if (object.role === "list" && object.type === "buffer" && lesson && !lesson.ownsText) {
-      cx.lessons.lists.set(part.object.site, { ...lesson, shape: undefined, ownsText: true });
-      cx.lessons.mustRestart = true;
-    }
-    return true;
+/** The lists by way of which the object is held, where nothing can be put in its place. */
+function listsHolding(shape: Entry, object: Born, exempt: ReadonlySet<ListObject>): ListObject[] {
+  const lists: ListObject[] = [];
+  holds(shape, (part) => {
+    if (part.kind === "list" && part.object !== object && holds(part, refersTo(object), new Set(exempt)))
+      lists.push(part.object);
+    return false;
   });
+  return lists;
 }
 
 function redirect(cx: Context, entry: Entry, from: Born, to: Born): Entry {
@@ -185,10 +192,10 @@ function retire(cx: Context, object: Born, kept: readonly Entry[], copyList: Cop
     const stale: Stale = {
       kind: "stale",
       was: object,
-      isInList: isInList(cx, shape, object, renewed),
+      lists: listsHolding(shape, object, renewed),
       keeper: isText ? cell?.key : undefined,
     };
-    return stale.isInList || !twin ? stale : undefined;
+    return stale.lists.length > 0 || !twin ? stale : undefined;
   };
   const moved = (entry: Entry) => {
     const stale = refers(entry) && staleFor(entry);

@@ -82,6 +82,7 @@ export interface Subroutine {
   readonly reads: ReadonlyMap<Cell, Entry>;
   readonly assumptions: Unit["assumptions"];
   readonly changesLists: boolean;
+  readonly hasEffects: boolean;
   readonly returns?: Outcome;
   readonly raises?: Outcome;
 }
@@ -147,6 +148,8 @@ export abstract class Context extends Flow {
   site: Operation = { op: "pop", origin: this.origin };
   /** Counts what may have changed a list at run time. */
   changes = 0;
+  /** Counts where the program prints or raises. */
+  effects = 0;
   /** Whether an exception with a message has been met, which a program with a UART would have sent. */
   hasSilentMessages = false;
   hasReadIntegers = false;

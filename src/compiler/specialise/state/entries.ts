@@ -87,8 +87,8 @@ export type Born = ListObject | Instance;
 export interface Stale {
   readonly kind: "stale";
   readonly was: Born;
-  /** Whether a list holds it, where nothing can be put in its place. */
-  readonly isInList: boolean;
+  /** The lists that hold it, where nothing can be put in its place. */
+  readonly lists: readonly ListObject[];
   /** The key of the variable, if that holds it as its text. */
   readonly keeper?: string;
 }
@@ -185,6 +185,9 @@ export interface FunctionEntry {
   readonly items: readonly Entry[];
   /** Set for a function of the runtime library that is compiled once, and called. */
   readonly isSubroutine?: boolean;
+  /** Set by `functools.wraps`. */
+  readonly name?: string;
+  readonly isAbstract?: boolean;
 }
 
 /** One of several kinds of entry, by the tag in `selector`. */
@@ -212,7 +215,7 @@ export type Entry =
   /** A stretch of a buffer. */
   | {
       readonly kind: "view";
-      readonly type: "str" | "memoryview";
+      readonly type: "str" | "bytes" | "memoryview";
       readonly object: ListObject;
       readonly offset: Operand;
       readonly length: Operand;

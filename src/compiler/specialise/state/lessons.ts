@@ -40,7 +40,7 @@ export class Lessons {
   readonly gathered = new Set<string>();
   /** Attributes that change after their class is made. */
   readonly changing = new Set<string>();
-  /** Variables whose text is kept in a buffer, since it grows in a loop. */
+  /** Variables whose text is kept in a buffer, since it grows in a loop or is taken apart often. Also joins that need one. */
   readonly buffered = new Set<string>();
 
   /** The operations that format a list which changes before the text is printed. */

@@ -45,7 +45,7 @@ function category(entry: Entry): string {
         ? tableKey(entry)
         : `${entry.type} ${entry.items.length} ${entry.detail ?? ""} ${entry.of ? identity(entry.of) : ""}`;
     case "function":
-      return `function ${identity(entry.code)}`;
+      return `function ${identity(entry.code)} ${entry.name ?? ""}`;
     case "list":
     case "object":
       return `${entry.kind} ${identity(entry.object)}`;
@@ -54,7 +54,7 @@ function category(entry: Entry): string {
     case "row":
       return `${entry.type} ${identity(entry.memory)}`;
     case "stale":
-      return `stale ${identity(entry.was)} ${entry.isInList}`;
+      return `stale ${identity(entry.was)} ${entry.lists.map(identity)}`;
     case "raising":
       return JSON.stringify([entry.origin?.file, entry.origin?.line, entry.fault, entry.message]);
     case "module":

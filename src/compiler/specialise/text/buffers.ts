@@ -10,6 +10,7 @@ import { chooseNumber } from "../sequences/sequences.ts";
 import { nextKey, refersTo } from "../state/births.ts";
 import type { Context, Measure } from "../state/context.ts";
 import {
+  classOf,
   type Entry,
   type EntryOf,
   type Group,
@@ -147,16 +148,53 @@ export function solidText(cx: Context, entry: Entry, key?: string, capacity?: nu
   return cx.dispatch(entry, (option) => solidText(cx, option, place, capacity));
 }
 
-/** Text that a function of the runtime library prints, when it is needed. Its arguments must not change before that. */
-export function printedBy(cx: Context, printer: Entry, args: readonly Entry[]): Entry {
+/** Whether what the current function returns goes to the user's `print`, with nothing done in between. */
+function isPrintedNext({ frames }: Context): boolean {
+  const { code, module, operation, stack } = frames[frames.length - 2];
+  if (module.library || operation?.op !== "call") return false;
+  let height = stack.length + 1;
+  for (const next of code.operations.slice(code.operations.indexOf(operation) + 1)) {
+    if (next.op === "constant") height++;
+    else if (next.op === "join") height -= next.count - 1;
+    else if (
+      next.op === "format" ||
+      (next.op === "binary" && next.operator === "Add" && stack.every((entry) => !classOf(entry)))
+    )
+      height--;
+    else {
+      const callee = next.op === "call" ? stack[height - next.args.length - 1] : undefined;
+      return callee?.kind === "builtin" && callee.name === "print";
+    }
+  }
+  return false;
+}
+
+/** What the function prints, if the compiler can tell. */
+function printedNow(cx: Context, printer: Entry, args: readonly Entry[]): Entry | undefined {
   const pieces: string[] = [];
+  const { changes } = cx;
   const run = () => cx.within({ sink: pieces }, () => cx.invoke(printer, ...args));
   if (cx.isTrial) run();
-  if (cx.isTrial || (args.every(isKnown) && cx.attempt(undefined, run))) return concatenate(cx, pieces.map(str));
-  const mayChange = (entry: Entry) => entry.kind === "object" || (entry.kind === "view" && entry.type !== "str");
-  const hasList = args.some((arg) => holds(arg, ({ kind }) => kind === "list"));
-  const rope = hasList
-    ? listField(cx, printer, ...args)
-    : group("rope", [group("field", [printer, ...args], FIELD.printed)]);
-  return args.some((arg) => holds(arg, mayChange)) ? solidText(cx, rope) : rope;
+  const isDone = cx.isTrial || (args.every(isKnown) && cx.attempt(undefined, run));
+  // Only lists that are known, or its own, can have changed.
+  cx.changes = changes;
+  return isDone ? concatenate(cx, pieces.map(str)) : undefined;
+}
+
+/** The text of a container, which like that of a list needs no buffer unless it is kept. */
+export const shownBy = (cx: Context, printer: Entry, args: readonly Entry[]): Entry =>
+  printedNow(cx, printer, args) ?? listField(cx, printer, ...args);
+
+/** Text that a function of the runtime library prints, when it is needed. Its arguments must not change before that. */
+export function printedBy(cx: Context, printer: Entry, args: readonly Entry[]): Entry {
+  const known = printedNow(cx, printer, args);
+  if (known) return known;
+  const mayChange = (entry: Entry) => entry.kind === "object" || (entry.kind === "view" && entry.type === "memoryview");
+  const field = (detail: string) => group("rope", [group("field", [printer, ...args], detail)]);
+  if (!args.some((arg) => holds(arg, mayChange)))
+    return args.some((arg) => holds(arg, ({ kind }) => kind === "list"))
+      ? listField(cx, printer, ...args)
+      : field(FIELD.printed);
+  const isStreamed = isPrintedNext(cx) && !cx.lessons.buffered.has(cx.here);
+  return isStreamed ? field(`${FIELD.streamed} ${cx.here}`) : solidText(cx, field(FIELD.printed));
 }

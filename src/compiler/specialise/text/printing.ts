@@ -85,6 +85,14 @@ function sendField(cx: Context, { detail = "", items }: Group, changes: number):
   if (kind === FIELD.list && Number(changesThen) !== changes) cx.lessons.learn(cx.lessons.eager, Number(site));
   if (kind === FIELD.printed || kind === FIELD.list) {
     cx.invoke(value, ...items.slice(1));
+  } else if (kind === FIELD.streamed) {
+    // If making it can print or raise, that must come before any of the line is sent.
+    const { effects } = cx;
+    try {
+      cx.invoke(value, ...items.slice(1));
+    } finally {
+      if (cx.effects > effects) cx.lessons.learn(cx.lessons.buffered, detail.slice(kind.length + 1));
+    }
   } else {
     cx.dispatch(value, (option) => sendFormatted(cx, option, detail));
   }

@@ -34,8 +34,8 @@ import { formatInteger, pad, parseSpec, quote, type Spec } from "./format-spec.t
 /** Python refuses to turn longer integers into decimal. */
 const LARGEST_PRINTABLE = 10n ** 4300n;
 
-/** The `detail` of fields that are not format specifications. A list's is followed by `cx.changes` and the site. */
-export const FIELD = { list: "!list", printed: "!printed" } as const;
+/** The `detail` of fields that are not format specifications. A list's is followed by `cx.changes` and the site, a streamed one's by its key. */
+export const FIELD = { list: "!list", printed: "!printed", streamed: "!streamed" } as const;
 
 const field = (detail: string, ...items: Entry[]) => group("rope", [group("field", items, detail)]);
 
@@ -65,7 +65,10 @@ export function concatenate(cx: Context, pieces: readonly Entry[]): Entry {
 
 /** The text that a special method gives. */
 function textFrom(cx: Context, entry: Entry, name: string, ...args: Entry[]): Entry | undefined {
+  const { changes } = cx;
   const text = cx.callSpecial(entry, name, ...args);
+  // The runtime library changes only lists of its own to show an object.
+  if (classOf(entry)?.body?.module.library) cx.changes = changes;
   return (
     text &&
     cx.dispatch(text, (option) =>
@@ -75,7 +78,11 @@ function textFrom(cx: Context, entry: Entry, name: string, ...args: Entry[]): En
 }
 
 function className({ name, body }: Instance): string | undefined {
-  return !body || body.module.library ? name : body.code.origin.scope ? undefined : `${body.module.name}.${name}`;
+  return !body || body.module.name.startsWith("picpy:types")
+    ? name
+    : body.code.origin.scope
+      ? undefined
+      : `${body.module.name}.${name}`;
 }
 
 export function specFor(cx: Context, text: string, subject: "number" | "text"): Spec {
@@ -113,7 +120,11 @@ export function represent(cx: Context, entry: Entry, onlyAscii = false): Entry {
   if (isGroup(entry, "range") && knownInt(entry.items[2]) !== undefined) {
     return listOf(cx, "range(", entry.items.slice(0, knownInt(entry.items[2]) === 1n ? 2 : 3), ")", onlyAscii);
   }
-  if (entry.kind === "row" || (entry.kind === "list" && entry.object.ram))
+  if (
+    entry.kind === "row" ||
+    (entry.kind === "view" && entry.type === "bytes") ||
+    (entry.kind === "list" && entry.object.ram)
+  )
     return listField(cx, cx.runtime(`displays.put_${typeName(entry)}`), entry);
   if (entry.kind !== "list") {
     return cx.refuse(
@@ -195,7 +206,8 @@ export function format(cx: Context, entry: Entry, specText: string, conversion =
 
 /** As `template % values`. */
 export function interpolate(cx: Context, template: string, values: Entry): Entry {
-  const args = typeName(values) === "tuple" ? [...allItems(cx, values)] : [values];
+  const args =
+    typeName(values) === "tuple" || cx.hasSpecial(values, "__tuple__") ? [...allItems(cx, values)] : [values];
   const pieces = template.split(/(%[^a-zA-Z%]*[a-zA-Z%]?)/).map((piece, index) => {
     if (index % 2 === 0 || piece === "%%") return str(piece.replace("%%", "%"));
     const [, flags, width, precision = "", type] =

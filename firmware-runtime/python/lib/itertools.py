@@ -1,0 +1,197 @@
+"""Iterators. Each is a generator that is compiled into the loop that uses it."""
+
+from _intrinsics import fail, is_known, item_at, refuse, unrolled
+from hashing import NOTHING
+from iterators import each
+
+
+def count(start: int = 0, step: int = 1) -> "Iterator[int]":
+    """start, start + step, and so on."""
+    while True:
+        yield start
+        start += step
+
+
+def _pool(items: "Iterable[T]") -> "Sequence[T]":
+    """The items as they are now."""
+    return items if isinstance(items, (str, bytes, range)) or type(items) is tuple else list(items)
+
+
+def cycle(items: "Iterable[T]", /) -> "Iterator[T]":
+    """The items, over and over."""
+    if isinstance(items, (str, bytes, range, tuple)):
+        saved = items
+    else:
+        saved = []
+        for item in items:
+            saved.append(item)
+            yield item
+    while saved:
+        yield from saved
+
+
+def repeat(object: "T", times: "int | None" = None) -> "Iterator[T]":
+    """One item, for ever or a number of times."""
+    while times is None:
+        yield object
+    for _ in range(times):
+        yield object
+
+
+def _flattened(sources: "Iterable[Iterable[T]]") -> "Iterator[T]":
+    for source in sources:
+        for item in source:
+            yield item
+
+
+class chain:
+    """The items of each source in turn."""
+
+    def __new__(cls, *sources: "Iterable[T]") -> "Iterator[T]":
+        return _flattened(sources)
+
+    from_iterable = staticmethod(_flattened)
+
+
+def islice(items: "Iterable[T]", /, *bounds: "int | None") -> "Iterator[T]":
+    """As a slice, whose bounds are not negative."""
+    part = slice(*bounds)
+    start, step = part.start or 0, 1 if part.step is None else part.step
+    if start < 0 or step < 1 or part.stop is not None and part.stop < 0:
+        fail("ValueError", "the bounds of islice() cannot be negative")
+    return _sliced(items, start, part.stop, step)
+
+
+def _sliced(items: "Iterable[T]", start: int, stop: "int | None", step: int) -> "Iterator[T]":
+    for index, item in zip(count() if stop is None else range(max(start, stop)), items):
+        if index >= start and (index - start) % step == 0:
+            yield item
+
+
+def accumulate(items: "Iterable[T]", func: "Callable[[T, T], T] | None" = None, *, initial: "T | None" = None) -> "Iterator[T]":
+    """Running totals."""
+    total = NOTHING if initial is None else initial
+    if initial is not None:
+        yield total
+    for item in items:
+        total = item if total is NOTHING else total + item if func is None else func(total, item)
+        yield total
+
+
+def takewhile(test: "Callable[[T], object]", items: "Iterable[T]", /) -> "Iterator[T]":
+    """The items before the first that fails the test."""
+    for item in items:
+        if not test(item):
+            return
+        yield item
+
+
+def dropwhile(test: "Callable[[T], object]", items: "Iterable[T]", /) -> "Iterator[T]":
+    """The items from the first that fails the test."""
+    is_dropping = True
+    for item in items:
+        if not (is_dropping and test(item)):
+            is_dropping = False
+            yield item
+
+
+def filterfalse(test: "Callable[[T], object] | None", items: "Iterable[T]", /) -> "Iterator[T]":
+    """The items that fail the test."""
+    return (item for item in items if not (item if test is None else test(item)))
+
+
+def compress(data: "Iterable[T]", selectors: "Iterable") -> "Iterator[T]":
+    """The items whose selector is true."""
+    return (item for item, is_wanted in zip(data, selectors) if is_wanted)
+
+
+def starmap(function: "Callable[..., T]", items: "Iterable[tuple]", /) -> "Iterator[T]":
+    """The result of the function for each tuple of arguments."""
+    return (function(*args) for args in items)
+
+
+def pairwise(items: "Iterable[T]", /) -> "Iterator[tuple[T, T]]":
+    """Each item with the next."""
+    last = NOTHING
+    for item in items:
+        if last is not NOTHING:
+            yield last, item
+        last = item
+
+
+def zip_longest(*sources: "Iterable", fillvalue: object = None) -> "Iterator[tuple]":
+    """As zip(), until the longest source ends."""
+    iterators = ()
+    for source in unrolled(sources):
+        iterators += (iter(source),)
+    return _padded(iterators, fillvalue)
+
+
+def _next_of_each(iterators: "tuple[Iterator, ...]", filler: object) -> "tuple[tuple, bool]":
+    items, has_any = (), False
+    for iterator in unrolled(iterators):
+        item = filler
+        for item in iterator:
+            has_any = True
+            break
+        items += (item,)
+    return items, has_any
+
+
+def _padded(iterators: "tuple[Iterator, ...]", filler: object) -> "Iterator[tuple]":
+    while True:
+        items, has_any = _next_of_each(iterators, filler)
+        if not has_any:
+            return
+        yield items
+
+
+def product(*sources: "Iterable", repeat: int = 1) -> "Iterator[tuple]":
+    """Each way of taking one item from each source."""
+    pools = ()
+    for source in unrolled(sources):
+        pools += (_pool(source),)
+    return _product(pools * repeat)
+
+
+def _product(pools: "tuple[Sequence, ...]") -> "Iterator[tuple]":
+    if not pools:
+        return each(((),))
+    return ((*first, item) for first in _product(pools[:-1]) for item in pools[-1])
+
+
+def _places(count: int, length: int, follows: "Callable[[tuple, int], bool]") -> "Iterator[tuple[int, ...]]":
+    if not is_known(length):
+        refuse("the length of each tuple must be known at compile time", "use a constant")
+    if length < 0:
+        fail("ValueError", "the length cannot be negative")
+    if not length:
+        return each(((),))
+    return ((*first, place) for first in _places(count, length - 1, follows) for place in range(count) if not first or follows(first, place))
+
+
+def _at(pool: "Sequence[T]", places: "tuple[int, ...]") -> "tuple[T, ...]":
+    items = ()
+    for place in unrolled(places):
+        items += (item_at(pool, place),)
+    return items
+
+
+def _selections(items: "Iterable[T]", length: "int | None", follows: "Callable[[tuple, int], bool]") -> "Iterator[tuple[T, ...]]":
+    pool = _pool(items)
+    return (_at(pool, places) for places in _places(len(pool), len(pool) if length is None else length, follows))
+
+
+def permutations(iterable: "Iterable[T]", r: "int | None" = None) -> "Iterator[tuple[T, ...]]":
+    """Each order of r of the items."""
+    return _selections(iterable, r, lambda first, place: place not in first)
+
+
+def combinations(iterable: "Iterable[T]", r: int) -> "Iterator[tuple[T, ...]]":
+    """Each choice of r of the items."""
+    return _selections(iterable, r, lambda first, place: place > first[-1])
+
+
+def combinations_with_replacement(iterable: "Iterable[T]", r: int) -> "Iterator[tuple[T, ...]]":
+    """Each choice of r items, which may repeat."""
+    return _selections(iterable, r, lambda first, place: place >= first[-1])

@@ -1,0 +1,3 @@
+"""MicroPython's name for array."""
+
+from array import *

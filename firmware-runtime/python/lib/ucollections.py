@@ -1,0 +1,3 @@
+"""MicroPython's name for collections."""
+
+from collections import *

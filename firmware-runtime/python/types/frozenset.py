@@ -1,0 +1,3 @@
+"""Gives the built-in its place."""
+
+from types.set import frozenset
