@@ -6,7 +6,7 @@ from hashing import position_of
 from iterators import chained
 from records import namedtuple as namedtuple
 from rings import deque as deque
-from types.dict import _place, _put_all, _take, put_pairs
+from types.dict import _place, _put_all, _take
 
 __all__ = ("Counter", "OrderedDict", "defaultdict", "deque", "namedtuple")
 
@@ -114,6 +114,14 @@ def _combined(operation: "Callable[[int, int], int]") -> "Callable":
     return method
 
 
+def _put_counts(counter: "Counter") -> None:
+    places = sorted(range(len(counter._keys)), key=lambda place: counter._values[place], reverse=True)
+    print(end="{")
+    for index, place in enumerate(places):
+        print(f"{', ' if index else ''}{counter._keys[place]!r}: {counter._values[place]!r}", end="")
+    print(end="}")
+
+
 def _not_in_place(self: "Counter", other: object) -> None:
     refuse("this operator of a Counter is not supported", "use update() or subtract()")
 
@@ -137,8 +145,7 @@ class Counter(dict):
         return all(self[key] == other[key] for key in chained(self._keys, other._keys))
 
     def __repr__(self) -> str:
-        keys, values = sorted(self._keys, key=self.get, reverse=True), sorted(self._values, reverse=True)
-        return f"{type(self).__name__}({shown_by(put_pairs, keys, values) if keys else ''})"
+        return f"{type(self).__name__}({shown_by(_put_counts, self) if self._keys else ''})"
 
     def update(self, source: "dict | Iterable[K] | None" = None, /, **named: int) -> None:
         _count(self, source, 1)

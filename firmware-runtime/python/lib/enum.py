@@ -40,7 +40,7 @@ class Enum:
     def __init_subclass__(cls) -> None:
         if cls._members_:
             refuse_as("TypeError", "an enumeration that has members cannot be extended")
-        if own_attribute(cls, "__new__", None) is not None:
+        if own_attribute(cls, "__new__", None) is not None and "_create_" not in bound_names(cls):
             refuse("an enumeration cannot have a __new__ of its own", "use __init__")
         if own_attribute(cls, "__init__", None) is not None:
             # It runs once for each member, and not when one is looked up by its value.

@@ -27,10 +27,12 @@ class partial:
 
 def reduce(function: "Callable[[T, T], T]", items: "Iterable[T]", initial: "T" = NOTHING, /) -> "T":
     """Combines the items from the left."""
-    result = initial
+    has_result = initial is not NOTHING
+    if has_result:
+        result = initial
     for item in items:
-        result = item if result is NOTHING else function(result, item)
-    if result is NOTHING:
+        result, has_result = function(result, item) if has_result else item, True
+    if not has_result:
         fail_with("TypeError", "reduce() of empty iterable with no initial value")
     return result
 

@@ -1,7 +1,6 @@
 """Iterators. Each is a generator that is compiled into the loop that uses it."""
 
 from _intrinsics import fail, is_known, item_at, refuse, unrolled
-from hashing import NOTHING
 from iterators import each
 
 
@@ -70,11 +69,12 @@ def _sliced(items: "Iterable[T]", start: int, stop: "int | None", step: int) -> 
 
 def accumulate(items: "Iterable[T]", func: "Callable[[T, T], T] | None" = None, *, initial: "T | None" = None) -> "Iterator[T]":
     """Running totals."""
-    total = NOTHING if initial is None else initial
-    if initial is not None:
+    has_total = initial is not None
+    if has_total:
+        total = initial
         yield total
     for item in items:
-        total = item if total is NOTHING else total + item if func is None else func(total, item)
+        total, has_total = item if not has_total else total + item if func is None else func(total, item), True
         yield total
 
 
@@ -112,11 +112,11 @@ def starmap(function: "Callable[..., T]", items: "Iterable[tuple]", /) -> "Itera
 
 def pairwise(items: "Iterable[T]", /) -> "Iterator[tuple[T, T]]":
     """Each item with the next."""
-    last = NOTHING
+    has_last = False
     for item in items:
-        if last is not NOTHING:
+        if has_last:
             yield last, item
-        last = item
+        last, has_last = item, True
 
 
 def zip_longest(*sources: "Iterable", fillvalue: object = None) -> "Iterator[tuple]":

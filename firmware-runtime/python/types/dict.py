@@ -4,6 +4,7 @@ That of `**kwargs` starts as two tuples, in which each value keeps all that is k
 """
 
 from _intrinsics import declare, is_known, item_at, new_object, refuse, shorten, shown_by, store_at, subroutine, unrolled
+from displays import put_items
 from hashing import NOTHING, as_key, position_of
 from slices import cut
 
@@ -193,6 +194,10 @@ class dict:
         return dict_items(self)
 
 
+def _put_view(view: "_View") -> None:
+    put_items(view.__items__())
+
+
 class _View:
     def __init__(self, owner: dict) -> None:
         self._owner = owner
@@ -212,7 +217,7 @@ class _View:
 
     def __repr__(self) -> str:
         prefix = "o" if hasattr(type(self._owner), "move_to_end") else ""
-        return f"{prefix}{type(self).__name__}({list(self)})"
+        return f"{prefix}{type(self).__name__}([{shown_by(_put_view, self)}])"
 
 
 class dict_values(_View):

@@ -62,7 +62,8 @@ def _fills_own_slots(members: "list[T]") -> bool:
 
 
 @subroutine
-def _put_members(members: "list[T]", name: str) -> None:
+def _put_members(shown: "_Set") -> None:
+    members, name = shown.__items__(), "" if type(shown) is set else type(shown).__name__
     if not members:
         print(name or "set", end="()")
         return
@@ -111,7 +112,7 @@ class _Set:
         return position_of(self._members, frozenset(item) if isinstance(item, set) else item) >= 0
 
     def __repr__(self) -> str:
-        return shown_by(_put_members, self.__items__(), "" if type(self) is set else type(self).__name__)
+        return shown_by(_put_members, self)
 
     def copy(self) -> "set":
         made = new_object(set if isinstance(self, set) else frozenset)

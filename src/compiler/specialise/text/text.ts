@@ -65,10 +65,8 @@ export function concatenate(cx: Context, pieces: readonly Entry[]): Entry {
 
 /** The text that a special method gives. */
 function textFrom(cx: Context, entry: Entry, name: string, ...args: Entry[]): Entry | undefined {
-  const { changes } = cx;
   const text = cx.callSpecial(entry, name, ...args);
-  // The runtime library changes only lists of its own to show an object.
-  if (classOf(entry)?.body?.module.library) cx.changes = changes;
+  
   return (
     text &&
     cx.dispatch(text, (option) =>
