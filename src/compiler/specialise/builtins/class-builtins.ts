@@ -90,7 +90,7 @@ function attributeOr(
         cx.refuse("an object with __getattr__ cannot be asked what it has", "use try and except AttributeError");
       const value = findAttribute(cx, object, name);
       const asksOfItsOwn = cx.frame.module.library && (classOf(object) || hasRole(object, "class"));
-if (value.kind === "unbound" && !asksOfItsOwn && mayHaveInPython(object, name)) refuseAttribute(cx, object, name);
+      if (value.kind === "unbound" && !asksOfItsOwn && mayHaveInPython(object, name)) refuseAttribute(cx, object, name);
       return cx.dispatch(value, (option) => (option.kind === "unbound" ? missing : found(option)));
     }),
   );

@@ -16,6 +16,7 @@ import {
   type Entry,
   fieldsOf,
   type Group,
+  group,
   hasRole,
   type Instance,
   isGroup,
@@ -60,6 +61,7 @@ function ofSuper(cx: Context, { items: [after, object] }: Group, name: string): 
     const index = after.kind === "object" ? of.classes.indexOf(after.object) : -1;
     if (index < 0) cx.refuseType("super() needs an object of the class");
     const found = lookUp(cx, of.classes.slice(index + 1), name);
+    if (name === "__init_subclass__" && found.kind === "function") return group("bound", [found, reference(of)]);
     return bind(cx, found, classOf(entry) && name !== "__new__" ? entry : undefined, of);
   });
 }

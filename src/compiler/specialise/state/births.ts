@@ -93,7 +93,7 @@ export function refuseStale(cx: Context, stale: Stale): never {
 }
 
 /** In a list, it stands for a buffer whose storage has been used again. To take it out raises MemoryError. */
-export const LOST: Entry = { kind: "stale", was: NO_VARIABLES, isInList: true };
+export const LOST: Entry = { kind: "stale", was: NO_VARIABLES, lists: [] };
 
 /** Has the lists that hold a gathered buffer hold its twin instead, and gives those lists. */
 function passOnInLists(cx: Context, object: Born, twin: Born | undefined, kept: readonly Entry[]): Set<ListObject> {

@@ -66,7 +66,7 @@ export function concatenate(cx: Context, pieces: readonly Entry[]): Entry {
 /** The text that a special method gives. */
 function textFrom(cx: Context, entry: Entry, name: string, ...args: Entry[]): Entry | undefined {
   const text = cx.callSpecial(entry, name, ...args);
-  
+
   return (
     text &&
     cx.dispatch(text, (option) =>
