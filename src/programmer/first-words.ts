@@ -90,20 +90,29 @@ function withoutLeadingJump(flash: readonly number[]): number[] {
 /** Goes on at word 4, or at word 5 after a skip. */
 const WAY_ON = [encode("goto", VECTOR_WORDS), encode("goto", VECTOR_WORDS + 1)];
 
-/** mikroC and XC8 start a routine at word 3. Jumps to it are sent to a copy of that word, in erased flash. */
-export function withWord3Redirected(flash: readonly number[]): number[] {
-  const body = withoutLeadingJump(flash);
-  const jumps = [...body.keys()].filter((address) => targetOf(body, address) === LAST);
-  if (jumps.length === 0 || !keepsPage([body[LAST]], body)) return [...flash];
-  const length = 2 + WAY_ON.length;
+/**
+ * Many programs start a routine just after their first `goto`, or in word 3. If it is entered below `moved`,
+ * its words are copied to erased flash, and the jumps to them are sent there.
+ */
+export function withJumpsRedirected(flash: readonly number[], moved = VECTOR_WORDS): number[] {
+  const first = Math.min((leavingJump(flash) ?? LAST) + 1, LAST);
+  const jumpsIn = (words: readonly number[], end: number) =>
+    [...words.keys()].filter((address) => {
+      const target = targetOf(words, address) ?? end;
+      return target >= first && target < end;
+    });
+  const length = 1 + VECTOR_WORDS - first + WAY_ON.length;
   const program = [...flash, ...erasedWords(2 * length)];
   const isFree = (at: number) =>
     at > VECTOR_WORDS + 1 && at + length < PAGE_WORDS && isErased(program.slice(at, at + length));
   const free = program.findIndex((_, at) => isFree(at));
-  if (free < 0) return [...flash];
-  for (const address of jumps) program[address] += free + 1 - LAST;
+  const isNeeded = jumpsIn(withoutLeadingJump(flash), moved).length > 0;
+  const routine = flash.slice(first, VECTOR_WORDS);
+  if (!isNeeded || free < 0 || !keepsPage(routine, flash) || routine.map(decode).some(uses(PCL))) return [...flash];
+
+  for (const address of jumpsIn(flash, VECTOR_WORDS)) program[address] += free + 1 - first;
   // Code that runs through erased words passes over the copy.
-  program.splice(free, length, encode("goto", free + length), program[LAST], ...WAY_ON);
+  program.splice(free, length, encode("goto", free + length), ...program.slice(first, VECTOR_WORDS), ...WAY_ON);
   return program.slice(0, Math.max(flash.length, Math.ceil((free + length) / VECTOR_WORDS) * VECTOR_WORDS));
 }
 

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { SimulatedPort } from "../../src/bench/simulated-port.ts";
 import { bootloaderImage } from "../../src/programmer/picpy/firmware.ts";
-import { Machine } from "../../src/simulator/machine.ts";
+import { portHolding, randomImage } from "../support/programmers.js";
 import {
   boardOf,
   connectTo,
@@ -15,14 +14,6 @@ import {
 import { foreign, framed, send } from "../support/wire-programs.js";
 
 const printing = (text, rest = "") => imageOf(foreign(`${send(text)} goto $\n${rest}`));
-const portHolding = (image, board = boardOf()) => new SimulatedPort(new Machine(board, image));
-
-function randomImage(words, seed) {
-  const random = seeded(seed);
-  return new Map(
-    Array.from({ length: words }, (_, address) => [address, address ? Math.floor(random() * 0x2000) : 0x2804]),
-  );
-}
 
 function expectToHold(port, image) {
   const moved = [...image].filter(([address]) => address >= 4 && address < 0x2000);

@@ -1,10 +1,8 @@
 import { expect, test } from "vitest";
 import { Machine } from "../../src/simulator/machine.ts";
 import { connectBy, foreignJob, randomImage } from "../support/programmers.js";
-import { boardOf, imageOf, listen, newPort } from "../support/simulated-bench.js";
+import { boardOf, imageOf, listen, newPort, source } from "../support/simulated-bench.js";
 import { foreign, send } from "../support/wire-programs.js";
-
-const source = (text) => imageOf(` #include <p16f877.inc>\n${text.replaceAll("|", "\n ").replaceAll(" @", "")}\n end`);
 
 test.each([
   ["a jump", randomImage(100, 1)],
@@ -53,7 +51,11 @@ test.each([
     "a routine at word 3",
     "|bcf PCLATH, 4|bcf PCLATH, 3|goto main|movlw 6|return|org 0x7fd|@main: call 3|movwf 0x70|goto $",
   ],
-])("%s, as mikroC and XC8 make them, is redirected", async (_, text) => {
+  [
+    "a routine at word 1 that loops through word 2",
+    "|goto main|@wait: movwf 0x71|@again: movlw 1|addwf 0x70, f|decfsz 0x71, f|goto again|return|@main: clrf 0x70|movlw 3|call wait|goto $",
+  ],
+])("%s is redirected", async (_, text) => {
   const image = source(text);
   const bare = new Machine(boardOf(), image);
   expect(bare.run(1000)).toBe("halted");

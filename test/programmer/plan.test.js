@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { planFor } from "../../src/programmer/picpy/plan.ts";
 import { Machine } from "../../src/simulator/machine.ts";
-import { boardOf, flashImage, imageOf, listen, newPort } from "../support/simulated-bench.js";
+import { boardOf, flashImage, listen, newPort, source } from "../support/simulated-bench.js";
 
-const source = (text) => imageOf(` #include <p16f877.inc>\n${text.replaceAll("|", "\n ").replaceAll(" @", "")}\n end`);
 const identity = { chip: boardOf().chip, clockHz: 20e6, config: 0x3f72, start: 0x1ec8 };
 
 describe("a program does the same from the stub as from word 0", () => {
@@ -31,7 +30,7 @@ describe("a program does the same from the stub as from word 0", () => {
 test.each([
   ["a loop through word 1", "|nop|@again: incf PORTB, f|nop|nop|goto again", "0x0004 jumps to word 1"],
   ["a loop through word 0", "|incf PORTB, f|goto 0", "0x0001 jumps to word 0"],
-  ["a call from another page", "|goto 4|return|org 0x800|pagesel 1|call 1", "0x0802 jumps to word 1"],
+  ["a call from another page", "|nop|nop|goto 4|org 0x800|pagesel 1|call 1", "0x0802 jumps to word 1"],
   ["a computed jump", "|addwf PCL, f|goto 4", "use PCL"],
   ["code where the bootloader is", "|goto 4|org 0x1ec8|nop", "the bootloader holds the flash from 0x1EC8"],
   ["a watchdog that the chip has off", "|__config 0x3f76|goto 4", "asks for WDTE=ON, but the chip has WDTE=OFF"],
@@ -53,4 +52,9 @@ test("another setting is a warning for another tool's file, and a refusal with a
   expect(() => planFor(image, identity, true)).toThrow(
     expect.objectContaining({ hint: expect.stringContaining("--config 0x3F32") }),
   );
+});
+
+test("a program that looks for a watchdog reset gets a warning", () => {
+  const { warnings } = planFor(source("|goto 4|org 4|btfsc STATUS, NOT_TO|goto $"), identity, false);
+  expect(warnings).toEqual([expect.stringContaining("0x0004 tests NOT_TO")]);
 });

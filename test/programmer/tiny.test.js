@@ -3,13 +3,12 @@ import { layOut } from "../../src/programmer/tiny/layout.ts";
 import { tinyKind } from "../../src/programmer/tiny/protocol.ts";
 import { Machine } from "../../src/simulator/machine.ts";
 import { connectBy, foreignJob, portHolding, randomImage, tapped, withTiny } from "../support/programmers.js";
-import { boardOf, imageOf, listen, newPort, seeded } from "../support/simulated-bench.js";
+import { boardOf, imageOf, listen, newPort, seeded, source } from "../support/simulated-bench.js";
 import { foreign, framed, send } from "../support/wire-programs.js";
 
 // A slow clock takes less simulating.
 const board = boardOf("16f877a", 4e6);
 const HOST = { board, likelyBauds: [19200] };
-const source = (text) => imageOf(` #include <p16f877.inc>\n${text.replaceAll("|", "\n ").replaceAll(" @", "")}\n end`);
 const printing = (text) => imageOf(foreign(send(text), 12));
 
 /** Gives what the program prints. */
@@ -76,6 +75,11 @@ test.each([
   ],
   ["mikroC", false, "|goto 3|org 3|incf 0x70, f|btfss 0x70, 7|goto 3|clrf 0x70|goto $"],
   ["CCS", false, "|movlw 8|movwf PCLATH|goto main|nop|org 0x800|@main: movwf 0x70|goto $"],
+  [
+    "a program with a routine at word 1",
+    false,
+    "|goto main|@wait: movwf 0x71|@again: movlw 1|addwf 0x70, f|decfsz 0x71, f|goto again|return|@main: clrf 0x70|movlw 3|call wait|goto $",
+  ],
   ["a jump in word 3", false, "|movlw 4|movwf 0x70|nop|goto main|@main: incf 0x70, f|goto $"],
   ["picpy, running on into word 4", true, "|movlw 5|movwf 0x70|addlw 1|addwf 0x70, f|incf 0x70, f|goto $"],
   [

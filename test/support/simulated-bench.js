@@ -10,6 +10,10 @@ export const boardOf = (chip = "16f877a", clockHz = 20e6) => ({ name: "test", ch
 
 export const imageOf = (text) => assemble({ path: "test.asm", text }, { chip: findChip("16f877") }).image;
 
+/** The image of a short program on one line: "|" starts an instruction, and "|@" a label. */
+export const source = (text) =>
+  imageOf(` #include <p16f877.inc>\n${text.replaceAll("|", "\n ").replaceAll(" @", "")}\n end`);
+
 /** A port with a new simulated board behind it. */
 export const newPort = (board = boardOf()) => new SimulatedPort(boardWithBootloader(board));
 

@@ -2,8 +2,8 @@ import { PicpyError } from "../../diagnostics/errors.ts";
 import { CONFIG_ADDRESS, type Image } from "../../image/image.ts";
 import { formatHex } from "../../image/numerals.ts";
 import { differingSettings, listSettings } from "../config-word.ts";
-import { checkFits, eepromOf, flashOf } from "../contents.ts";
-import { stubFor, VECTOR_WORDS, withWord3Redirected } from "../first-words.ts";
+import { checkFits, eepromOf, flashOf, resetCauseWarnings } from "../contents.ts";
+import { stubFor, VECTOR_WORDS, withJumpsRedirected } from "../first-words.ts";
 import type { Run } from "./bootloader.ts";
 import type { Identity } from "./identity.ts";
 import { BLOCK_WORDS } from "./protocol.ts";
@@ -40,9 +40,9 @@ export function planFor(image: Image, identity: Identity, isPicpy: boolean): Pla
   const original = flashOf(image, BLOCK_WORDS);
   if (original.length === 0) return { flash: [], eeprom, eepromDefaults: isPicpy, warnings: [] };
 
-  const words = isPicpy ? original : withWord3Redirected(original);
+  const words = isPicpy ? original : withJumpsRedirected(original);
   checkFits(words, identity.start);
-  const warnings = checkConfig(image.get(CONFIG_ADDRESS), identity, isPicpy);
+  const warnings = [...checkConfig(image.get(CONFIG_ADDRESS), identity, isPicpy), ...resetCauseWarnings(words)];
   const flash = [
     { address: VECTOR_WORDS, words: words.slice(VECTOR_WORDS) },
     { address: identity.start, words: stubFor(words, isPicpy).words },

@@ -14,6 +14,7 @@ import {
   stubFor,
   targetOf,
   VECTOR_WORDS,
+  withJumpsRedirected,
 } from "../first-words.ts";
 import type { Job } from "../programmer.ts";
 import { firstRun } from "./first-run.ts";
@@ -65,7 +66,8 @@ function movedVector(flash: readonly number[], slot: number): number[] | undefin
 
 /** The words by address: the program, a jump to the bootloader in place of its first words, and the way back. */
 export function layOut({ image, isPicpy }: Job, kind: TinyKind, chip: Chip): Image {
-  const flash = flashOf(image, VECTOR_WORDS);
+  const original = flashOf(image, VECTOR_WORDS);
+  const flash = isPicpy ? original : withJumpsRedirected(original, JUMP_WORDS);
   const slot = slotOf(kind);
   const entry = slot + VECTOR_WORDS;
   const words = new Map(flash.entries());

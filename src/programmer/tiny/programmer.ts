@@ -3,7 +3,7 @@ import { PicpyError } from "../../diagnostics/errors.ts";
 import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD } from "../../image/image.ts";
 import { ignoreFor, type Port } from "../../port/port.ts";
 import { differingSettings, listSettings } from "../config-word.ts";
-import { ERASED_CELL, eepromOf, erasedWords, flashOf } from "../contents.ts";
+import { ERASED_CELL, eepromOf, erasedWords, flashOf, resetCauseWarnings } from "../contents.ts";
 import { VECTOR_WORDS } from "../first-words.ts";
 import { findBootloader, type TinyAnswer } from "../hello.ts";
 import type { Found, Host, Job, Programmer, Written } from "../programmer.ts";
@@ -58,7 +58,7 @@ export class TinyProgrammer implements Programmer {
       throw new PicpyError("programmer", `the chip is a ${this.kind.chips}, for which picpy cannot compile`);
     }
     const hasCode = flashOf(image).length > 0;
-    const warnings = hasCode ? this.checkConfig(job) : [];
+    const warnings = hasCode ? [...this.checkConfig(job), ...resetCauseWarnings(flashOf(image))] : [];
     // A compiled program's cells are only first contents, which its start sees to.
     const cells = isPicpy && hasCode ? [] : [...eepromOf(image)];
     await this.writeAll(
