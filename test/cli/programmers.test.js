@@ -81,6 +81,18 @@ test("what is flashed is verified and read, and the calibration is kept", async 
   expect(await picpy("run all.hex --clock 4MHz", { cwd })).toMatchObject({ exitCode: 0, stdout: "42\n" });
 });
 
+test("the console gives what the chip prints after its last release, and nothing from before", async () => {
+  let [print, releases] = [undefined, 0];
+  const console = await listenOnTcp("0", { opened: (send) => (print = send), received() {}, closed() {} });
+  onTestFinished(() => console.close());
+  const { run } = await k150(newChip(), (bytes) => {
+    if (String(bytes) === "\x05") print(Buffer.from(`run ${++releases}\n\xf8`, "latin1"));
+    return false;
+  });
+  const result = await run(`flash --clock 4MHz --console ${console.name}`);
+  expect([result.exitCode, result.stdout, releases > 1]).toEqual([0, `run ${releases}\n`, true]);
+});
+
 test("Ctrl-C just after the erase turns the voltages off, and says how to get the EEPROM back", async () => {
   const chip = newChip([0x2100, 0x5a]);
   let flashing;
