@@ -14,6 +14,16 @@ def put_repeated(text: str, count: int) -> None:
         print(text, end="")
 
 
+def put_padded(text: str, width: int, fill: str, align: str) -> None:
+    gap = width - len(text)
+    before = 0 if align == "<" else gap >> 1 if align == "^" else gap
+    signed = 1 if align == "=" and text[0] in "+- " else 0
+    print(text[:signed], end="")
+    put_repeated(fill, before)
+    print(text[signed:], end="")
+    put_repeated(fill, gap - before)
+
+
 def put_escaped(code: int, mark: int) -> None:
     if code == mark or code == 92:
         send(92)

@@ -1,6 +1,6 @@
 """input() as text, and int() of text."""
 
-from _intrinsics import BAUD, fail, push, send, subroutine
+from _intrinsics import BAUD, fail, is_explained, push, send, subroutine
 from picpy import delay_us
 
 READY = 0xFC
@@ -100,4 +100,16 @@ def parse_in(text: "str | bytes", *, base: int) -> int:
 def parse_text(text: "str | bytes", base: int) -> int:
     if base != 0 and not 2 <= base <= 36:
         raise ValueError("int() base must be >= 2 and <= 36, or 0")
-    return parse_in(text, base=base)
+    if not is_explained("ValueError"):
+        return parse_in(text, base=base)
+    try:
+        return parse_in(text, base=base)
+    except ValueError:
+        raise ValueError(f"invalid literal for int() with base {base}: {text!r}")
+
+
+def parse_float(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise ValueError(f"could not convert string to float: {text!r}")

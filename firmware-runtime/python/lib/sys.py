@@ -24,5 +24,5 @@ maxsize = 2**31 - 1
 stdout = _Console()
 
 
-def exit(status: object = 0) -> NoReturn:
-    raise SystemExit(status)
+def exit(status: object = None, /) -> NoReturn:
+    raise SystemExit if status is None else SystemExit(status)

@@ -1,6 +1,6 @@
 """The methods of `object` and of the built-in exceptions, each in a class that is named after its own."""
 
-from _intrinsics import new_object, set_field
+from _intrinsics import new_object, refuse, set_field
 
 
 class objectMethods:
@@ -40,6 +40,8 @@ class KeyErrorMethods:
 class OSErrorMethods:
     def __str__(self) -> str:
         args = self.args
+        if len(args) > 2:
+            refuse("an OSError takes at most a number and a message here")
         return "" if not args else str(args[0]) if len(args) == 1 else f"[Errno {args[0]}] {args[1]}"
 
     @property

@@ -1,6 +1,6 @@
 """The methods of tuples, which other sequences share."""
 
-from _intrinsics import fail, item_at, solid
+from _intrinsics import fail, fail_with, is_explained, item_at, solid
 from slices import clamp
 
 
@@ -17,4 +17,8 @@ def index(self: "Sequence[T]", wanted: "T", start: int = 0, stop: "int | None" =
     for position in range(clamp(start, 0, len(self), 0), clamp(stop, len(self), len(self), 0)):
         if item_at(self, position) == wanted:
             return position
+    if isinstance(self, list) and is_explained("ValueError"):
+        raise ValueError(f"{wanted!r} is not in list")
+    if isinstance(self, tuple):
+        fail_with("ValueError", "tuple.index(x): x not in tuple")
     fail("ValueError", "the value is not in the sequence")

@@ -35,7 +35,8 @@ import {
   NONE,
   UNBOUND,
 } from "./state/entries.ts";
-import { concatenate, format } from "./text/text.ts";
+import { formatBy } from "./text/templates.ts";
+import { concatenate } from "./text/text.ts";
 
 export type DataOperation = Exclude<
   Operation,
@@ -190,11 +191,7 @@ export function perform(cx: Context, operation: DataOperation, at: number): Entr
     }
     case "format": {
       const [value, spec] = take(2);
-      return cx.dispatch(spec, (text) =>
-        text.kind === "str"
-          ? format(cx, value, text.value, operation.conversion)
-          : cx.refuse("a format must be known at compile time", "use a constant width, or rjust() and its like"),
-      );
+      return formatBy(cx, value, spec, operation.conversion);
     }
     case "join":
       return concatenate(cx, take(operation.count));

@@ -13,6 +13,7 @@ import { openModule, runModule } from "./names/modules.ts";
 import { learnBounds } from "./sequences/capacities.ts";
 import type { Sources } from "./sources.ts";
 import { learnToGather } from "./state/births.ts";
+import { checkDropped } from "./state/clean-ups.ts";
 import { globalCell } from "./state/context.ts";
 import { Lessons } from "./state/lessons.ts";
 import { FORGET } from "./state/shapes.ts";
@@ -55,6 +56,7 @@ function walkProgram(code: ModuleCode, sources: Sources, options: CompileOptions
   cx.block = cx.entryBlock = main.blocks[0];
   cx.untilDeadEnd(() => {
     runModule(cx, module, "");
+    checkDropped(cx);
     cx.origin = code.operations[code.operations.length - 1].origin;
     endTopLevel(cx, code);
     cx.frames.push(cx.newFrame(code, module, { path: "end" }));

@@ -97,7 +97,7 @@ export class Walker extends Context {
     return raiseEntry(this, exception);
   }
 
-  fail(fault: Fault, message?: string, isVague?: boolean): never {
+  fail(fault: Fault, message?: string, isVague?: boolean | "always"): never {
     return failWith(this, fault, message, isVague);
   }
 

@@ -1,6 +1,7 @@
 // Python's built-in functions for numbers, text and sequences.
 
 import { isConstant } from "../../ir/ir.ts";
+import { isExplained } from "../control/catching.ts";
 import { floatUnary, roundNumber, toFloat, truncate } from "../floats/numbers.ts";
 import { binary, truth } from "../operators/arithmetic.ts";
 import { compare } from "../operators/comparisons.ts";
@@ -26,6 +27,7 @@ import {
   int,
   isFloat,
   isGroup,
+  isKnown,
   isNumber,
   isPulled,
   isText,
@@ -36,6 +38,7 @@ import {
 } from "../state/entries.ts";
 import { readInteger } from "../text/buffers.ts";
 import { currentSink, send, useUart } from "../text/printing.ts";
+import { formatBy } from "../text/templates.ts";
 import { character, concatenate, format, represent, toText } from "../text/text.ts";
 import { type Builtin, builtin, MANY, ofOne } from "./builtin.ts";
 
@@ -73,9 +76,9 @@ function toInteger(
 ): Entry {
   const base = positional ?? keywords.get("base");
   return cx.dispatch(given, (entry) => {
-    if (entry.kind === "line") return readInteger(cx);
+    if (entry.kind === "line" && !isExplained(cx, "notInteger")) return readInteger(cx);
     const isWritten = isText(entry) || /^(byte|memoryview)/.test(typeName(entry));
-    if (entry.kind === "char" && !base) {
+    if (entry.kind === "char" && !base && !isExplained(cx, "notInteger")) {
       cx.failOutside(entry.code, 0n, 128n, "notAscii");
       cx.failOutside(entry.code, 48n, 58n, "notInteger");
       return int(cx.exact("sub", entry.code, 48n));
@@ -85,6 +88,11 @@ function toInteger(
     if (isFloat(entry)) return truncate(cx, entry);
     return int(asInteger(cx, cx.callSpecial(entry, "__int__") ?? entry, "the argument of int()"));
   });
+}
+
+function floatOf(cx: Context, entry: Entry): Entry {
+  const needsMessage = isText(entry) && !isKnown(entry) && !cx.frame.module.library && isExplained(cx, "ValueError");
+  return needsMessage ? cx.callRuntime("reading.parse_float", [entry]) : toFloat(cx, entry);
 }
 
 function extreme(name: "min" | "max"): Builtin {
@@ -218,11 +226,9 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
     "start",
   ),
   float: builtin(0, 1, (cx, [entry = int(0n)]) =>
-    cx.dispatch(entry, (option) => cx.callSpecial(option, "__float__") ?? toFloat(cx, cx.solid(option))),
+    cx.dispatch(entry, (option) => cx.callSpecial(option, "__float__") ?? floatOf(cx, cx.solid(option))),
   ),
-  format: builtin(1, 2, (cx, [value, spec = str("")]) =>
-    format(cx, value, spec.kind === "str" ? spec.value : cx.refuse("a format must be known at compile time")),
-  ),
+  format: builtin(1, 2, (cx, [value, spec = str("")]) => formatBy(cx, value, spec)),
   hex: inBase("#x"),
   input: builtin(0, 1, (cx, [prompt = str("")]) => {
     cx.lessons.uses.note("input()");

@@ -1,6 +1,7 @@
 // What the methods of built-in types, and the standard library, ask of the compiler.
 
 import type { Fault } from "../../../wire/faults.ts";
+import { isExplained } from "../control/catching.ts";
 import { UNROLLED } from "../control/cursors.ts";
 import { lookUp } from "../objects/classes.ts";
 import { moveToRam } from "../sequences/lists.ts";
@@ -71,6 +72,8 @@ function hasAbstract(cx: Context, { classes }: Instance): boolean {
 export const LIBRARY_INTRINSICS: Readonly<Record<string, Builtin>> = {
   /** As `fail`, with CPython's own words. */
   fail_with: builtin(2, 2, (cx, [name, message]) => cx.fail(text(cx, name) as Fault, text(cx, message), false)),
+  /** Whether an exception that is raised here may have its message read. */
+  is_explained: builtin(1, 1, (cx, [name]) => bool(isExplained(cx, text(cx, name) as Fault))),
   /** A mistake that is certain: a compile error, unless the program catches that exception. */
   refuse_as: builtin(2, 2, (cx, [name, message]) => cx.refuseFault(text(cx, name) as Fault, text(cx, message))),
   /** The items, marked so that a `for` gives each its own code. */

@@ -1,4 +1,5 @@
 // Finds where an exception would lead. Every call is known, so that is known too, and one that nothing catches costs nothing.
+import type { Fault } from "../../../wire/faults.ts";
 import type { Annotation, Handler } from "../../stackcode/operations.ts";
 import { BUILT_IN_CLASSES, classNamed, isSubclass } from "../objects/built-in-classes.ts";
 import { type Context, type Frame, globalCell } from "../state/context.ts";
@@ -69,3 +70,6 @@ export function isStopped(cx: Context, of: Instance, by?: "clause"): boolean {
 /** Whether this is a subroutine of the runtime library, which cannot tell the line of the program that called it. */
 export const isOriginBorrowed = ({ unit, frames }: Context) =>
   unit !== undefined && frames.slice(unit.base).every(({ module }) => module.library);
+
+/** Whether the message of a fault that is raised here may be read, so that it must be CPython's. */
+export const isExplained = (cx: Context, fault: Fault) => cx.lessons.keepsMessages && cx.isHandled(fault, "clause");

@@ -22,7 +22,7 @@ import {
   withItems,
 } from "../state/entries.ts";
 import type { Edge } from "../state/flow.ts";
-import { step } from "./generators.ts";
+import { markFinished, step } from "./generators.ts";
 
 const cursor = (start: Operand, stop: Operand, step: Operand, sequence: Entry) =>
   group("cursor", [...[start, start, stop, step].map(int), sequence]);
@@ -141,8 +141,11 @@ export function testLoop(cx: Context, cell: Cell): (Edge | undefined)[] {
     );
   });
   const [more, done] = cx.sort(next, ({ kind }) => kind !== "none");
-  if (more) cx.store(cell, cx.merge([more])[0]);
-  return [more && cx.leave([...stack]), done && { ...done, stack: [...stack] }];
+  const goOn = (edge: Edge | undefined, act: (next: Entry) => void) => {
+    if (edge) act(cx.merge([edge])[0]);
+    return edge && cx.leave([...stack]);
+  };
+  return [goOn(more, (pull) => cx.store(cell, pull)), goOn(done, () => markFinished(cx, itemsOf(state)[0] ?? NONE))];
 }
 
 /** The `detail` of a tuple whose items each get their own copy of a loop's body. */

@@ -49,9 +49,19 @@ export const createException = (of: Instance, args: Entry, fields: Readonly<Reco
 
 const originNow = (cx: Context) => (isOriginBorrowed(cx) ? undefined : cx.origin);
 
-export function failWith(cx: Context, fault: Fault, message?: string, isVague = VAGUE.includes(fault)): never {
+export function failWith(cx: Context, fault: Fault, message?: string, given?: Raising["isVague"]): never {
+  const isVague = given ?? (message === undefined && (VAGUE.includes(fault) || !FAULTS[fault].message));
   const raising: Raising = { kind: "raising", origin: originNow(cx), fault, message, isVague };
   return throwRecord(cx, record(classOfFault(fault), { [RAISING]: raising, args: NONE }));
+}
+
+/** The program asks for a message that would not be CPython's. The library may yet keep it; if not, the exception is final. */
+function lackMessage(cx: Context, exception: Group, { fault, message, origin, isVague }: Raising): never {
+  cx.lessons.mustRestart ||= !cx.lessons.keepsMessages;
+  cx.lessons.keepsMessages = true;
+  if (isVague === "always")
+    cx.refuse(`the text of this ${typeName(exception)} would not be CPython's`, "print a message of your own");
+  return cx.within({ origin: origin ?? cx.origin }, () => cx.stop(fault, message));
 }
 
 /** The exception's `args`. One known message is kept with the place that raised it, where it costs nothing. */
@@ -60,8 +70,7 @@ export function argumentsOf(cx: Context, exception: Group): Entry {
   const kept = (raising: Entry) => {
     if (raising.kind !== "raising") return group("tuple", []);
     const message = raising.message ?? (raising.fault && FAULTS[raising.fault].message);
-    if (raising.isVague)
-      cx.refuse(`the text of this ${typeName(exception)} would not be CPython's`, "print a message of your own");
+    if (raising.isVague) lackMessage(cx, exception, raising);
     return group("tuple", message === undefined || (raising.fault && !message) ? [] : [str(message)]);
   };
   return cx.dispatch(args, (option) => (option.kind === "none" ? cx.dispatch(raisings, kept) : option));

@@ -4,6 +4,7 @@ import type { Label } from "../../stackcode/operations.ts";
 import { classNamed } from "../objects/built-in-classes.ts";
 import { loadFresh } from "../state/births.ts";
 import { DEAD_END } from "../state/builder.ts";
+import { noteCleanUp, stateOf } from "../state/clean-ups.ts";
 import { type Context, fieldOf, waitingAt } from "../state/context.ts";
 import {
   bool,
@@ -19,7 +20,7 @@ import {
 } from "../state/entries.ts";
 import { instancesOf, runFrame } from "./calls.ts";
 import { stoppings } from "./catching.ts";
-import { liveCells, stateOf, suspend } from "./suspension.ts";
+import { liveCells, suspend } from "./suspension.ts";
 
 const FINISHED = group("finished", [NONE]);
 /** Runs the generator in line up to its next `yield`, and gives a `yielded` or a `finished`. */
@@ -69,12 +70,8 @@ export function yieldItem(cx: Context, item: Entry, resume: Label): Entry {
   const { frame } = cx;
   const generator = frame.resuming?.generator ?? NO_VARIABLES;
   const isWatched = cx.shapeIn(cx.state, fieldOf(generator, "#is finished")).kind !== "unbound";
-  if (!isWatched && stoppings(cx, classNamed("GeneratorExit"), cx.frames.length - 1).length > 0) {
-    cx.refuse(
-      "a yield cannot be inside with, try/finally or a bare except: CPython runs those when it drops the generator",
-      "put the block around the loop that uses the generator, or name the exceptions",
-    );
-  }
+  if (!isWatched && stoppings(cx, classNamed("GeneratorExit"), cx.frames.length - 1).length > 0)
+    noteCleanUp(cx, generator, resume.at);
   suspend(cx, generator, frame, resume.at);
   return group("yielded", [computed(item)]);
 }
@@ -90,3 +87,8 @@ export function resumed(cx: Context, isDelegating: boolean): Entry {
 /** The caller promises to run the generator to its end, so that it may yield inside any block. */
 export const promiseToFinish = (cx: Context, generator: Instance) =>
   cx.store(fieldOf(generator, "#is finished"), bool(true));
+
+/** On a path where the generator has just ended. */
+export function markFinished(cx: Context, generators: Entry): void {
+  if (generators.kind === "object") cx.store(stateOf(generators.object), FINISHED);
+}

@@ -4,9 +4,10 @@ import { PicpyError } from "../../../diagnostics/errors.ts";
 import { Block } from "../../ir/ir.ts";
 import type { LoopLayout } from "../../stackcode/operations.ts";
 import { CertainFault, NEEDS_CODE } from "../state/builder.ts";
+import { checkDropped } from "../state/clean-ups.ts";
 import type { Context } from "../state/context.ts";
 import { isGroup, NONE, optionsOf } from "../state/entries.ts";
-import type { State } from "../state/flow.ts";
+import type { Edge, State } from "../state/flow.ts";
 import { FORGET, generalise } from "../state/shapes.ts";
 import { isUnrolled, passesLeft } from "./cursors.ts";
 import { countGathering, refuseGathering, weighUnrolling } from "./gathering.ts";
@@ -97,6 +98,8 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
         throw refusals[0];
       }
       outer?.push(...refusals);
+      const waiting = (paths: Iterable<[number, Edge[]]>) => [...paths].flatMap(([, edges]) => edges).length;
+      if (waiting(frame.pending) === waiting(pending)) cx.within({ state: entry.state }, () => checkDropped(cx));
       if (!isEndless) for (const edge of edges) cx.connect(edge, header, state);
       return;
     }

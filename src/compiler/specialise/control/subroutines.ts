@@ -2,6 +2,7 @@
 
 import { orderBlocks } from "../../ir/graph.ts";
 import { type Block, type Operand, Routine, UNDEFINED, Value } from "../../ir/ir.ts";
+import { checkDropped } from "../state/clean-ups.ts";
 import type { Context, Outcome, Subroutine, Unit } from "../state/context.ts";
 import { type Cell, type Entry, type FunctionEntry, holds, optionsOf } from "../state/entries.ts";
 import { FORGET, generalise, identity, join, shapeKey } from "../state/shapes.ts";
@@ -65,6 +66,7 @@ function findSubroutine(cx: Context, { callee, args }: Call): Subroutine | undef
 
 /** Ends one way through a subroutine: stores the globals that it changed, and gives the leaves of its result. */
 function finish(cx: Context, result: Entry, isFirstValue: (cell: Cell) => boolean): [Outcome, Block, Operand[]] {
+  checkDropped(cx);
   const writes = new Map<Cell, Entry>();
   for (const [cell, shape] of cx.state) {
     if (cell.isLocal || (cell.owner && cx.born.has(cell.owner))) continue;

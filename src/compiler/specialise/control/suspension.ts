@@ -2,10 +2,10 @@
 
 import { liveLocals } from "../../stackcode/liveness.ts";
 import { createInstance } from "../state/births.ts";
+import { stateOf } from "../state/clean-ups.ts";
 import { type Context, type Frame, fieldOf } from "../state/context.ts";
 import { type Entry, group, type Instance, NO_VARIABLES, reference } from "../state/entries.ts";
 
-export const stateOf = (generator: Instance) => fieldOf(generator, "#state");
 export const liveCells = (cx: Context, frame: Frame, at: number) =>
   liveLocals(frame.code, at).map((id) => cx.cellOf({ id, scope: "local" }, frame));
 

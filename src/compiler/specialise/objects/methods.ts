@@ -14,13 +14,14 @@ import {
   classOf,
   type Entry,
   group,
+  type Instance,
   isGroup,
   isNumber,
   itemsOf,
   typeName,
   UNBOUND,
 } from "../state/entries.ts";
-import { formatFields } from "../text/text.ts";
+import { formatFields } from "../text/templates.ts";
 
 const accessor = (index: number) =>
   builtin(2, 2, (_, [property, function_]) => group("property", itemsOf(property).with(index, function_)));
@@ -32,7 +33,7 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Builtin>>>> = {
   str: {
     format: {
       ...builtin(1, MANY, (cx, [template, ...values], keywords) =>
-        formatFields(cx, constantText(cx, template, "the format"), values, keywords),
+        formatFields(cx, constantText(cx, template, "the format"), { positional: values, keywords }),
       ),
       keywords: "any",
     },
@@ -87,13 +88,16 @@ const IN_PYTHON = new Set(
   tolist toreadonly translate upper zfill add_note with_traceback`.split(/\s+/),
 );
 
+const isStandInClass = ({ body }: Instance) =>
+  body?.module.library !== undefined && (body.module.name.startsWith("picpy:") || isStandard(body.module.name));
+
 /** Whether CPython may have an attribute that picpy does not. */
 export function mayHaveInPython(object: Entry, name: string): boolean {
   if (object.kind === "module")
     return isStandard(object.module.name) && (!object.module.code || object.module.library !== undefined);
   const own = object.kind === "object" ? object.object.classes : (classOf(object)?.classes ?? []);
   if (/^__\w+__$/.test(name)) return own.length === 0 ? object.kind !== "none" : IN_EVERY_OBJECT.test(name);
-  const isStandIn = own.some((each) => each.body?.module.name.startsWith("picpy:"));
+  const isStandIn = own.some(isStandInClass);
   return isStandIn || (IN_PYTHON.has(name) && object.kind !== "none" && own.length === 0);
 }
 

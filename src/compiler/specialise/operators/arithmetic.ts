@@ -25,7 +25,8 @@ import {
   typeName,
 } from "../state/entries.ts";
 import { printedBy } from "../text/buffers.ts";
-import { concatenate, interpolate } from "../text/text.ts";
+import { interpolate } from "../text/templates.ts";
+import { concatenate } from "../text/text.ts";
 
 interface OperatorFacts {
   readonly symbol: string;
@@ -130,14 +131,17 @@ function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, 
     cx.callRuntime(operator === "Add" ? "types/list.extend" : "types/list._repeat", [a, b]);
     return a;
   }
+  if (operator === "Mod" && a.kind === "str") return interpolate(cx, a.value, b);
   if (classOf(a) || classOf(b)) {
     const own = inPlace ? answerOf(cx, a, `__i${facts.method}__`, b) : undefined;
     const result = own ?? answerOf(cx, a, `__${facts.method}__`, b) ?? answerOf(cx, b, `__r${facts.method}__`, a);
     if (result) return result;
+    // CPython's own class may have an operator that the library's lacks.
+    if ([a, b].some((side) => classOf(side)?.body?.module.library))
+      cx.refuse(`'${facts.symbol}' is not supported on ${aType(a)} and ${aType(b)}`);
   }
   if (operator === "Mod" && (isText(a) || typeName(a).startsWith("bytes")) && a.kind !== "str")
     cx.refuse("the left of % must be a string that is known at compile time", "use an f-string");
-  if (operator === "Mod" && a.kind === "str") return interpolate(cx, a.value, b);
   if (operator === "Add" && isText(a) && isText(b)) return concatenate(cx, [a, b]);
   const family = (entry: Entry) => typeName(entry).replace(/memoryview|bytearray/, "bytes");
   if (operator === "Add" && isSequence(a) && !classOf(b) && family(a) === family(b)) {

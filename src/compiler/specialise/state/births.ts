@@ -1,5 +1,6 @@
 // There is no heap: each place that makes an object or a list has storage for one. In a loop it uses that again.
 
+import { checkDropped } from "./clean-ups.ts";
 import { type Context, fieldOf, newCell } from "./context.ts";
 import {
   type Born,
@@ -215,6 +216,7 @@ function retire(cx: Context, object: Born, kept: readonly Entry[], copyList: Cop
 export function bear(cx: Context, object: Born, contents: readonly Entry[], copyList: CopyList): readonly Entry[] {
   const { born, usedKeys } = cx;
   const mark = born.get(object) ?? { ...newCell("#born", `${object.key} born`, false), owner: object };
+  checkDropped(cx, [object]);
   const kept = cx.state.has(mark) ? retire(cx, object, contents, copyList) : contents;
   if (cx.isTrial && !usedKeys.has(object.key)) cx.onUndo(() => usedKeys.delete(object.key));
   usedKeys.add(object.key);

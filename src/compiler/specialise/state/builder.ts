@@ -33,6 +33,8 @@ export abstract class Builder {
 
   /** How many instructions have been emitted. */
   emitted = 0;
+  /** How many choices are being acted on, option by option. */
+  protected openChoices = 0;
   /** The blocks that are left with no way out on purpose. */
   readonly deadEnds = new WeakSet<Block>();
 
@@ -46,7 +48,7 @@ export abstract class Builder {
   }
 
   /** Raises the exception of a fault. */
-  abstract fail(fault: Fault, message?: string, isVague?: boolean): never;
+  abstract fail(fault: Fault, message?: string, isVague?: boolean | "always"): never;
   /** Whether raising it here would run any more of the program. `clause`: in an `except` block. */
   abstract isHandled(fault: Fault, by?: "clause"): boolean;
   /** Raises the fault if the value, which is not known, is not zero. */
@@ -54,7 +56,7 @@ export abstract class Builder {
 
   /** Refuses what is sure to raise an exception, unless the program expects that. */
   refuseFault(fault: Fault, message: string, hint?: string): never {
-    if (this.isHandled(fault, "clause")) this.fail(fault, message, true);
+    if (this.isHandled(fault, "clause")) this.fail(fault, message, this.openChoices > 0 || "always");
     throw new CertainFault(fault, message, { place: this.origin, hint });
   }
 

@@ -10,6 +10,7 @@ import type { Sources } from "../sources.ts";
 import { NEEDS_CODE } from "./builder.ts";
 import {
   type Arguments,
+  type Born,
   type Cell,
   type Declared,
   type Entry,
@@ -153,6 +154,8 @@ export abstract class Context extends Flow {
   /** Whether an exception with a message has been met, which a program with a UART would have sent. */
   hasSilentMessages = false;
   hasReadIntegers = false;
+  /** For each generator, the positions where it stops inside a block that cleans up. */
+  readonly cleanUps = new Map<Born, Map<string, Origin>>();
   /** The key of the variable that each rope was loaded from. */
   readonly ropeSources = new WeakMap<Entry, string>();
   /** Whether each definition of a function has run more than once. */

@@ -99,8 +99,8 @@ export interface Raising {
   readonly origin?: Origin;
   readonly fault?: Fault;
   readonly message?: string;
-  /** Whether CPython would word the message otherwise. */
-  readonly isVague?: boolean;
+  /** Whether CPython would word the message otherwise. `always`: and it is raised whenever its line runs. */
+  readonly isVague?: boolean | "always";
 }
 
 /** What a store to an annotated name does. */

@@ -285,12 +285,15 @@ export abstract class Flow extends Builder {
       (index) => this.equal(selector, this.leaves.tagOf(options[index])),
       (index) => {
         const { origin } = this;
+        this.openChoices++;
         try {
           return act(options[index]);
         } catch (error) {
           const isHere = error instanceof CertainFault && error.place === origin;
           if (!isHere || ++refused === options.length) throw error;
           return this.fail(error.fault, error.message, true);
+        } finally {
+          this.openChoices--;
         }
       },
     );

@@ -22,6 +22,8 @@ export class Lessons {
   mustRestart = false;
   usesUart = false;
   hasHandler = false;
+  /** Whether the program reads the text of a built-in exception that quotes a value, which costs code to keep. */
+  keepsMessages = false;
   readonly uses = new Uses();
   readonly host = new HostLessons();
   /** Whether the runtime library's Python reads the input, as it must for text and for faults that are caught. */

@@ -2,10 +2,9 @@
 
 import { isConstant } from "../../ir/ir.ts";
 import { formatFloat, isFloatFormat } from "../floats/formats.ts";
-import { truncate } from "../floats/numbers.ts";
 import { checkLength } from "../sequences/capacities.ts";
 import { knownItems } from "../sequences/lists.ts";
-import { allItems, asInteger } from "../sequences/sequences.ts";
+import { asInteger } from "../sequences/sequences.ts";
 import { refersTo } from "../state/births.ts";
 import type { Context } from "../state/context.ts";
 import {
@@ -200,61 +199,4 @@ export function format(cx: Context, entry: Entry, specText: string, conversion =
   if (!isConstant(value) || !isConstant(isBool)) return field(specText, specText === "" ? entry : int(value));
   if (value >= LARGEST_PRINTABLE || value <= -LARGEST_PRINTABLE) cx.refuse("this integer has too many digits to print");
   return str(specText === "" && isBool === 1n ? (value ? "True" : "False") : formatInteger(value, spec));
-}
-
-/** As `template % values`. */
-export function interpolate(cx: Context, template: string, values: Entry): Entry {
-  const args =
-    typeName(values) === "tuple" || cx.hasSpecial(values, "__tuple__") ? [...allItems(cx, values)] : [values];
-  const pieces = template.split(/(%[^a-zA-Z%]*[a-zA-Z%]?)/).map((piece, index) => {
-    if (index % 2 === 0 || piece === "%%") return str(piece.replace("%%", "%"));
-    const [, flags, width, precision = "", type] =
-      /^%([-+ #0]*)(\d*)(\.\d+)?([diuxXocsraeEfFgG])$/.exec(piece) ??
-      cx.refuse(`the format '${piece}' is not supported`, "use %d, %x, %c or %s, with flags and a width");
-    const value = args.shift() ?? cx.refuseType("the format has more fields than values");
-    const align = flags.includes("-") ? "<" : ">";
-    if ("sra".includes(type)) return format(cx, value, (width && align + width) + precision, type);
-    if (type === "c")
-      return format(
-        cx,
-        character(cx, isText(value) ? cx.invoke({ kind: "builtin", name: "ord" }, value) : value),
-        width && align + width,
-      );
-    const asWhole = (entry: Entry) =>
-      isFloat(entry) && "diu".includes(type) ? truncate(cx, entry) : int(asInteger(cx, entry, `the value of ${piece}`));
-    const number = isFloatFormat(type) ? value : cx.dispatch(value, asWhole);
-    const padding = align === ">" && flags.includes("0") ? "0=" : align;
-    const sign = flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
-    return format(
-      cx,
-      number,
-      `${padding}${sign}${flags.includes("#") ? "#" : ""}${width}${precision}${type.replace(/[iu]/, "d")}`,
-    );
-  });
-  if (args.length > 0) cx.refuseType("the format has fewer fields than values");
-  return concatenate(cx, pieces);
-}
-
-/** As `template.format(...)`. */
-export function formatFields(
-  cx: Context,
-  template: string,
-  positional: readonly Entry[],
-  keywords: ReadonlyMap<string, Entry>,
-): Entry {
-  let next = 0;
-  let isNumbered = false;
-  const pieces = template.split(/(\{\{|\}\}|\{[^{}]*\}|[{}])/).map((piece, index) => {
-    if (index % 2 === 0) return str(piece);
-    if (piece === "{{" || piece === "}}") return str(piece[0]);
-    const [, name, conversion, spec = ""] =
-      /^\{(\w*)(?:!([rsa]))?(?::(.*))?\}$/s.exec(piece) ??
-      cx.refuse(`the field '${piece}' is not supported`, "use an f-string");
-    isNumbered ||= /^\d+$/.test(name);
-    const value = name === "" ? positional[next++] : /^\d+$/.test(name) ? positional[Number(name)] : keywords.get(name);
-    if (isNumbered && next > 0)
-      cx.refuseFault("ValueError", "the format mixes numbered and unnumbered fields", "number all of them, or none");
-    return format(cx, value ?? cx.refuse(`there is no value for the field '${piece}'`), spec, conversion);
-  });
-  return concatenate(cx, pieces);
 }

@@ -1,0 +1,27 @@
+// CPython closes a generator that is dropped, which runs the `finally` and `with` blocks that it has stopped in.
+// Nothing tells the chip when that is, so a generator must not be left there.
+
+import { type Context, fieldOf } from "./context.ts";
+import { type Born, type Instance, isGroup, optionsOf } from "./entries.ts";
+
+export const stateOf = (generator: Instance) => fieldOf(generator, "#state");
+
+export function noteCleanUp(cx: Context, generator: Instance, at: number): void {
+  cx.cleanUps.set(generator, (cx.cleanUps.get(generator) ?? new Map()).set(String(at), cx.origin));
+}
+
+/** Refuses the generators that may have stopped in such a block, at a point after which they never go on. */
+export function checkDropped(cx: Context, generators: Iterable<Born> = cx.born.keys()): void {
+  for (const generator of cx.cleanUps.size > 0 ? generators : []) {
+    const state = generator.role === "generator" ? cx.state.get(stateOf(generator)) : undefined;
+    for (const option of state ? optionsOf(state) : []) {
+      const origin = isGroup(option, "suspended") && cx.cleanUps.get(generator)?.get(option.detail ?? "");
+      if (!origin) continue;
+      cx.origin = origin;
+      cx.refuse(
+        "this yield is inside with, try/finally or a bare except, and its generator may be left unfinished",
+        "loop over the generator to its end, or call its close()",
+      );
+    }
+  }
+}

@@ -1,0 +1,126 @@
+// Text with fields in it: `%`, `format()` and the specifications of f-strings.
+
+import { isFloatFormat } from "../floats/formats.ts";
+import { truncate } from "../floats/rounding.ts";
+import { allItems, asInteger, asKnownInteger } from "../sequences/sequences.ts";
+import { getItem } from "../sequences/subscripts.ts";
+import type { Context } from "../state/context.ts";
+import {
+  type Arguments,
+  type Entry,
+  int,
+  isFloat,
+  isGroup,
+  isNumber,
+  isText,
+  knownInt,
+  str,
+} from "../state/entries.ts";
+import { printedBy } from "./buffers.ts";
+import { character, concatenate, format } from "./text.ts";
+
+/** As `template % values`. */
+export function interpolate(cx: Context, template: string, values: Entry): Entry {
+  const isTuple =
+    knownInt(cx.invoke({ kind: "builtin", name: "isinstance" }, values, { kind: "builtin", name: "tuple" })) === 1n;
+  const args = isTuple ? [...allItems(cx, values)] : [values];
+  const next = () => args.shift() ?? cx.refuseType("the format has more fields than values");
+  const pieces = template.split(/(%(?:\([^)]*\))?[^a-zA-Z%]*[a-zA-Z%]?)/).map((piece, index) => {
+    if (index % 2 === 0 || piece === "%%") return str(piece.replace("%%", "%"));
+    const [, key, flags, givenWidth, precision = "", type] =
+      /^%(?:\(([^)]*)\))?([-+ #0]*)(\d*|\*)(\.\d+)?([diuxXocsraeEfFgG])$/.exec(piece) ??
+      cx.refuse(`the format '${piece}' is not supported`, "use %d, %x, %c or %s, with flags and a width");
+    const width = givenWidth === "*" ? String(asKnownInteger(cx, next(), "a width")).replace(/^0$/, "") : givenWidth;
+    const value = key === undefined ? next() : getItem(cx, values, str(key));
+    if (width.startsWith("-")) cx.refuse("a width cannot be negative here", "use the flag -");
+    const align = flags.includes("-") ? "<" : ">";
+    if ("sra".includes(type)) return format(cx, value, (width && align + width) + precision, type);
+    if (type === "c")
+      return format(
+        cx,
+        character(cx, isText(value) ? cx.invoke({ kind: "builtin", name: "ord" }, value) : value),
+        width && align + width,
+      );
+    const asWhole = (entry: Entry) =>
+      isFloat(entry) && "diu".includes(type)
+        ? truncate(cx, entry)
+        : int(
+            asInteger(cx, ("diu".includes(type) && cx.callSpecial(entry, "__int__")) || entry, `the value of ${piece}`),
+          );
+    const number = isFloatFormat(type) ? value : cx.dispatch(value, asWhole);
+    const padding = align === ">" && flags.includes("0") ? "0=" : align;
+    const sign = flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
+    return format(
+      cx,
+      number,
+      `${padding}${sign}${flags.includes("#") ? "#" : ""}${width}${precision}${type.replace(/[iu]/, "d")}`,
+    );
+  });
+  if (args.length > 0 && !cx.hasSpecial(values, "keys")) cx.refuseType("the format has fewer fields than values");
+  return concatenate(cx, pieces);
+}
+
+/** Formats by a specification whose width may be known only at run time. */
+export function formatBy(cx: Context, value: Entry, specs: Entry, conversion = ""): Entry {
+  return cx.dispatch(specs, (spec) => {
+    if (spec.kind === "str") return format(cx, value, spec.value, conversion);
+    const parts = isGroup(spec, "rope") ? spec.items : [];
+    const [width, ...others] = parts.filter((part) => part.kind !== "str");
+    const text = parts.map((part) => (part.kind === "str" ? part.value : "\0")).join("");
+    const [, fill = " ", align, flags, zero, rest] = /^(?:(.)?([<>^]))?([-+ ]?#?)(0?)\0(.*)$/su.exec(text) ?? [];
+    const isPlain =
+      width && isGroup(width, "field") && width.detail === "" && others.length === 0 && rest !== undefined;
+    if (!isPlain || (zero && (align || flags.includes("#") || /[,_]/.test(rest))))
+      return cx.refuse("of a format, only the width may be unknown at compile time", "choose between constant formats");
+    return cx.dispatch(value, (option) => {
+      const isNumeric = isNumber(option) && !conversion;
+      const shown = format(
+        cx,
+        isNumeric && option.kind === "int" ? int(option.value) : option,
+        flags + rest,
+        conversion,
+      );
+      const how = align ?? (zero && isNumeric ? "=" : isNumeric ? ">" : "<");
+      const count = int(asInteger(cx, width.items[0], "a width"));
+      return printedBy(cx, cx.runtime("displays.put_padded"), [
+        cx.solid(shown),
+        count,
+        str(zero ? "0" : fill),
+        str(how),
+      ]);
+    });
+  });
+}
+
+/** As `template.format(...)`. */
+export function formatFields(cx: Context, template: string, { positional, keywords }: Arguments): Entry {
+  let [next, isNumbered] = [0, false];
+  function argumentAt(name: string, path: string): Entry {
+    const isNumber = /^\d+$/.test(name);
+    isNumbered ||= isNumber;
+    const value = name === "" ? positional[next++] : isNumber ? positional[Number(name)] : keywords.get(name);
+    if (isNumbered && next > 0)
+      cx.refuseFault("ValueError", "the format mixes numbered and unnumbered fields", "number all of them, or none");
+    if (!value)
+      cx.refuseFault(name === "" || isNumber ? "IndexError" : "KeyError", `there is no value for the field {${name}}`);
+    return [...path.matchAll(/\.(\w+)|\[(\w+)\]/g)].reduce(
+      (entry, [, attribute, key]) =>
+        attribute
+          ? cx.attribute(entry, attribute)
+          : getItem(cx, entry, /^\d+$/.test(key) ? int(BigInt(key)) : str(key)),
+      value,
+    );
+  }
+  function fill(text: string): Entry {
+    const pieces = text.split(/(\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}|[{}])/).map((piece, index) => {
+      if (index % 2 === 0) return str(piece);
+      if (piece === "{{" || piece === "}}") return str(piece[0]);
+      const [, name, path, conversion, spec = ""] =
+        /^\{(\w*)((?:\.\w+|\[\w+\])*)(?:!([rsa]))?(?::(.*))?\}$/s.exec(piece) ??
+        cx.refuse(`the field '${piece}' is not supported`, "use an f-string");
+      return formatBy(cx, argumentAt(name, path), fill(spec), conversion);
+    });
+    return concatenate(cx, pieces);
+  }
+  return fill(template);
+}
