@@ -1,7 +1,11 @@
 // Orders the pieces of a long program so that most jumps and calls stay within their page.
-import { isFinal, isShadowed, type Line, positionsOf } from "./lines.ts";
-import { USABLE_WORDS } from "./pages.ts";
+import { isSeam, type Line, lastAnchored, positionsOf } from "./lines.ts";
+import { PAGE_WORDS, type Paging } from "./pages.ts";
 
+/** The share of its selects that a program is expected to keep. */
+const KEPT_SELECTS = 0.7;
+/** The pieces that fill a page beyond this share stay at its end, so that the least tied are those that spill. */
+const SURE_SHARE = 0.85;
 /** A target with more users than this is reached through a relay, so each of them matters less. */
 const RELAYED_USERS = 4;
 
@@ -14,17 +18,6 @@ interface Piece {
   /** The strength of its ties to the page that is being filled. */
   pull: number;
 }
-
-/** Whether other code may be put before this line. */
-export function isSeam(lines: readonly Line[], at: number): boolean {
-  const [before, line] = [lines[at - 1], lines[at]];
-  const isInTable = before.isFixed && line.isFixed && line.labels.length === 0;
-  return isFinal(before) && !isShadowed(lines, at - 1) && !isInTable;
-}
-
-/** The last line that has to stay where it is: a vector, or the start of a near table. */
-export const lastAnchored = (lines: readonly Line[]) =>
-  lines.findLastIndex(({ isVector, entersTable }, at) => at === 0 || isVector || entersTable === "near");
 
 function piecesOf(lines: readonly Line[]): Piece[] {
   const pieces: Piece[] = [];
@@ -50,26 +43,25 @@ function piecesOf(lines: readonly Line[]): Piece[] {
 
 const merit = ({ pull, start, end }: Piece) => pull / (end - start);
 
-/** Fills each page with the pieces that are most tied to what it holds. Within a page they keep their order. */
-export function groupByPage(lines: readonly Line[]): Line[] {
+/** Fills each page with the pieces that are most tied to what it holds. Within a page most keep their order. */
+export function groupByPage({ lines, words }: Paging): Line[] {
+  const usable = Math.floor((PAGE_WORDS * lines.length) / (lines.length + KEPT_SELECTS * (words - lines.length)));
   const waiting = piecesOf(lines);
   const placed: Piece[] = [];
-  let page: Piece[] = [];
+  const sure: Piece[] = [];
+  const flush = () => placed.push(...sure.splice(0).sort((a, b) => a.start - b.start));
   let used = 0;
   for (let best = 0; waiting.length > 0; ) {
     const [piece] = waiting.splice(best, 1);
     used += piece.end - piece.start;
-    if (used < USABLE_WORDS) {
-      page.push(piece);
-    } else {
-      placed.push(...page.sort((a, b) => a.start - b.start), piece);
-      page = [];
-      used %= USABLE_WORDS;
-      for (const other of waiting) other.pull = 0;
-    }
+    if (used >= SURE_SHARE * usable) flush();
+    (used < SURE_SHARE * usable ? sure : placed).push(piece);
+    if (used >= usable) for (const other of waiting) other.pull = 0;
+    used %= usable;
     for (const { at, other, strength } of piece.ties) if (at >= piece.end - used) other.pull += strength;
     best = 0;
     for (let index = 1; index < waiting.length; index++) if (merit(waiting[index]) > merit(waiting[best])) best = index;
   }
-  return [...placed, ...page.sort((a, b) => a.start - b.start)].flatMap(({ start, end }) => lines.slice(start, end));
+  flush();
+  return placed.flatMap(({ start, end }) => lines.slice(start, end));
 }

@@ -79,6 +79,17 @@ export const isFinal = (line: Line) =>
   isReturn(line) || (line.op === "goto" && line.jumpsAs !== "call") || line.op === "word";
 export const isShadowed = (lines: readonly Line[], at: number) => at > 0 && isSkip(lines[at - 1]);
 
+/** Whether other code may be put before this line. */
+export function isSeam(lines: readonly Line[], at: number): boolean {
+  const [before, line] = [lines[at - 1], lines[at]];
+  const isInTable = before.isFixed && line.isFixed && line.labels.length === 0;
+  return isFinal(before) && !isShadowed(lines, at - 1) && !isInTable;
+}
+
+/** The last line that has to stay where it is: a vector, or the start of a near table. */
+export const lastAnchored = (lines: readonly Line[]) =>
+  lines.findLastIndex(({ isVector, entersTable }, at) => at === 0 || isVector || entersTable === "near");
+
 export function positionsOf(lines: readonly Line[]): Map<Label | undefined, number> {
   const positions = new Map<Label | undefined, number>();
   lines.forEach(({ labels }, at) => {

@@ -5,13 +5,19 @@ import { withContextSaved } from "./handler.ts";
 import { Layout } from "./layout.ts";
 import { type Line, makeLine, tidyLines } from "./lines.ts";
 import { outline } from "./outline.ts";
-import { PAGE_WORDS, selectPages } from "./pages.ts";
+import { PAGE_WORDS, Paging } from "./pages.ts";
 import { withRelays } from "./relays.ts";
 import { withNearTables, withSafeStart, withVectors } from "./start.ts";
 import { locatorLines, tableLines } from "./tables.ts";
 
 /** The most words that arranging the start of flash adds. */
 const START_MARGIN = 8;
+
+/** Each is kept if it makes the program shorter. */
+const PAGE_PASSES: Record<string, (paging: Paging, cycleValue: number) => Line[]> = {
+  "group-pages": groupByPage,
+  relays: withRelays,
+};
 
 /** Callers come before their callees, and a procedure that ends by jumping to another is followed by it. */
 function inOrder(unit: Unit, code: ReadonlyMap<Procedure, Line[]>): Line[] {
@@ -62,8 +68,12 @@ export function link(unit: Unit, mayInterrupt: boolean, skipped: readonly string
       ...farLines,
     ];
   }
-  let lines = join(false);
-  if (lines.length > PAGE_WORDS && !skipped.includes("group-pages")) lines = groupByPage(lines);
-  if (lines.length > PAGE_WORDS && !skipped.includes("relays")) lines = withRelays(lines, unit.cycleValue);
-  return selectPages(unit, lines);
+  const lines = join(false);
+  if (lines.length <= PAGE_WORDS) return lines;
+  let paging = new Paging(unit, lines);
+  for (const [name, rearrange] of Object.entries(PAGE_PASSES)) {
+    const other = skipped.includes(name) ? paging : new Paging(unit, rearrange(paging, unit.cycleValue));
+    if (other.words < paging.words) paging = other;
+  }
+  return paging.selected();
 }

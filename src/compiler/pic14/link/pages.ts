@@ -1,13 +1,12 @@
 // Inserts the changes of PCLATH that `goto` and `call` need to reach another page of flash.
-import type { Unit } from "../machine.ts";
-import { followers, isFinal, isReturn, isShadowed, type Line, positionsOf } from "./lines.ts";
+import { type File, isSkip, type Unit } from "../machine.ts";
+import { followers, isFinal, isReturn, isSeam, isShadowed, type Line, lastAnchored, positionsOf } from "./lines.ts";
 
 export const PAGE_WORDS = 2048;
-/** The words of a page that are expected to be left once it has its selects. */
-export const USABLE_WORDS = 1980;
 const PAGE_BITS = [3, 4];
-/** Selects move code, which changes the selects. After this many tries they may only grow, so that it ends. */
-const FREE_TRIES = 12;
+const LAST_PAGE = 3;
+/** Selects move code, which changes the selects. After this many tries a page may only lose lines, so that it ends. */
+const FREE_TRIES = 4;
 
 /** The pages that PCLATH may name, as bits. */
 type Pages = number;
@@ -37,95 +36,135 @@ function returnsOf(lines: readonly Line[], positions: ReturnType<typeof position
   return returns;
 }
 
-export function selectPages(unit: Unit, lines: readonly Line[]): Line[] {
-  if (lines.length <= PAGE_WORDS) return [...lines];
-  const pclath = unit.register("PCLATH");
-  const positions = positionsOf(lines);
-  const returns = returnsOf(lines, positions);
-  const targets = lines.map(({ target }) => positions.get(target));
-  const isTarget = new Set(targets);
-  // A select cannot stand between a skip and its jump, so it goes before the skip.
-  const hosts = new Map<number, number>();
+/** For each line that selects may stand before, the line whose page they name. */
+function hostsOf(lines: readonly Line[], targets: readonly (number | undefined)[], isTarget: Uint8Array) {
+  const hosts: (number | undefined)[] = lines.map(() => undefined);
   targets.forEach((target, at) => {
     let host = at;
-    // Nor should it add to a delay, so it goes before the straight code that leads to one.
-    while (jumpsWithin(lines[at]) && host > 0 && !isTarget.has(host) && isPlain(lines[host - 1])) host--;
+    // A select must not add to a delay, so it goes before the straight code that leads to one.
+    while (jumpsWithin(lines[at]) && host > 0 && !isTarget[host] && isPlain(lines[host - 1])) host--;
+    // Nor can it stand between a skip and its jump.
     while (isShadowed(lines, host)) host--;
-    if (target !== undefined) hosts.set(host, target);
-    else if (jumpsWithin(lines[at]) || lines[at].restoresPage) hosts.set(host, at);
+    if (target !== undefined) hosts[host] = target;
+    else if (jumpsWithin(lines[at]) || lines[at].restoresPage) hosts[host] = at;
   });
+  return hosts;
+}
 
-  const room = lines.map(() => 0);
-  const needed: number[][] = [];
-  const pageAt: number[] = [];
-  const padding: number[] = [];
-  for (let tries = 0, isSettled = false; !isSettled; tries++) {
-    let address = 0;
-    for (const at of lines.keys()) {
-      // Such a run gets one select, so it must lie in one page, with the word after it that it may jump to.
-      const left = PAGE_WORDS - (address % PAGE_WORDS);
-      padding[at] =
-        jumpsWithin(lines[at]) && !isShadowed(lines, at) && room[at] + (lines[at].verbatim?.length ?? 0) >= left
-          ? left
-          : 0;
-      address += padding[at];
-      pageAt[at] = Math.min(Math.floor(address / PAGE_WORDS), 3);
-      address += room[at] + 1;
+/** Which lines lie in which page, and the selects that follow from that. A page that they do not fill is padded. */
+export class Paging {
+  readonly pageAt: number[];
+  /** Its size, with selects and padding. */
+  readonly words: number;
+  /** The bits of PCLATH that are written before each line. */
+  private readonly needed: (readonly number[])[];
+  private readonly targets: (number | undefined)[];
+  private readonly isTarget: Uint8Array;
+  private readonly hosts: (number | undefined)[];
+  private readonly returns: Map<number, number[]>;
+  private readonly pclath: File;
+  /** The first line of each page after the first. */
+  private cuts: number[] = [];
+
+  constructor(
+    unit: Unit,
+    readonly lines: readonly Line[],
+  ) {
+    const positions = positionsOf(lines);
+    this.pclath = unit.register("PCLATH");
+    this.targets = lines.map(({ target }) => positions.get(target));
+    this.isTarget = new Uint8Array(lines.length);
+    for (const target of this.targets) if (target !== undefined) this.isTarget[target] = 1;
+    this.hosts = hostsOf(lines, this.targets, this.isTarget);
+    this.returns = returnsOf(lines, positions);
+    this.pageAt = lines.map(() => 0);
+    this.needed = lines.map(() => []);
+    for (let tries = 0; this.cut(tries > FREE_TRIES); tries++) this.findSelects();
+    this.words = this.cuts.length * PAGE_WORDS + this.wordsIn(this.cuts.length);
+  }
+
+  private wordsIn(page: number): number {
+    const own = this.needed.slice(this.cuts[page - 1] ?? 0, this.cuts[page]);
+    return own.reduce((sum, bits) => sum + 1 + bits.length, 0);
+  }
+
+  /** Fills the pages, given the selects found so far. Gives whether any line has changed its page. */
+  private cut(onlyShrinks: boolean): boolean {
+    const { lines, needed } = this;
+    const cuts: number[] = [];
+    for (let at = 0, used = 0; at < lines.length; used += 1 + needed[at++].length) {
+      // A run that jumps gets one select, so it must lie in one page, with the word after it that it may jump to.
+      const run = jumpsWithin(lines[at]) ? (lines[at].verbatim?.length ?? 0) + 1 : 1;
+      const isFull = used + needed[at].length + (needed[at + run - 1]?.length ?? 0) * Number(run > 1) + run > PAGE_WORDS;
+      if (cuts.length < LAST_PAGE && used > 0 && (isFull || (onlyShrinks && at >= this.cuts[cuts.length]))) {
+        cuts.push(at);
+        used = 0;
+      }
+      this.pageAt[at] = cuts.length;
     }
+    const hasChanged = cuts.join() !== this.cuts.join();
+    this.cuts = cuts;
+    return hasChanged;
+  }
+
+  private findSelects(): void {
+    const { lines, pageAt, isTarget, hosts, needed } = this;
     const after: Pages[] = lines.map(() => 0);
     for (let isGrowing = true; isGrowing; ) {
       isGrowing = false;
       let [falling, skipping] = [1, 0];
-      lines.forEach((line, at) => {
-        let pages = falling | (isTarget.has(at) ? 1 << pageAt[at] : 0);
-        const wanted = hosts.get(at);
+      for (let at = 0; at < lines.length; at++) {
+        const line = lines[at];
+        let pages = falling | (isTarget[at] << pageAt[at]);
+        const wanted = hosts[at];
         if (wanted !== undefined) {
           needed[at] = bitsToSet(pages, pageAt[wanted]);
           pages = 1 << pageAt[wanted];
         }
         const before = pages;
         if (line.op === "call")
-          pages = (returns.get(targets[at] ?? -1) ?? []).reduce((all, exit) => all | after[exit], 0);
+          pages = (this.returns.get(this.targets[at] ?? -1) ?? []).reduce((all, exit) => all | after[exit], 0);
         if (line.entersTable === "far" || line.verbatim?.changesPage) pages = ANY_PAGE;
-        if (line.op === "clrf" && line.file === pclath) pages = 1;
-        isGrowing ||= isReturn(line) && after[at] !== pages;
+        if (line.op === "clrf" && line.file === this.pclath) pages = 1;
+        isGrowing ||= after[at] !== pages && isReturn(line);
         after[at] = pages;
-        [falling, skipping] = [
-          (isFinal(line) || line.op === "goto" ? 0 : pages) | skipping,
-          isShadowed(lines, at + 1) ? before : 0,
-        ];
-      });
-    }
-    isSettled = true;
-    for (const at of hosts.keys()) {
-      const words = tries < FREE_TRIES ? needed[at].length : Math.max(room[at], needed[at].length);
-      isSettled &&= words === room[at];
-      room[at] = words;
+        falling = (isFinal(line) || line.op === "goto" ? 0 : pages) | skipping;
+        skipping = isSkip(line) ? before : 0;
+      }
     }
   }
 
-  return lines.flatMap((line, at) => {
-    const nops = Array.from(
-      { length: padding[at] },
-      (): Line => ({ op: "nop", origin: line.origin, weight: 0, labels: [] }),
-    );
-    if (room[at] === 0) return [...nops, line];
-    const page = pageAt[hosts.get(at) ?? 0];
-    const bits = room[at] === 2 ? [0, 1] : [needed[at][0] ?? 0];
-    const { origin, weight } = line;
-    // A stop is known by its jump to itself, which must not take in the selects.
-    const own = line.labels.filter((label) => line.isFixed && label === line.target);
-    const labels = line.labels.filter((label) => !own.includes(label));
-    const selects = bits.map(
-      (bit, index): Line => ({
-        op: (page >> bit) & 1 ? "bsf" : "bcf",
-        file: pclath,
-        bit: PAGE_BITS[bit],
-        origin,
-        weight,
-        labels: index === 0 ? labels : [],
-      }),
-    );
-    return [...nops, ...selects, { ...line, labels: own }];
-  });
+  /** The line that a page's padding stands before: one that control does not fall into, if there is one. */
+  private paddedAt(page: number): number {
+    const { lines } = this;
+    const [first, end] = [Math.max(this.cuts[page - 1] ?? 0, lastAnchored(lines)), this.cuts[page]];
+    for (let at = end; at > first; at--) if (isSeam(lines, at)) return at;
+    let at = end;
+    while (at > first && (isShadowed(lines, at) || lines[at].continues || (lines[at].isFixed && lines[at - 1].isFixed))) at--;
+    return at;
+  }
+
+  /** The lines with their selects and padding. */
+  selected(): Line[] {
+    const padding = new Map(this.cuts.map((_, page) => [this.paddedAt(page), PAGE_WORDS - this.wordsIn(page)]));
+    return this.lines.flatMap((line, at) => {
+      const { origin, weight } = line;
+      const nops = Array.from({ length: padding.get(at) ?? 0 }, (): Line => ({ op: "nop", origin, weight: 0, labels: [] }));
+      if (this.needed[at].length === 0) return [...nops, line];
+      const page = this.pageAt[this.hosts[at] ?? 0];
+      // A stop is known by its jump to itself, which must not take in the selects.
+      const own = line.labels.filter((label) => line.isFixed && label === line.target);
+      const selects = this.needed[at].map(
+        (bit, index): Line => ({
+          op: (page >> bit) & 1 ? "bsf" : "bcf",
+          file: this.pclath,
+          bit: PAGE_BITS[bit],
+          origin,
+          weight,
+          labels: index === 0 ? line.labels.filter((label) => !own.includes(label)) : [],
+        }),
+      );
+      return [...nops, ...selects, { ...line, labels: own }];
+    });
+  }
 }

@@ -1,14 +1,11 @@
 // A page that uses one target in another page many times goes through a relay of its own, which selects the pages.
 import { type Label, STACK_LEVELS } from "../machine.ts";
-import { isSeam, lastAnchored } from "./group-pages.ts";
-import { deepest, depthsOf, followers, type Line, makeLine, positionsOf } from "./lines.ts";
-import { USABLE_WORDS } from "./pages.ts";
+import { deepest, depthsOf, followers, isSeam, type Line, lastAnchored, makeLine, positionsOf } from "./lines.ts";
+import type { Paging } from "./pages.ts";
 
 /** The selects that a use is expected to need for each bit by which the pages differ. Neighbours share some. */
 const SELECTS = { call: 1.5, goto: 0.9 };
 const EXTRA_CYCLES = { call: 4, goto: 2 };
-
-const pageOf = (at: number) => Math.min(Math.floor(at / USABLE_WORDS), 3);
 
 /** Gives a function that tells how many levels of the stack the code at an address takes. */
 function heightsIn(lines: readonly Line[], positions: ReturnType<typeof positionsOf>): (entry: number) => number {
@@ -31,26 +28,27 @@ function heightsIn(lines: readonly Line[], positions: ReturnType<typeof position
 }
 
 /** For each page, the place nearest its middle where relays can go. */
-function homesOf(lines: readonly Line[]): number[] {
+function homesOf({ lines, pageAt }: Paging): number[] {
   const homes: number[] = [];
-  const offCentre = (at: number) => Math.abs(at - (pageOf(at) + 0.5) * USABLE_WORDS);
+  const middles = [...new Set(pageAt)].map((page) => (pageAt.indexOf(page) + pageAt.lastIndexOf(page)) / 2);
   for (let at = lastAnchored(lines) + 1; at <= lines.length; at++) {
-    const home = homes[pageOf(at)];
-    if ((at === lines.length || isSeam(lines, at)) && (home === undefined || offCentre(at) < offCentre(home)))
-      homes[pageOf(at)] = at;
+    const page = pageAt[at - 1];
+    const isNearer = homes[page] === undefined || Math.abs(at - middles[page]) < Math.abs(homes[page] - middles[page]);
+    if (isNearer && (at === lines.length || isSeam(lines, at))) homes[page] = at;
   }
   return homes;
 }
 
-export function withRelays(lines: readonly Line[], cycleValue: number): Line[] {
+export function withRelays(paging: Paging, cycleValue: number): Line[] {
+  const { lines, pageAt } = paging;
   const positions = positionsOf(lines);
-  const [depths, heightOf, homes] = [depthsOf(lines), heightsIn(lines, positions), homesOf(lines)];
+  const [depths, heightOf, homes] = [depthsOf(lines), heightsIn(lines, positions), homesOf(paging)];
   const groups = new Map<string, { op: "call" | "goto"; page: number; to: number; sites: number[] }>();
   lines.forEach(({ op, target, isFixed, jumpsAs }, at) => {
-    const [page, to] = [pageOf(at), positions.get(target)];
+    const [page, to] = [pageAt[at], positions.get(target)];
     if ((op !== "call" && op !== "goto") || to === undefined || isFixed || jumpsAs || homes[page] === undefined) return;
     const key = `${op} ${page} ${to}`;
-    if (pageOf(to) !== page && !groups.get(key)?.sites.push(at)) groups.set(key, { op, page, to, sites: [at] });
+    if (pageAt[to] !== page && !groups.get(key)?.sites.push(at)) groups.set(key, { op, page, to, sites: [at] });
   });
 
   /** Relays may be on one chain of calls, so `spare` levels are left for the others. */
@@ -58,7 +56,7 @@ export function withRelays(lines: readonly Line[], cycleValue: number): Line[] {
     const result = [...lines];
     const relays = homes.map((): Line[] => []);
     for (const { op, page, to, sites } of groups.values()) {
-      const bits = (page ^ pageOf(to)) === 3 ? 2 : 1;
+      const bits = (page ^ pageAt[to]) === 3 ? 2 : 1;
       const saving = (at: number) => bits * SELECTS[op] - EXTRA_CYCLES[op] * lines[at].weight * cycleValue;
       const hasRoom = (at: number) => op === "goto" || depths[at] + 2 + heightOf(to) + spare <= STACK_LEVELS;
       const chosen = sites.filter((at) => saving(at) > 0 && hasRoom(at));
