@@ -48,6 +48,12 @@ function report(done) {
 }
 
 let done = 0;
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.on(signal, () => {
+    report(Object.values(counts).reduce((sum, count) => sum + count));
+    process.exit(1);
+  });
+}
 while (done < options.count && counts.failed < options.maxFailures) {
   if (done > 0 && done % REPORT_EVERY === 0) report(done);
   const seed = options.from + done++;
