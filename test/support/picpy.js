@@ -18,9 +18,9 @@ export function scratch(files = {}) {
   return folder;
 }
 
-/** The arguments are an array, or a string that is split at its spaces. Options are execa's. */
-export function picpy(args, { env, ...options } = {}) {
-  return execa(process.execPath, [PICPY, ...(Array.isArray(args) ? args : args.split(" "))], {
+/** The arguments are an array, or a string that is split at its spaces. Options but `bin` are execa's. */
+export function picpy(args, { env, bin = PICPY, ...options } = {}) {
+  return execa(process.execPath, [bin, ...(Array.isArray(args) ? args : args.split(" "))], {
     reject: false,
     stripFinalNewline: false,
     env: { PICPY_PORT: undefined, PICPY_BOARD: undefined, FORCE_COLOR: undefined, ...env },

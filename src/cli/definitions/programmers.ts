@@ -72,6 +72,15 @@ export function defineProgrammerCommands(command: AddCommand): void {
     () => import("../commands/doctor.ts"),
   );
 
+  const conformance = command(
+    "conformance [names...]",
+    "flash picpy's own test programs to a board, and check what each one prints",
+    "conformance --port /dev/ttyUSB0",
+    () => import("../commands/conformance.ts"),
+  )
+    .option("--list", "name the programs, and run none")
+    .option("--timeout <seconds>", "the time limit of each program", options.positiveNumber, 120);
+
   const serve = command(
     "serve",
     "put a simulated board behind a real port, for any tool",
@@ -91,12 +100,14 @@ export function defineProgrammerCommands(command: AddCommand): void {
     .option("-o, --output <file>", "write a HEX file, for a PICkit's own software")
     .option("--config <word>", "the configuration word, as in 0x3F76 (default: the board's)");
 
-  addPortOptions(flash);
+  for (const each of [flash, conformance]) addPortOptions(each);
   for (const each of [read, verify, erase, doctor, bootloader]) addProgrammerOptions(each);
   for (const each of [read, verify, erase, doctor]) addBootloaderOptions(each);
   for (const each of [erase, bootloader]) addForceOption(each);
   for (const each of [flash, verify]) options.addSourceOptions(each);
   options.addWatchOption(flash);
-  for (const each of [flash, read, verify, erase, doctor, serve, bootloader]) options.addBoardOptions(each);
-  for (const each of [flash, read, verify, erase, ports, doctor, serve, bootloader]) options.addOutputOptions(each);
+  for (const each of [flash, read, verify, erase, doctor, conformance, serve, bootloader])
+    options.addBoardOptions(each);
+  for (const each of [flash, read, verify, erase, ports, doctor, conformance, serve, bootloader])
+    options.addOutputOptions(each);
 }

@@ -1,0 +1,86 @@
+// Runs picpy's own test programs on a board, and compares what each does with what is stored beside it.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PicpyError } from "../diagnostics/errors.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
+import { isFile } from "../project/files.ts";
+import type { Settings } from "../project/settings.ts";
+import { type FlashOptions, flash } from "./flash.ts";
+import type { RunResult } from "./result.ts";
+
+/** The folders of test/programs/ that package.json ships. Their programs use no pin but the UART's, and no EEPROM. */
+const GROUPS = ["core", "rich", "faults"];
+
+export interface Sample {
+  /** As in "core/sieve_200". */
+  readonly name: string;
+  readonly path: string;
+  readonly input: string;
+  readonly output: string;
+  /** As in "IndexError at line 7". */
+  readonly raises?: string;
+}
+
+export interface Trial {
+  readonly name: string;
+  readonly file: string;
+  readonly passed: boolean;
+  /** The first thing that was not as expected. */
+  readonly difference: string | null;
+}
+
+const describeRaise = (type: string, line: number | null) => `${type} at line ${line}`;
+
+function readSample(root: string, name: string): Sample {
+  const stem = join(root, name);
+  const [text, input, output] = [".py", ".in", ".out"].map((ending) =>
+    isFile(stem + ending) ? readFileSync(stem + ending, "utf8") : "",
+  );
+  const mark = /# raises (\w+)/.exec(text);
+  const raises = mark ? describeRaise(mark[1], text.slice(0, mark.index).split("\n").length) : undefined;
+  return { name, path: `${stem}.py`, input, output, raises };
+}
+
+/** Each wanted name is that of a group or of a program. With none, all are wanted. */
+export function findSamples(root: string, wanted: readonly string[]): Sample[] {
+  const names = GROUPS.flatMap((group) =>
+    readdirSync(join(root, group))
+      .filter((file) => file.endsWith(".py") && !file.startsWith("lib_"))
+      .sort()
+      .map((file) => `${group}/${file.slice(0, -".py".length)}`),
+  );
+  const spellings = (name: string) => [name, ...name.split("/")];
+  const known = [...new Set(names.flatMap(spellings))];
+  const unknown = wanted.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new PicpyError("usage", `there is no conformance program '${unknown}'`, {
+      hint: didYouMean(unknown, known) ?? `the groups are ${GROUPS.join(", ")}; --list names their programs`,
+    });
+  }
+  return names
+    .filter((name) => wanted.length === 0 || spellings(name).some((each) => wanted.includes(each)))
+    .map((name) => readSample(root, name));
+}
+
+function differenceOf(sample: Sample, { status, error, output }: RunResult): string | null {
+  const [expected, printed] = [sample.output, output].map((text) => text.split(/(?<=\n)/));
+  const lines = Array.from({ length: Math.max(expected.length, printed.length) }, (_, line) => line);
+  const wrong = lines.find((line) => expected[line] !== printed[line]);
+  const quoted = (line?: string) => (line ? JSON.stringify(line) : "nothing");
+  const raised = status === "exception" && error ? describeRaise(error.type, error.line) : undefined;
+  const differences = [
+    wrong !== undefined &&
+      `line ${wrong + 1} of its output is ${quoted(printed[wrong])}, not ${quoted(expected[wrong])}`,
+    status === "limit" || status === "error"
+      ? error?.message
+      : raised !== sample.raises && `it raised ${raised ?? "nothing"}, and should raise ${sample.raises ?? "nothing"}`,
+  ];
+  return differences.filter(Boolean).join("; ") || null;
+}
+
+/** Rejects if the port or the programmer fails. */
+export async function trySample(sample: Sample, settings: Settings, options: FlashOptions): Promise<Trial> {
+  const result = await flash(sample.path, settings, { ...options, input: sample.input, monitor: true });
+  const difference = differenceOf(sample, result);
+  return { name: sample.name, file: sample.path, passed: difference === null, difference };
+}

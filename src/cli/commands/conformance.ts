@@ -1,0 +1,46 @@
+import { fileURLToPath } from "node:url";
+import { findSamples, type Trial, trySample } from "../../bench/conformance.ts";
+import { resolveSettings } from "../../project/settings.ts";
+import { paint } from "../colour.ts";
+import { onBoard, type PortFlags, withPort } from "../connection-options.ts";
+import { EXIT } from "../exit.ts";
+import { printable } from "../messages.ts";
+import { print, printJson } from "../streams.ts";
+
+interface ConformanceFlags extends PortFlags {
+  readonly list?: boolean;
+  readonly timeout: number;
+}
+
+function linesOf({ name, file, passed, difference }: Trial): string {
+  if (passed) return `${paint("green", "passed", process.stdout)}  ${name}\n`;
+  return `${paint("red", "failed", process.stdout)}  ${name}: ${printable(difference ?? "")}\n        ${file}\n`;
+}
+
+export default async function conformance(names: readonly string[], flags: ConformanceFlags): Promise<number> {
+  const { json, quiet, timeout } = flags;
+  const samples = findSamples(fileURLToPath(new URL("../test/programs", import.meta.resolve("picpy"))), names);
+  if (flags.list) {
+    const programs = samples.map(({ name, path }) => ({ name, file: path }));
+    await (json ? printJson({ status: "ok", programs }) : print(programs.map(({ name }) => `${name}\n`).join("")));
+    return EXIT.done;
+  }
+
+  const settings = await withPort(resolveSettings(flags), flags);
+  return onBoard(flags, async (options) => {
+    const programs: Trial[] = [];
+    for (const sample of samples) {
+      // What the board is needs saying only once.
+      const onProgress = programs.length === 0 ? options.onProgress : undefined;
+      const trial = await trySample(sample, settings, { ...options, onProgress, onAdvance: undefined, timeout });
+      if (options.signal?.aborted) break;
+      programs.push(trial);
+      if (!json && !(quiet && trial.passed)) await print(linesOf(trial));
+    }
+    const passed = programs.filter((trial) => trial.passed).length;
+    const status = options.signal?.aborted ? "interrupted" : passed === samples.length ? "ok" : "failed";
+    if (json) await printJson({ target: settings.port, status, programs });
+    else await print(`${passed} of ${samples.length} passed on ${settings.port}\n`);
+    return status === "ok" ? EXIT.done : EXIT.exception;
+  });
+}
