@@ -161,6 +161,9 @@ class Run:
 
     def import_module(self, name, _globals=None, _locals=None, names=(), _level=0):
         parent, _, child = name.rpartition(".")
+        top = self.folder / name.partition(".")[0]
+        if name not in self.modules and not top.is_dir() and not top.with_suffix(".py").exists():
+            return builtins.__import__(name, fromlist=names)
         if name not in self.modules:
             if parent:
                 self.import_module(parent)
