@@ -83,6 +83,8 @@ function stubOf(path: string, text: string): string {
         return ["", ...definition(statement, endLine)];
       case "ImportFrom":
         return importFrom(statement);
+      case "If":
+        return statement.body.flatMap((inner) => (inner.kind === "ImportFrom" ? importFrom(inner) : []));
       case "Import":
       case "Assign":
       case "AnnAssign":

@@ -59,6 +59,7 @@ class Alarm:
         return enlist("alarms", self)
 
     def start(self, user: str, counts: int) -> None:
+        """The caller holds interrupts off."""
         global _running
         _counter.claim(user)
         if isinstance(_waker, _Timer0) and (noted("watchdog") or noted("program writes TMR0")):
@@ -68,11 +69,10 @@ class Alarm:
             )
         note("alarms")
         enlist("started alarms", self)
-        with uninterrupted():
-            self.due = _counter.now()
-            self.wait(counts)
-            _running |= 1 << self.position()
-            write_bit(_waker.flags, _waker.bit, 1)
+        self.due = _counter.now()
+        self.wait(counts)
+        _running |= 1 << self.position()
+        write_bit(_waker.flags, _waker.bit, 1)
 
     def wait(self, counts: int) -> None:
         """Counts from when it was last due, so that lateness does not add up."""

@@ -4,8 +4,8 @@ Setting one bit of a port reads all its pins and writes them back. So the latch 
 junk, and is written again whenever the pin starts to drive.
 """
 
-from _intrinsics import is_known, note, noted, only, pin_facts, pin_names, read_register, refuse
-from _intrinsics import uninterrupted, write_bit, write_register
+from _intrinsics import is_in_handler, is_known, note, noted, only, pin_facts, pin_names, read_register
+from _intrinsics import refuse, uninterrupted, write_bit, write_register
 
 from . import _analog
 
@@ -48,6 +48,8 @@ class Line:
 
     def set_latch(self, level: object) -> None:
         note("written " + self.port, 1 << self.bit)
+        if is_in_handler():
+            note("handler writes " + self.port)
         self.note_digital()
         if noted("loaded " + self.port):
             shadow = only(Shadow, port=self.port)
@@ -63,7 +65,11 @@ class Line:
         write_bit(self.tris, self.bit, 1)
 
     def drive(self, level: object) -> None:
-        with uninterrupted():
+        if not is_in_handler() and (noted("handler writes " + self.port) or noted("program writes " + self.port)):
+            with uninterrupted():
+                self.set_latch(level)
+                write_bit(self.tris, self.bit, 0)
+        else:
             self.set_latch(level)
             write_bit(self.tris, self.bit, 0)
 

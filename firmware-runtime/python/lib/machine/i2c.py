@@ -1,4 +1,4 @@
-from _intrinsics import CLOCK_HZ, declare, is_known, item_at, only, refuse, store_at, subroutine
+from _intrinsics import CLOCK_HZ, declare, is_known, item_at, only, refuse, store_byte, subroutine
 from errno import EIO, ENODEV
 from picpy import delay_cycles, u8
 
@@ -146,7 +146,7 @@ def _send(wires: _Wires, data: "bytes | bytearray | memoryview | str") -> int:
 
 def _fill(wires: _Wires, buf: "bytearray | memoryview", ends: bool = True) -> None:
     for index in range(len(buf)):
-        store_at(buf, index, wires.get(ends and index == len(buf) - 1))
+        store_byte(buf, index, wires.get(ends and index == len(buf) - 1))
 
 
 @subroutine
@@ -215,8 +215,12 @@ class SoftI2C:
         return _send(self._wires, buf)
 
     def readfrom(self, addr: int, nbytes: int, stop: bool = True) -> bytes:
+        _open(self._wires, addr, True)
+        # It is made once nothing can fail, so that the bytes of an earlier call need not be kept meanwhile.
         data = bytes(nbytes)
-        self.readfrom_into(addr, data, stop)
+        _fill(self._wires, data)
+        if stop:
+            self._wires.stop()
         return data
 
     def readfrom_into(self, addr: int, buf: "bytearray | memoryview", stop: bool = True) -> None:
@@ -248,9 +252,8 @@ class SoftI2C:
         return count
 
     def readfrom_mem(self, addr: int, memaddr: int, nbytes: int, *, addrsize: int = 8) -> bytes:
-        data = bytes(nbytes)
-        self.readfrom_mem_into(addr, memaddr, data, addrsize=addrsize)
-        return data
+        _open_memory(self._wires, addr, memaddr, bits=addrsize)
+        return self.readfrom(addr, nbytes)
 
     def readfrom_mem_into(self, addr: int, memaddr: int, buf: "bytearray | memoryview", *, addrsize: int = 8) -> None:
         _open_memory(self._wires, addr, memaddr, bits=addrsize)

@@ -1,4 +1,4 @@
-from _intrinsics import CLOCK_HZ, is_known, noted, only, refuse, store_at, subroutine
+from _intrinsics import CLOCK_HZ, is_known, noted, only, refuse, store_byte, subroutine
 from picpy import delay_cycles, u8
 
 from . import _serial_port
@@ -11,6 +11,9 @@ _HALF_BIT_CYCLES = 2
 
 
 class _Module:
+    def send(self, byte: int) -> None:
+        self.exchange(byte)
+
     @subroutine
     def exchange(self, byte: int) -> int:
         SSPBUF = byte
@@ -20,8 +23,11 @@ class _Module:
 
 
 class _Pins:
+    def send(self, byte: int) -> None:
+        self.exchange(byte, listens=False)
+
     @subroutine
-    def exchange(self, byte: u8) -> u8:
+    def exchange(self, byte: u8, *, listens: bool = True) -> u8:
         for _ in range(8):
             if self.phase:
                 self.sck.write(not self.polarity)
@@ -30,7 +36,7 @@ class _Pins:
             delay_cycles(self.pause)
             self.sck.write(self.polarity if self.phase else not self.polarity)
             byte = byte >> 1 if self.is_lsb_first else byte << 1
-            if self.miso and self.miso.read():
+            if listens and self.miso and self.miso.read():
                 byte |= 0x80 if self.is_lsb_first else 1
             delay_cycles(self.pause)
             if not self.phase:
@@ -97,11 +103,11 @@ class SoftSPI:
 
     def readinto(self, buf: "bytearray | memoryview", write: int = 0) -> None:
         for index in range(len(buf)):
-            store_at(buf, index, self._wires.exchange(u8(write)))
+            store_byte(buf, index, self._wires.exchange(u8(write)))
 
     def write(self, buf: "bytes | bytearray | memoryview | str") -> None:
         for byte in buf.encode() if isinstance(buf, str) else buf:
-            self._wires.exchange(byte)
+            self._wires.send(byte)
 
     def write_readinto(self, write_buf: "bytes | bytearray | memoryview", read_buf: "bytearray | memoryview") -> None:
         if len(write_buf) != len(read_buf):

@@ -1,4 +1,4 @@
-from _intrinsics import note, noted, only, refuse
+from _intrinsics import note, noted, only, refuse, uninterrupted
 from picpy import asm, config
 
 import _counter
@@ -51,4 +51,5 @@ class WDT:
 
 
 if noted("watchdog"):
-    only(_Keeper).start("the watchdog", 0)
+    with uninterrupted():
+        only(_Keeper).start("the watchdog", 0)

@@ -7,7 +7,7 @@ import { handlerRoutines, routinesOf } from "../../ir/graph.ts";
 import {
   type Block,
   hasMemory,
-  hasRegister,
+  
   hostLayouts,
   type Instruction,
   type Jump,
@@ -25,6 +25,7 @@ import { Emitter } from "./emitter.ts";
 import { Endings } from "./endings.ts";
 import { couldBeTorn, Globals, uninterrupted } from "./globals.ts";
 import { findLastUses } from "./last-uses.ts";
+import { heldOff } from "./held-off.ts";
 import { Library, passArguments } from "./library.ts";
 import { earlyPointers, Memories } from "./memories.ts";
 import { INPUT_STATUS, readInteger, SEND } from "./routines.ts";
@@ -158,18 +159,16 @@ export class Lowering {
     if (inW) out.onFile("movwf", inW);
     for (const [index, param] of routine.params.entries()) scope.values.define(param, signature.params[index]);
     out.goTo(nodes[0]);
+    const safe = heldOff(routine, isMain);
     for (const block of routine.blocks) {
       out.node = nodes[block.index];
       this.memories.startBlock();
       for (const [index, param] of block.params.entries()) scope.values.define(param, merged[block.index][index]);
       const early = earlyPointers(block);
-      let mayBeInterrupted = !isMain || block.index > 0;
       for (const item of block.instructions) {
         out.origin = item.origin;
         const store = early.get(item);
         if (store) this.memories.pointAhead(scope, store);
-        mayBeInterrupted ||=
-          item.op === "call" || item.op === "assembly" || (hasRegister(item) && item.register.name === "INTCON");
         const lower = () => this.lowerInstruction(scope, item, this.inHandler.has(routine));
         const flag = overflowFlag(item);
         if (flag) {
@@ -177,7 +176,7 @@ export class Lowering {
           const isTested = exit.op === "branch" && exit.test === "eq" && exit.args[0] === flag && exit.args[1] === 0n;
           const isDirect = isTested && uses.get(flag) === 1 && item === block.instructions.at(-1);
           this.lowerCaught(scope, item, flag, isDirect ? nodes[exit.no.index] : undefined);
-        } else if (mayBeInterrupted && !this.inHandler.has(routine) && couldBeTorn(item)) uninterrupted(out, lower);
+        } else if (!this.inHandler.has(routine) && couldBeTorn(item) && !safe.has(item)) uninterrupted(out, lower);
         else lower();
       }
       const { exit } = block;

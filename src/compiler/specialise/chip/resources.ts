@@ -3,8 +3,9 @@
 import { baudSetting } from "../../../chip/baud.ts";
 import { findPin } from "../../../chip/pin-names.ts";
 import { PicpyError } from "../../../diagnostics/errors.ts";
-import { action, type Builtin, builtin, constantText } from "../builtins/builtin.ts";
-import { asKnownInteger } from "../sequences/sequences.ts";
+import { action, type Builtin, builtin, constantText, MANY } from "../builtins/builtin.ts";
+import { asInteger, asKnownInteger } from "../sequences/sequences.ts";
+import { storeAt } from "../sequences/subscripts.ts";
 import { type Context, fieldOf } from "../state/context.ts";
 import {
   type Arguments,
@@ -19,7 +20,8 @@ import {
   str,
 } from "../state/entries.ts";
 import { shapeKey } from "../state/shapes.ts";
-import { AT_EXIT } from "./ending.ts";
+import { MISSING_NAME } from "../state/uses.ts";
+import { AT_EXIT, isInHandler } from "./ending.ts";
 
 const number = (value: number) => int(BigInt(value));
 const topic = (cx: Context, entry: Entry) => constantText(cx, entry, "a topic");
@@ -96,6 +98,20 @@ export const RESOURCE_INTRINSICS: Readonly<Record<string, Builtin>> = {
       cx.lessons.uses.listed(topic(cx, name)).map(({ member }) => member),
     ),
   ),
+  /** Whether the program may need something whose name holds one of these words. */
+  is_named: builtin(1, MANY, (cx, words) => {
+    const texts = cx.sources.userFiles.map((file) => cx.sources.texts.get(file));
+    const isNamed = words.some((word) => texts.some((text) => text?.includes(topic(cx, word))));
+    return bool(isNamed || cx.lessons.uses.noted(MISSING_NAME) !== 0n);
+  }),
+  /** Stores what is sure to be a byte, also in bytes that are still being filled: buffer, index, byte. */
+  store_byte: action(3, 3, (cx, [buffers, index, byte]) =>
+    cx.dispatch(buffers, (buffer) => {
+      cx.within({ isTrusted: true }, () => storeAt(cx, buffer, asInteger(cx, index, "an index"), byte));
+      return NONE;
+    }),
+  ),
+  is_in_handler: builtin(0, 0, (cx) => bool(isInHandler(cx))),
   at_exit: action(1, 1, (cx, [callee]) => enlist(cx, [str(AT_EXIT), callee])),
   /** Whether the caller of the current function drops its result. */
   is_discarded: builtin(0, 0, ({ frames }) => {

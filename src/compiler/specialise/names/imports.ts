@@ -6,6 +6,7 @@ import { allItems } from "../sequences/sequences.ts";
 import { runtimeText, shippedModules } from "../sources.ts";
 import { type Context, globalCell } from "../state/context.ts";
 import type { Entry, ModuleObject } from "../state/entries.ts";
+import { MISSING_NAME } from "../state/uses.ts";
 import { runtimeModule } from "./library.ts";
 import { hasRunCell, openModule, publicNames, refuseAbsence, refuseModuleAttribute, runModule } from "./modules.ts";
 import { loadCell, storeName } from "./variables.ts";
@@ -97,6 +98,7 @@ export function importName(cx: Context, module: ModuleObject, name: string): Ent
   if (cx.shapeIn(cx.state, globalCell(module, name)).kind !== "unbound")
     return cx.attribute({ kind: "module", module }, name);
   const inner = module.isPackage ? load(cx, `${module.name}.${name}`, false) : undefined;
+  if (!inner && module.isPackage && module.library) cx.lessons.uses.note(MISSING_NAME);
   return inner ? { kind: "module", module: inner } : refuseModuleAttribute(cx, module, name, "ImportError");
 }
 

@@ -8,6 +8,7 @@ import { createInstance, loadFresh } from "../state/births.ts";
 import { type Context, globalCell } from "../state/context.ts";
 import { bool, type Entry, type ModuleObject, str } from "../state/entries.ts";
 import { isStandard } from "./standard-library.ts";
+import { MISSING_NAME } from "../state/uses.ts";
 import { storeGlobal } from "./variables.ts";
 
 /** A global that no Python name can collide with. */
@@ -34,6 +35,7 @@ export function runModule(cx: Context, module: ModuleObject, path = cx.here): vo
 /** The attribute, or UNBOUND. */
 export function findInModule(cx: Context, module: ModuleObject, name: string): Entry {
   const entry = loadFresh(cx, globalCell(module, name));
+  if (entry.kind === "unbound" && module.isPackage && module.library) cx.lessons.uses.note(MISSING_NAME);
   return entry.kind === "register" ? readRegister(cx, entry.register) : entry;
 }
 

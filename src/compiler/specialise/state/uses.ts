@@ -13,6 +13,9 @@ interface Listed {
 /** Noted by a program that makes a `machine.UART`. */
 export const OWN_UART = "machine.UART";
 
+/** Noted by a program that asks a package of the library for a name that it has not imported. */
+export const MISSING_NAME = "missing name";
+
 /** After this many corrections nothing is taken back, so that the walks come to an end. */
 const MOST_CORRECTIONS = 8;
 

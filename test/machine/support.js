@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { DEFAULT_BOARD } from "../../src/chip/boards.ts";
+import { withParts } from "../../src/chip/parts.ts";
+import { Machine } from "../../src/simulator/machine.ts";
+import { compileProgram, runCompiled } from "../support/firmware.js";
+
+export const MEGAHERTZ = [20, 4];
+const IMPORTS = "from machine import *; import time";
+
+export const boardOf = ({ megahertz = 20, parts = {} } = {}) =>
+  withParts({ ...DEFAULT_BOARD, clockHz: megahertz * 1e6 }, parts);
+
+/** The source gets `machine`'s names and `time` in its line 1. */
+export function build(source, { megahertz, parts, ...options } = {}) {
+  const board = boardOf({ megahertz, parts });
+  return { board, ...compileProgram(`${IMPORTS}\n${source.replace(/^\n/, "")}`, { board, ...options }) };
+}
+
+/** Runs a program to its end. Its lines of output are split at blanks, with numbers as numbers. */
+export function run(source, { input, maxCycles, ...options } = {}) {
+  const program = build(source, options);
+  const { machine, ...result } = runCompiled(program, { board: program.board, input, maxCycles });
+  const words = result.output.split(/\s+/).filter(Boolean);
+  const printed = words.map((word) => (Number.isNaN(Number(word)) ? word : Number(word)));
+  return { ...result, printed, machine, warnings: machine.warnings.map(({ message }) => message) };
+}
+
+export const clean = (fields) => ({ status: "ok", warnings: [], ...fields });
+
+/** A chip at power-on. Times are in microseconds. */
+export function start(source, options) {
+  const { board, image } = build(source, options);
+  const machine = new Machine(board, image, { seed: 1, warnUnwritten: false });
+  const cyclesPerUs = board.clockHz / 4e6;
+  return {
+    machine,
+    runUntil: (us) => machine.run({ maxCycles: Math.round(us * cyclesPerUs) - machine.cycles }),
+    at: (us, pin, signal) => machine.pins.schedule([{ cycle: Math.round(us * cyclesPerUs), pin, signal }]),
+    /** Lists that fill with the times at which a pin rises, and with how long it then stays high. */
+    watch(pin) {
+      const [rises, widths] = [[], []];
+      machine.pins.watch(pin, (level, cycle) => {
+        if (level === 1) rises.push(cycle / cyclesPerUs);
+        else if (rises.length > widths.length) widths.push(cycle / cyclesPerUs - rises.at(-1));
+      });
+      return { rises, widths, periods: () => rises.slice(1).map((time, index) => time - rises[index]) };
+    },
+  };
+}
+
+export function expectNear(values, wanted, tolerance) {
+  const all = [values].flat();
+  expect(all.length).toBeGreaterThan(0);
+  expect(all.filter((value) => !(Math.abs(value - wanted) <= tolerance))).toEqual([]);
+}
+
+/** Rows of a source, whose last line is at fault, and a pattern for the message and its hint. */
+export function refusals(rows) {
+  test.each(rows)("refuses %j", (source, pattern) => {
+    let refusal;
+    try {
+      build(source);
+    } catch (error) {
+      refusal = error;
+    }
+    expect(`${refusal?.message}; ${refusal?.hint}`).toMatch(pattern);
+    expect(refusal.place).toMatchObject({ file: "main.py", line: source.split("\n").length + 1 });
+  });
+}
