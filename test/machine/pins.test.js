@@ -10,6 +10,7 @@ class Panel:
     def __init__(self): self.ready, self.fault = Led("B0"), Led("RB1")
     def alarm(self): self.fault.light()
 panel = Panel()
+panel.ready.light()
 ${call}`;
   expect(build(source("panel.alarm()")).size.words).toBe(build(source("")).size.words + 1);
 });
@@ -80,7 +81,9 @@ test.each([
   ["RB1", 'Pin("B1", Pin.OUT, drive=Pin.DRIVE_1)', "B2"],
   ["RA4", 'Pin("A4", Pin.OUT)', "A2"],
 ])("%s stays high after it was held low during a write to its port", (name, pin, other) => {
-  const chip = start(`pin, other = ${pin}, Pin("${other}", Pin.OUT)\npin.on()\ntime.sleep_ms(2)\nother.on()\nwhile 1: pass`);
+  const chip = start(
+    `pin, other = ${pin}, Pin("${other}", Pin.OUT)\npin.on()\ntime.sleep_ms(2)\nother.on()\ntime.sleep_ms(5)`,
+  );
   chip.machine.pins.pull(name, 1);
   chip.at(1000, name, 0);
   chip.at(3000, name, null);
@@ -122,19 +125,22 @@ print(count)`;
   expect(run(source, { parts })).toMatchObject(clean({ printed: [count] }));
 });
 
-test.each(MEGAHERTZ)("the ADC at %i MHz reads channels in turn, beside digital pins that no mix allows", (megahertz) => {
-  const parts = {
-    a: { type: "potentiometer", pin: "RA0", position: 1 },
-    b: { type: "potentiometer", pin: "RE1", position: 0.25 },
-  };
-  const source = `
+test.each(MEGAHERTZ)(
+  "the ADC at %i MHz reads channels in turn, beside digital pins that no mix allows",
+  (megahertz) => {
+    const parts = {
+      a: { type: "potentiometer", pin: "RA0", position: 1 },
+      b: { type: "potentiometer", pin: "RE1", position: 0.25 },
+    };
+    const source = `
 first, second = Pin("A1", Pin.OUT, value=1), Pin("A2", Pin.OUT)
 a, b = ADC(0), ADC(Pin("E1"))
 print(a.read_u16(), b.read(), a.read(), b.read_uv())
 second.on()
 print(first())`;
-  expect(run(source, { parts, megahertz })).toMatchObject(clean({ printed: [65535, 256, 1023, 1249984, 1] }));
-});
+    expect(run(source, { parts, megahertz })).toMatchObject(clean({ printed: [65535, 256, 1023, 1249984, 1] }));
+  },
+);
 
 refusals([
   ['Pin("B1", Pin.IN, Pin.PULL_DOWN)', /no pull-downs.*PULL_UP on one of RB0 to RB7/],

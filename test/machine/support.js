@@ -34,7 +34,7 @@ export function start(source, options) {
   const cyclesPerUs = board.clockHz / 4e6;
   return {
     machine,
-    runUntil: (us) => machine.run({ maxCycles: Math.round(us * cyclesPerUs) - machine.cycles }),
+    runUntil: (us) => machine.run(Math.round(us * cyclesPerUs)),
     at: (us, pin, signal) => machine.pins.schedule([{ cycle: Math.round(us * cyclesPerUs), pin, signal }]),
     /** Lists that fill with the times at which a pin rises, and with how long it then stays high. */
     watch(pin) {

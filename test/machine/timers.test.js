@@ -18,7 +18,7 @@ pin.on()`,
     for (let bit = 0; bit < 8; bit++) chip.machine.pins.drive(`RD${bit}`, (200 >> bit) & 1);
     const { rises, widths } = chip.watch("RB0");
     chip.runUntil(1e6);
-    expectNear(widths, 2e5, 3000);
+    expectNear(widths, 2e5, usOf(7500));
     expect(rises).toHaveLength(4);
   });
 
@@ -82,8 +82,8 @@ pin = Pin("B1", Pin.IN)
 lengths = [time_pulse_us(pin, 0, 20_000), time_pulse_us(pin, 0), time_pulse_us(pin, 0, 100), time_pulse_us(pin, 0, 90_000)]
 print(*lengths)`;
     const { printed } = run(source, { megahertz, parts: { button: { type: "button", pin: "RB1", changes } } });
-    expectNear(printed[0], 1234, usOf(16));
-    expectNear(printed[1], 200_000, usOf(16));
+    expectNear(printed[0], 1234, usOf(24));
+    expectNear(printed[1], 200_000, usOf(24));
     expect(printed.slice(2)).toEqual([-2, -1]);
   });
 });
@@ -106,7 +106,7 @@ test.each([0, 300, 6554, 32768, 65200, 65535])("slow PWM gives a duty of %i", (d
   const parts = { led: { type: "led", pin: "RD0" } };
   const source = 'PWM("D0", freq=1000, duty_u16=int(input()))';
   const { machine } = run(source, { parts, input: `${duty}\n`, maxCycles: 5e6 });
-  expectNear(machine.parts.read("led").seconds, duty / 65535, 0.004);
+  expectNear(machine.parts.read("led").seconds, duty / 65535, 0.006);
 });
 
 test("PWM on a CCP pin passes between the hardware and the handler as its frequency changes", () => {

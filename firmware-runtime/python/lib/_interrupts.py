@@ -1,6 +1,6 @@
-"""Turning interrupts on, and off again when the program has ended and waits for no callback."""
+"""Turning interrupts on, and off again when the program has ended and awaits no callback."""
 
-from _intrinsics import add_handler, at_exit, note, noted
+from _intrinsics import add_handler, at_exit, enlist, enlisted, note, noted, uninterrupted
 
 
 def serve(handler: "Callable[[], None]") -> None:
@@ -9,8 +9,22 @@ def serve(handler: "Callable[[], None]") -> None:
     note("library handlers")
 
 
+def last_while(is_awaited: "Callable[[], object]") -> None:
+    enlist("awaited", is_awaited)
+
+
+def _awaits(first: "Callable[[], object] | None" = None, *others: "Callable[[], object]") -> object:
+    if not others:
+        return first and first()
+    # One callback may hand over to another.
+    with uninterrupted():
+        return first() or _awaits(*others)
+
+
 def _finish() -> None:
-    if not noted("lasting handlers"):
+    while _awaits(*enlisted("awaited")):
+        pass
+    if not noted("@interrupt"):
         INTCON[GIE] = 0
 
 

@@ -90,8 +90,11 @@ def _packed(format: str, values: tuple) -> "tuple[int, ...]":
 
 
 def _length(buffer: bytes) -> int:
-    if not isinstance(buffer, (bytes, bytearray, memoryview)):
-        refuse("struct takes bytes, a bytearray or a memoryview here")
+    is_buffer = isinstance(buffer, (bytes, bytearray, memoryview))
+    if not is_buffer:
+        if is_known(is_buffer):
+            refuse("struct takes bytes, a bytearray or a memoryview here")
+        raise TypeError("a bytes-like object is required")
     return len(buffer)
 
 

@@ -45,8 +45,11 @@ function bitsPicked(run: readonly Instruction[]): number | undefined {
   let holder: number | "w" = run[0].operand;
   let sourceOf = (mask: number) => mask;
   let carried: number | undefined;
+  let literal: number | undefined;
   for (const { mnemonic, operand, selector } of run) {
     const [before, move] = [sourceOf, SOURCE_OF[mnemonic]];
+    if (mnemonic === "andwf" && operand === holder && literal !== undefined) return sourceOf(literal);
+    literal = mnemonic === "movlw" && holder !== "w" ? operand : undefined;
     if (move && operand === holder) {
       carried = mnemonic === "rlf" ? before(0x80) : mnemonic === "rrf" ? before(1) : undefined;
       sourceOf = (mask) => before(move(mask));
@@ -54,7 +57,7 @@ function bitsPicked(run: readonly Instruction[]): number | undefined {
     } else if (mnemonic === "movwf" && holder === "w") holder = operand;
     else if (mnemonic === "andlw" && holder === "w") return sourceOf(operand);
     else if (mnemonic === "rlf") return carried;
-    else if (mnemonic !== "clrf") return undefined;
+    else if (mnemonic !== "clrf" && literal === undefined) return undefined;
   }
   return undefined;
 }

@@ -2,25 +2,25 @@
 
 from _intrinsics import is_named
 
-from .pin import Pin, Signal
+from ._pin import Pin, Signal
 
 # Reading a file takes the compiler time, so those that the program has no use for are left out.
 if is_named("freq", "idle", "lightsleep", "_irq", "reset", "_RESET"):
-    from .core import HARD_RESET, PWRON_RESET, WDT_RESET
-    from .core import disable_irq, enable_irq, freq, idle, lightsleep, reset, reset_cause, soft_reset
+    from ._core import HARD_RESET, PWRON_RESET, WDT_RESET
+    from ._core import disable_irq, enable_irq, freq, idle, lightsleep, reset, reset_cause, soft_reset
 if is_named("ADC"):
-    from .adc import ADC
+    from ._adc import ADC
 if is_named("I2C"):
-    from .i2c import I2C, SoftI2C
+    from ._i2c import I2C, SoftI2C
 if is_named("dht_readinto", "time_pulse_us"):
-    from .pulses import dht_readinto, time_pulse_us
+    from ._pulses import dht_readinto, time_pulse_us
 if is_named("PWM"):
-    from .pwm import PWM
+    from ._pwm import PWM
 if is_named("SPI"):
-    from .spi import SPI, SoftSPI
+    from ._spi import SPI, SoftSPI
 if is_named("Timer"):
-    from .timer import Timer
+    from ._timer import Timer
 if is_named("UART"):
-    from .uart import UART
+    from ._uart import UART
 if is_named("WDT"):
-    from .wdt import WDT
+    from ._wdt import WDT

@@ -1,7 +1,7 @@
 """Things that happen at set counts of timer 1. However many there are, one source of interrupts wakes the chip for
 the next: a CCP module that PWM leaves free, or else timer 0."""
 
-from _intrinsics import at_exit, enlist, enlisted, is_known, note, noted, read_register, refuse
+from _intrinsics import enlist, enlisted, is_known, note, noted, read_register, refuse
 from _intrinsics import uninterrupted, write_bit, write_register
 from picpy import i16, u16
 
@@ -127,12 +127,7 @@ def _on_interrupt() -> None:
         write_bit(_waker.flags, _waker.bit, 1)
 
 
-def _outlast() -> None:
-    while _running:
-        pass
-
-
 if noted("alarms"):
     _interrupts.serve(_on_interrupt)
     _waker.enable()
-    at_exit(_outlast)
+    _interrupts.last_while(lambda: _running)

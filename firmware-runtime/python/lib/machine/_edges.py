@@ -1,11 +1,13 @@
 """Interrupts from pins: RB0 has one for an edge, and RB4 to RB7 share one for any change."""
 
-from _intrinsics import note, refuse, uninterrupted
+from _intrinsics import note, noted, refuse, uninterrupted
 
 import _interrupts
 
 RISING = 1
 FALLING = 2
+
+_armed = 0
 
 
 class Watch:
@@ -24,7 +26,7 @@ class Watch:
                 elif not _armed & 0xF0:
                     INTCON[RBIE] = 0
             return
-        note("lasting handlers")
+        note("Pin.irq")
         if line.bit:
             _interrupts.serve(_end_change)
         _interrupts.serve(self.on_change if line.bit else self.on_edge)
@@ -69,11 +71,12 @@ class Watch:
         return self.last
 
 
-_armed = 0
-
-
 def _end_change() -> None:
     if INTCON[RBIF]:
         # The flag can be cleared only once the port has been read.
         PORTB
         INTCON[RBIF] = 0
+
+
+if noted("Pin.irq"):
+    _interrupts.last_while(lambda: _armed)

@@ -7,7 +7,6 @@ import { handlerRoutines, routinesOf } from "../../ir/graph.ts";
 import {
   type Block,
   hasMemory,
-  
   hostLayouts,
   type Instruction,
   type Jump,
@@ -24,8 +23,8 @@ import { type Choices, chooseRoutines } from "./choose-routines.ts";
 import { Emitter } from "./emitter.ts";
 import { Endings } from "./endings.ts";
 import { couldBeTorn, Globals, uninterrupted } from "./globals.ts";
-import { findLastUses } from "./last-uses.ts";
 import { heldOff } from "./held-off.ts";
+import { findLastUses } from "./last-uses.ts";
 import { Library, passArguments } from "./library.ts";
 import { earlyPointers, Memories } from "./memories.ts";
 import { INPUT_STATUS, readInteger, SEND } from "./routines.ts";

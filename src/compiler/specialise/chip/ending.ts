@@ -9,7 +9,6 @@ export const isInHandler = (cx: Context) => cx.frames[0].path === "interrupt";
 /** Calls what the library has asked to have called, the latest first, and stops. A handler just stops. */
 export function endNormally(cx: Context): never {
   cx.open();
-  if (!isInHandler(cx))
-    for (const { member } of cx.lessons.uses.listed(AT_EXIT).toReversed()) cx.invoke(member);
+  if (!isInHandler(cx)) for (const { member } of cx.lessons.uses.listed(AT_EXIT).toReversed()) cx.invoke(member);
   return cx.stop();
 }

@@ -32,6 +32,7 @@ export function declareHandler(cx: Context, entry: Entry): Entry {
   }
   addHandler(cx, entry);
   cx.ownHandler = entry.code;
+  cx.lessons.uses.note("@interrupt");
   return entry;
 }
 

@@ -15,6 +15,7 @@ import {
   hasRole,
   type Instance,
   int,
+  isKnown,
   NONE,
   reference,
   str,
@@ -47,6 +48,11 @@ function pinFacts(cx: Context, [name]: readonly Entry[]): Entry {
 /** No line makes it, so it can be asked for anywhere, and again. */
 function onlyObject(cx: Context, [of]: readonly Entry[], fields: Arguments["keywords"]): Entry {
   if (!hasRole(of, "class")) return cx.refuseType("only a class has objects");
+  if (![...fields.values()].every(isKnown))
+    cx.refuse(
+      "the pins and settings of this object must be known at compile time",
+      "make one for each, and choose among those",
+    );
   const { name, classes } = of.object;
   const key = `only ${[of, ...fields.values()].map(shapeKey)}`;
   const known = cx.lessons.objects.get(key);

@@ -143,6 +143,11 @@ export function callFunction(cx: Context, callee: FunctionEntry, given: Argument
 
 function callWith(cx: Context, callee: FunctionEntry, parameters: readonly Entry[]): Entry {
   const { code, module, items } = callee;
+  const [self, ...others] = parameters;
+  // What the fields of a library's object hold, such as a pin's port, must stay known.
+  const isLibraryMethod = module.library && !module.name.startsWith("picpy:") && code.parameters[0]?.name === "self";
+  if (isLibraryMethod && self.kind === "choice" && self.options.every(({ kind }) => kind === "object"))
+    return cx.dispatch(self, (object) => callWith(cx, callee, [object, ...others]));
   const withScopes = (known: readonly Entry[], [next, ...rest]: readonly Entry[]): Entry =>
     next
       ? cx.dispatch(next, (scope) => withScopes([...known, scope], rest))

@@ -7,8 +7,8 @@ import { runFrame } from "../control/calls.ts";
 import { createInstance, loadFresh } from "../state/births.ts";
 import { type Context, globalCell } from "../state/context.ts";
 import { bool, type Entry, type ModuleObject, str } from "../state/entries.ts";
-import { isStandard } from "./standard-library.ts";
 import { MISSING_NAME } from "../state/uses.ts";
+import { isStandard } from "./standard-library.ts";
 import { storeGlobal } from "./variables.ts";
 
 /** A global that no Python name can collide with. */

@@ -6,7 +6,7 @@ import _counter
 
 from ._alarms import Alarm
 from ._line import OUT, line_of
-from .pin import Pin
+from ._pin import Pin
 
 _FULL = 65535
 _NS_PER_STEP_AT_1_HZ = 15259

@@ -4,7 +4,7 @@ from picpy import delay_cycles, u8
 
 from . import _serial_port
 from ._line import OPEN_DRAIN, line_of
-from .pin import Pin
+from ._pin import Pin
 
 _STANDARD_FREQ = 100_000
 _MASTER_MODE = 0b1000

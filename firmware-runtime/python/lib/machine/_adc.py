@@ -3,7 +3,7 @@ from picpy import delay_us
 
 from . import _analog
 from ._line import line_of
-from .pin import Pin
+from ._pin import Pin
 
 # A bit's conversion must last 1.6 us.
 _CLOCK = 0 if CLOCK_HZ <= 1_250_000 else 1 if CLOCK_HZ <= 5_000_000 else 2

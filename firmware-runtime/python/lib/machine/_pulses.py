@@ -6,7 +6,7 @@ from time import sleep_ms
 import _counter
 
 from ._line import OPEN_DRAIN, line_of
-from .pin import Pin
+from ._pin import Pin
 
 
 def _wait_while(line: object, level: bool, high: int, most: int) -> "tuple[int, int]":

@@ -5,7 +5,7 @@ from picpy import delay_us, u8
 import _interrupts
 
 from ._line import line_of
-from .pin import Pin
+from ._pin import Pin
 
 _USUAL_ROOM = 32
 _MOST_ROOM = 64

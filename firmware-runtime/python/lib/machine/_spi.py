@@ -3,7 +3,7 @@ from picpy import delay_cycles, u8
 
 from . import _serial_port
 from ._line import IN, OUT, line_of
-from .pin import Pin
+from ._pin import Pin
 
 _DIVISORS = (4, 16, 64)
 # Each half of a bit takes at least this long with no pause.
