@@ -39,6 +39,8 @@ import {
   group,
   hasRole,
   isGroup,
+  isText,
+  optionsOf,
   UNBOUND,
 } from "./state/entries.ts";
 import type { Edge } from "./state/flow.ts";
@@ -52,8 +54,13 @@ export class Walker extends Context {
     return this.dispatch(callee, (entry) => {
       if (entry.kind === "function") return callFunction(this, entry, args);
       if (hasRole(entry, "class")) return instantiate(this, entry.object, args);
-      if (isGroup(entry, "bound"))
-        return this.call(entry.items[0], { ...args, positional: [entry.items[1], ...args.positional] });
+      if (isGroup(entry, "bound")) {
+        const [method, object] = entry.items;
+        const callOn = (self: Entry) => this.call(method, { ...args, positional: [self, ...args.positional] });
+        // The methods of built-in types work on one list or generator at a time.
+        const isBuiltIn = method.kind === "function" && method.module.library && !optionsOf(object).some(classOf);
+        return isBuiltIn && !optionsOf(object).some(isText) ? this.dispatch(object, callOn) : callOn(object);
+      }
       if (isGroup(entry, "staticmethod")) return this.call(entry.items[0], args);
       if (isGroup(entry, "method")) return callMethod(this, entry.items[0], entry.detail ?? "", args);
       if (classOf(entry) && this.hasSpecial(entry, "__call__"))
@@ -248,7 +255,9 @@ export class Walker extends Context {
         const callee = pop();
         if (callee.kind !== "function" || callee.code !== code || code.reach > 0)
           return void stack.push(this.call(callee, args));
-        for (const [index, arg] of bindArguments(this, callee, args).entries())
+        const values = bindArguments(this, callee, args);
+        for (const cell of frame.locals.values()) this.state.delete(cell);
+        for (const [index, arg] of values.entries())
           this.store(this.cellOf({ id: code.parameters[index].name, scope: "local" }), computed(arg));
         return this.wait(operation.to.at, this.leave(stack));
       }

@@ -47,6 +47,12 @@ const callsItself = (node: Expression | null, name: string): boolean =>
     ? callsItself(node.body, name) || callsItself(node.orelse, name)
     : node?.kind === "Call" && node.func.kind === "Name" && node.func.id === name;
 
+/** Whether it is one of the built-ins that are done with a generator when they return. */
+const usesUp = (callee: Expression) =>
+  callee.kind === "Name"
+    ? /^(?:all|any|bytearray|bytes|dict|list|max|min|next|set|sorted|sum|tuple)$/.test(callee.id)
+    : callee.kind === "Attribute" && (callee.attr === "join" || callee.attr === "extend");
+
 /** The body of a function that ends by calling itself is a loop, unless something may keep its variables. */
 function writeBody(out: Writer, node: NodeOf<"FunctionDef">): void {
   const writeOnce = () => {
@@ -54,9 +60,12 @@ function writeBody(out: Writer, node: NodeOf<"FunctionDef">): void {
     writeEnd(out, node.body);
   };
   let [repeats, keepsVariables] = [false, out.code.isGenerator || out.scope.hasOnlyGlobals];
+  const usedUp = new Set<Expression>();
   visitScope(node.body, (inner) => {
     repeats ||= inner.kind === "Return" && callsItself(inner.value, node.name);
     keepsVariables ||= ["FunctionDef", "Lambda", "ClassDef"].includes(inner.kind);
+    if (inner.kind === "Call" && usesUp(inner.func)) usedUp.add(inner.args[0]);
+    keepsVariables ||= inner.kind === "GeneratorExp" && !usedUp.has(inner);
   });
   if (!repeats || keepsVariables) {
     writeOnce();

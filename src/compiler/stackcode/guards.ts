@@ -48,9 +48,15 @@ export function writeTry(out: Writer, node: NodeOf<"Try">): void {
   out.emit(node, { op: "jump", to: end });
   out.place(failed);
   const error = out.keep(node, "error");
-  out.handling = error;
+  const { cleanups, handler, exits } = out;
+  // A jump out of the block drops the exception, which must not hide a limit of the chip.
+  const keepLimit = () => {
+    out.callBuiltin(node, "_intrinsics.raise_if_limit", () => out.load(node, error));
+    out.emit(node, { op: "pop" });
+  };
+  Object.assign(out, { handling: error, cleanups: [...cleanups, { write: keepLimit, handler, exits }] });
   writeFinal();
-  out.handling = outer;
+  Object.assign(out, { handling: outer, cleanups });
   out.load(node, error);
   out.emit(node, { op: "raise" });
   out.place(end);

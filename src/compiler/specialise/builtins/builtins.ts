@@ -7,35 +7,9 @@ import { binary, truth } from "../operators/arithmetic.ts";
 import { compare } from "../operators/comparisons.ts";
 import { checkLength } from "../sequences/capacities.ts";
 import { createList } from "../sequences/lists.ts";
-import {
-  allItems,
-  asInteger,
-  chooseNumber,
-  collect,
-  inAnyOrder,
-  itemAt,
-  lengthOf,
-  repeatedList,
-} from "../sequences/sequences.ts";
-import type { Context } from "../state/context.ts";
-import {
-  type Arguments,
-  aType,
-  bool,
-  type Entry,
-  group,
-  int,
-  isFloat,
-  isGroup,
-  isKnown,
-  isNumber,
-  isPulled,
-  isText,
-  NONE,
-  optionsOf,
-  str,
-  typeName,
-} from "../state/entries.ts";
+import { allItems, asInteger, chooseNumber, collect, inAnyOrder, itemAt, lengthOf, repeatedList } from "../sequences/sequences.ts";
+import { type Context } from "../state/context.ts";
+import { type Arguments, aType, bool, type Entry, group, int, isFloat, isGroup, isKnown, isNumber, isPulled, isText, NONE, optionsOf, str, typeName, classOf, holds } from "../state/entries.ts";
 import { readInteger } from "../text/buffers.ts";
 import { currentSink, send, useUart } from "../text/printing.ts";
 import { formatBy } from "../text/templates.ts";
@@ -60,12 +34,22 @@ function print(cx: Context, values: readonly Entry[], keywords: Arguments["keywo
       return isText(entry) ? entry : cx.refuseType(`${name} must be a string, not ${aType(entry)}`);
     });
   const separator = option("sep", " ");
-  const pieces = values.flatMap((value, index) => [index > 0 ? separator : str(""), toText(cx, value)]);
-  const text = concatenate(cx, [...pieces, option("end", "\n")]);
-  if (!currentSink(cx)) useUart(cx);
-  const { effects } = cx;
-  send(cx, text);
-  cx.effects = cx.frame.module.library ? effects : effects + 1;
+  let pieces: Entry[] = [];
+  const flush = () => {
+    if (!currentSink(cx)) useUart(cx);
+    const { effects } = cx;
+    send(cx, concatenate(cx, pieces));
+    cx.effects = cx.frame.module.library ? effects : effects + 1;
+    pieces = [];
+  };
+  for (const [index, value] of values.entries()) {
+    if (index > 0) pieces.push(separator);
+    // An object's own __str__ may print, raise, or change what comes before it.
+    if (index > 0 && holds(value, (part) => classOf(part)?.body !== undefined)) flush();
+    pieces.push(toText(cx, value));
+  }
+  pieces.push(option("end", "\n"));
+  flush();
   return NONE;
 }
 

@@ -5,32 +5,15 @@ import { describeEach } from "../control/exceptions.ts";
 import { promiseToFinish, step, stepInLine } from "../control/generators.ts";
 import { convert } from "../names/declared.ts";
 import { declaredInClass, storeAttribute } from "../objects/attributes.ts";
-import { ANYTHING, classNamed } from "../objects/built-in-classes.ts";
+import { ANYTHING, classNamed, isLimit, OBJECT } from "../objects/built-in-classes.ts";
 import { createObject } from "../objects/classes.ts";
 import { checkLength } from "../sequences/capacities.ts";
 import { appendToList, copyStored, memoryOf, replaceItem, shortenList } from "../sequences/lists.ts";
 import { allItems, asInteger, asKnownInteger, itemAt, lengthOf } from "../sequences/sequences.ts";
 import { storeAt } from "../sequences/subscripts.ts";
 import { loadItem } from "../sequences/tables.ts";
-import type { Context } from "../state/context.ts";
-import {
-  aType,
-  bool,
-  computed,
-  type Entry,
-  group,
-  holds,
-  type Instance,
-  int,
-  isGroup,
-  isKnown,
-  isPulled,
-  knownInt,
-  type ListObject,
-  NONE,
-  reference,
-  str,
-} from "../state/entries.ts";
+import { type Context } from "../state/context.ts";
+import { aType, bool, computed, classOf, type Entry, group, holds, type Instance, int, isGroup, isKnown, isPulled, knownInt, type ListObject, NONE, reference, str } from "../state/entries.ts";
 import { NUMBER_PATH } from "../state/shapes.ts";
 import { printedBy, pushCode } from "../text/buffers.ts";
 import { renewDigits } from "../text/digits.ts";
@@ -43,6 +26,14 @@ const text = (cx: Context, entry: Entry) => constantText(cx, entry, "the argumen
 function listOf(cx: Context, entry: Entry): ListObject {
   return entry.kind === "list" ? entry.object : cx.refuse(`the length of ${aType(entry)} cannot be changed`);
 }
+
+const changeOfList = (change: (cx: Context, list: ListObject, argument: Entry) => void) =>
+  builtin(2, 2, (cx, [lists, argument]) =>
+    cx.dispatch(lists, (list) => {
+      change(cx, listOf(cx, list), argument);
+      return NONE;
+    }),
+  );
 
 const instanceOf = (cx: Context, entry: Entry): Instance =>
   entry.kind === "object" ? entry.object : cx.refuseType(`${aType(entry)} is not an object`);
@@ -78,6 +69,7 @@ export const INTRINSICS: Readonly<Record<string, Builtin>> = {
     message ? cx.fail(text(cx, name) as Fault, text(cx, message), true) : cx.fail(text(cx, name) as Fault),
   ),
   report: ofOne(report),
+  raise_if_limit: ofOne((cx, exception) => (isLimit(classOf(exception) ?? OBJECT) ? cx.raise(exception) : NONE)),
   /** The value, which is promised to lie between the bounds. */
   within: builtin(3, 3, (cx, args) => {
     const [value, lowest, highest] = args.map((arg) => number(cx, arg));
@@ -114,12 +106,12 @@ export const INTRINSICS: Readonly<Record<string, Builtin>> = {
       return NONE;
     }),
   ),
-  append: action(2, 2, (cx, [list, item]) => appendToList(cx, listOf(cx, list), cx.keep(item))),
+  append: changeOfList((cx, list, item) => appendToList(cx, list, cx.keep(item))),
   replace_at: action(4, 4, (cx, [list, index, old, item]) =>
     replaceItem(cx, listOf(cx, list), number(cx, index), old, item),
   ),
   copy_at: action(3, 3, (cx, [to, from, index]) => copyStored(cx, listOf(cx, to), listOf(cx, from), number(cx, index))),
-  shorten: action(2, 2, (cx, [list, length]) => shortenList(cx, listOf(cx, list), number(cx, length))),
+  shorten: changeOfList((cx, list, length) => shortenList(cx, list, number(cx, length))),
   /** Gives a list a capacity, and the type of its items if that is not None. */
   declare: action(3, 3, (cx, [list, capacity, type]) =>
     convert(cx, list, {

@@ -3,6 +3,7 @@
 import { PicpyError } from "../../../diagnostics/errors.ts";
 import { Block } from "../../ir/ir.ts";
 import type { LoopLayout } from "../../stackcode/operations.ts";
+import { learnVarying } from "../sequences/lists.ts";
 import { CertainFault, NEEDS_CODE } from "../state/builder.ts";
 import { checkDropped } from "../state/clean-ups.ts";
 import type { Context } from "../state/context.ts";
@@ -105,6 +106,7 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
     }
     for (const [cell, shape] of walks >= WALKS_OF_TEXT ? changed : []) {
       if (optionsOf(shape).some((option) => isGroup(option, "rope"))) cx.lessons.learn(cx.lessons.buffered, cell.key);
+      learnVarying(cx, optionsOf(shape));
     }
     if (cx.lessons.mustRestart && walks > WALKS_OF_TEXT) throw growsWithoutEnd(cx);
     state = joined;

@@ -32,6 +32,8 @@ function predefined(cx: Context, name: string): Entry | undefined {
 }
 
 function refuseUnknown(cx: Context, { id, scope }: Name): never {
+  // The runtime library reads one only on a path that is never taken.
+  if (scope === "local" && cx.frame.module.library) cx.stop("unboundLocal");
   if (scope === "local" || scope === "enclosing") {
     cx.refuseFault(
       scope === "local" ? "unboundLocal" : "NameError",

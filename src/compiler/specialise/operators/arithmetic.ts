@@ -5,6 +5,7 @@ import type { Operator } from "../../ir/operators.ts";
 import { bitLength, isPowerOfTwo } from "../../ir/range.ts";
 import type { BinaryOperator, UnaryOperator } from "../../syntax/tree.ts";
 import { floatBinary, floatTruth, floatUnary } from "../floats/numbers.ts";
+import { lookUp } from "../objects/classes.ts";
 import { checkLength } from "../sequences/capacities.ts";
 import { allItems, asKnownInteger, collect, lengthOf, repeatedList, sequenceLike } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
@@ -13,6 +14,7 @@ import {
   bool,
   classOf,
   type Entry,
+  type Instance,
   type Int,
   int,
   isFloat,
@@ -134,7 +136,12 @@ function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, 
   if (operator === "Mod" && a.kind === "str") return interpolate(cx, a.value, b);
   if (classOf(a) || classOf(b)) {
     const own = inPlace ? answerOf(cx, a, `__i${facts.method}__`, b) : undefined;
-    const result = own ?? answerOf(cx, a, `__${facts.method}__`, b) ?? answerOf(cx, b, `__r${facts.method}__`, a);
+    const [mine, theirs, mirrored] = [classOf(a), classOf(b), `__r${facts.method}__`];
+    const asks = [() => answerOf(cx, a, `__${facts.method}__`, b), () => answerOf(cx, b, mirrored, a)];
+    // A subclass with a method of its own has the first word.
+    const overrides = (of: Instance) => !mine?.classes.includes(of) && lookUp(cx, [of], mirrored).kind !== "unbound";
+    if (mine && theirs?.classes.includes(mine) && theirs.classes.some(overrides)) asks.reverse();
+    const result = own ?? asks[0]() ?? (mine === theirs ? undefined : asks[1]());
     if (result) return result;
     // CPython's own class may have an operator that the library's lacks.
     if ([a, b].some((side) => classOf(side)?.body?.module.library))

@@ -146,7 +146,12 @@ export function createList(
   key?: string,
 ): EntryOf<"list"> {
   checkLength(cx, given.length);
-  const list = listNamed(cx, type, key ?? nextKey(cx, `${type} ${given.length}`));
+  const isVarying = key === undefined && cx.lessons.varying.has(`${cx.here} ${type}`);
+  const list = listNamed(cx, type, key ?? nextKey(cx, `${type} ${isVarying ? "" : given.length}`));
+  if (isVarying) {
+    lessonOf(cx, list).grows = true;
+    reserve(cx, list, given.length);
+  }
   const converted = new Map([...new Set(given)].map((item) => [item, asItem(cx, list, item)]));
   const isShared = hasSibling(cx, list) && !needsRam(cx, list, given);
   const differs = (item: Entry, index: number) =>
@@ -166,6 +171,16 @@ export function createList(
   );
   list.isFrozen ||= isShared;
   return { kind: "list", object: list };
+}
+
+/** Learns of the places that have made these lists with more than one length. */
+export function learnVarying({ lessons }: Context, options: readonly Entry[]): void {
+  const lengths = new Map<string, string>();
+  for (const option of options) {
+    const [, place, length] = (option.kind === "list" && /^(.*) (\d+) \d+$/s.exec(option.object.site)) || [];
+    if (place && (lengths.get(place) ?? length) !== length) lessons.learn(lessons.varying, place);
+    if (place) lengths.set(place, length);
+  }
 }
 
 const needsRam = (cx: Context, list: ListObject, items: readonly Entry[]) =>

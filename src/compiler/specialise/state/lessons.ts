@@ -47,6 +47,8 @@ export class Lessons {
 
   /** The operations that format a list which changes before the text is printed. */
   readonly eager = new Set<number>();
+  /** Places in loops that make lists of ever other lengths, and so make one that can grow. */
+  readonly varying = new Set<string>();
   /** Variables that take a copy of the text that they are given, since they keep it longer than its buffer does. */
   readonly copied = new Set<string>();
   /** Classes whose objects are kept from pass to pass of a loop, and so are values like tuples where they can be. */
