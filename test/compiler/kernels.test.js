@@ -56,7 +56,8 @@ describeWith("python3")("the benchmark's kernels", () => {
   describe.for(["size", "speed"])("-O %s", (optimise) => {
     const images = new Map();
     function build(modules, name) {
-      if (!images.has(modules[name])) images.set(modules[name], compileProgram(modules[name], { modules, optimise }).image);
+      if (!images.has(modules[name]))
+        images.set(modules[name], compileProgram(modules[name], { modules, optimise }).image);
       return images.get(modules[name]);
     }
 
@@ -71,13 +72,16 @@ describeWith("python3")("the benchmark's kernels", () => {
       });
     });
 
-    testWith("gpsim").for(kernels.filter((_, at) => at % 2 === Number(optimise === "speed")))("gpsim agrees on the results and cycles of $name", ({ name, path }) => {
-      const image = build(annotated, name);
-      const hex = join(folder, "kernel.hex");
-      writeFileSync(hex, writeHex(image));
-      const { stdout, stderr } = spawnSync("python3", [MEASURE, "hex", path, hex], { encoding: "utf8" });
-      expect(stderr).toBe("");
-      expect(JSON.parse(stdout)).toMatchObject({ ok: true, cycles: simulate(image, 1).cycles });
-    });
+    testWith("gpsim").for(kernels.filter((_, at) => at % 2 === Number(optimise === "speed")))(
+      "gpsim agrees on the results and cycles of $name",
+      ({ name, path }) => {
+        const image = build(annotated, name);
+        const hex = join(folder, "kernel.hex");
+        writeFileSync(hex, writeHex(image));
+        const { stdout, stderr } = spawnSync("python3", [MEASURE, "hex", path, hex], { encoding: "utf8" });
+        expect(stderr).toBe("");
+        expect(JSON.parse(stdout)).toMatchObject({ ok: true, cycles: simulate(image, 1).cycles });
+      },
+    );
   });
 });

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { importBundled } from "../support/bundled.js";
 import { startCPython } from "../support/cpython.js";
+import { FeatureFuzzer } from "./features/fuzz.js";
+import { FEATURES } from "./features/generate.js";
 import { Fuzzer } from "./fuzz.js";
 import { PROFILES } from "./profiles.js";
 
@@ -28,6 +30,7 @@ function save(folder, seed, { text, input, expected }) {
 }
 
 const options = new Command("npm run fuzz --")
+  .option("--features", "programs with classes, exceptions, text and the like, in place of those on integers")
   .option("--from <seed>", "the first seed", whole, 0)
   .option("--count <n>", "how many programs", whole, 2000)
   .option("--out <folder>", "where shrunk failures are written", join(tmpdir(), "picpy-fuzz"))
@@ -38,8 +41,8 @@ const options = new Command("npm run fuzz --")
 
 const { compileAndRun } = await importBundled("support/firmware.js");
 const cpython = startCPython();
-const fuzzer = new Fuzzer(cpython, compileAndRun);
-const counts = { same: 0, overflow: 0, "too big": 0, failed: 0 };
+const fuzzer = new (options.features ? FeatureFuzzer : Fuzzer)(cpython, compileAndRun);
+const counts = { same: 0, failed: 0 };
 const started = performance.now();
 
 function report(done) {
@@ -58,10 +61,10 @@ while (done < options.count && counts.failed < options.maxFailures) {
   if (done > 0 && done % REPORT_EVERY === 0) report(done);
   const seed = options.from + done++;
   const result = await fuzzer.check(seed);
-  counts[result.outcome]++;
+  counts[result.outcome] = (counts[result.outcome] ?? 0) + 1;
   if (result.outcome !== "failed") continue;
   const small = await fuzzer.shrink(seed, result, options.shrink);
-  const { name } = PROFILES[seed % PROFILES.length];
+  const name = options.features ? FEATURES[seed % FEATURES.length] : PROFILES[seed % PROFILES.length].name;
   console.log(`${save(options.out, seed, small)} (${name}, -O ${small.optimise}): ${small.detail}`);
 }
 report(done);

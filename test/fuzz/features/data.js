@@ -100,6 +100,8 @@ const text = {
     [0.5, "(<str> or <str>)"],
     [0.5, '<""|"-">.join(str($i % 10) for $i in <iterable>)'],
     [0.3, "input()"],
+    [1, '<str>[:6].<replace("a", "bb")|rstrip("!c")|center(5)|zfill(3)|title()|partition(",")[2]|split(",")[-1]>'],
+    [0.5, '"+".join(<str>[:6].split(<|","|"b">))'],
     [1, "<@labelling>(<str>, <int>)"],
   ],
   iterable: [[1, "[ord($c) % 8 for $c in <str>[:3]]"]],
@@ -107,11 +109,13 @@ const text = {
     [2, "len(<str>)"],
     [0.5, 'ord((<str> or "?")[<0|-1>])'],
     [1, "int(<str>[:3])", "tried"],
+    [1, "<str>.<find|count|rfind>(<str>[:2])"],
   ],
   bool: [
     [2, "(<str> <==|!=|in> <str>)"],
     [1, "(<str> < <str>)"],
     [1, "bool(<str>)"],
+    [1, '<str>.<isdigit()|startswith("a")|endswith(("b", "2"))>'],
     [0.5, '(<str> in ("a", "ab", ""))'],
   ],
   short: [[1, "print(<@str>)"]],
@@ -125,7 +129,10 @@ const text = {
     [0.5, 'print(repr(<str>), f"{<@str>:<^|*^|>7}")'],
     [0.7, "$ws = []\nfor $i in <iterable>:  # $i:int\n ?<=str> = <str>\n $ws.append(<str>[:5])\nprint($ws)"],
   ],
-  compound: [[2, "for $c in <str>[:4]:  # loop $c:str\n ..."]],
+  compound: [
+    [2, "for $c in <str>[:4]:  # loop $c:str\n ..."],
+    [1, 'for $w in <str>[:6].split(<|",">):  # loop $w:str\n ...'],
+  ],
 };
 
 const dicts = {

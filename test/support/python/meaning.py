@@ -145,7 +145,7 @@ class Meaning(ast.NodeTransformer):
             case [ast.Subscript(value=ast.Name(id=name)) as target] if self.locals is None or name in self.locals:
                 # The name may hold an integer, whose bits can only be set by binding it again.
                 target.value = call("_hold", node, target.value)
-                return [node, assign(name, call("_held", node)), *self.wraps([name], node)]
+                return [node, assign(name, call("_held", node, load(name, node))), *self.wraps([name], node)]
         return [node, *self.wraps([name for target in targets for name in bound_names(target)], node)]
 
     def visit_Assign(self, node):

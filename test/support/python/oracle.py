@@ -82,12 +82,15 @@ class Operand:
 
     run = None
 
+    def __new__(cls, value, line):
+        return super().__new__(cls) if isinstance(value, int) else value
+
     def __init__(self, value, line):
         self.value, self.line = value, line
 
 
 for _name in "add sub mul floordiv mod pow lshift rshift and or xor".split():
-    _apply = getattr(operator, f"__{_name}__")
+    _apply = getattr(operator, f"__i{_name}__")
     setattr(Operand, f"__r{_name}__", lambda self, left, f=_apply: self.run.watch(f(left, self.value), self.line))
 
 
@@ -131,9 +134,10 @@ class Run:
         self.held.append(indexable(value))
         return self.held[-1]
 
-    def release(self):
+    def release(self, current):
+        """What the name holds after a store to an item. Finding the item's value may have bound it to another list."""
         held = self.held.pop()
-        return held.value if isinstance(held, Bits) else held
+        return held.value if isinstance(held, Bits) else current
 
     def execute(self, name, path, text=None):
         tree = ast.parse(path.read_bytes() if text is None else text)

@@ -41,7 +41,7 @@ function refuseUnknown(cx: Context, { id, scope }: Name): never {
       `give it a value first, or add 'global ${id}' to the function`,
     );
   }
-  if (MISSING_BUILTINS.includes(id))
+  if (MISSING_BUILTINS.includes(id) || cx.frame.module.library)
     cx.refuse(`${id} is not supported`, "write a loop or a function that does its work");
   const { module, locals } = cx.frame;
   const bound = [...module.cells]

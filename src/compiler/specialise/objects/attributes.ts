@@ -129,6 +129,8 @@ export function storeField(cx: Context, object: Instance, name: string, value: E
     cell.fixed = undefined;
   }
   cell.declared = declared ?? cell.declared ?? declaredInClass(cx, object, name);
+  // A list shows its objects' fields.
+  cx.changes++;
   storeCell(cx, cell, value, cell.declared);
 }
 

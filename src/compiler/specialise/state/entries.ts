@@ -401,7 +401,13 @@ export const isLoose = (entry: Entry) => entry.kind === "line" || isGroup(entry,
 export const isPulled = (entry: Entry): boolean =>
   entry.kind === "object" ||
   isGroup(entry, "record") ||
-  (entry.kind === "choice" ? entry.options : isGroup(entry, "zip", "enumerate") ? entry.items : []).some(isPulled);
+  (entry.kind === "choice" ? entry.options : isGroup(entry, "zip", "enumerate") ? entry.items : []).some(isPulled) ||
+  (isGroup(entry, "zip", "enumerate") && entry.items.some(reversesGrowingList));
+
+/** Its positions count from where the list ended when it began. */
+const reversesGrowingList = (entry: Entry) =>
+  isGroup(entry, "reversed") &&
+  optionsOf(entry.items[0]).some((option) => option.kind === "list" && option.object.ram?.size !== undefined);
 
 /** Stands for a scope that shares no variables. */
 export const NO_VARIABLES: Instance = { role: "variables", key: "", name: "", cells: new Map(), classes: [] };
