@@ -138,13 +138,14 @@ const text = {
 const dicts = {
   feature: "dicts",
   variables: 'd = <{}|{1: 2}|{0: a, 1: b, 2: 0}>  # d:dict\nnames = {"x": <int>, "y": 1}  # names:table!',
-  end: "print(list(d.items()), names['x'])",
+  end: "print(d, names)",
   key: [[1, '<"x"|"y"|("x", "y")[a % 2]|"xy"[b % 2]>']],
   dict: [
     [1, "<{}|{1: 5, 2: 6}>"],
     [1, "{0: <int>, <int> % 3: <int>}"],
     [1, "{$i % 4: <int $i:int> for $i in <iterable>}"],
     [0.5, "(<dict> if <bool> else <dict>)"],
+    [0.5, "<dict>.copy()"],
   ],
   int: [
     [2, "<dict>.get(<int> % 4, <int>)"],
@@ -161,6 +162,10 @@ const dicts = {
     [1, "$d = <dict>  # $d:dict"],
     [1, "for $k, $v in <dict>.items():\n print($k, $v)"],
     [0.5, "<@dict>.update(<dict>)"],
+    [1, "print(<@dict>.<pop|setdefault>(<int> % 4, <int>))"],
+    [1, "del <@dict>[<int> % 4]", "tried"],
+    [1, "print(<dict>)"],
+    [1, "$d = {}\nfor $i in <iterable>:  # $i:int\n $k = <str>[:2]\n $d[$k] = $d.get($k, 0) + 1\nprint($d)", "text"],
   ],
 };
 

@@ -2,9 +2,10 @@ import { Random } from "../random.js";
 import { CONTROL } from "./control.js";
 import { DATA } from "./data.js";
 import { Expander } from "./expand.js";
+import { LIBRARY } from "./library.js";
 import { OBJECTS } from "./objects.js";
 
-const GRAMMAR = [...CONTROL, ...DATA, ...OBJECTS];
+const GRAMMAR = [...CONTROL, ...DATA, ...OBJECTS, ...LIBRARY];
 /** Seeds take these in turn, and mix in one or two others. */
 export const FEATURES = GRAMMAR.map(({ feature }) => feature).filter((feature) => feature !== "base");
 const WORDS = ["", "a", "ab,c", "Hi there", " x ", "12", "-7", "a,b,,c", "abcab"];

@@ -7,9 +7,37 @@ import { binary, truth } from "../operators/arithmetic.ts";
 import { compare } from "../operators/comparisons.ts";
 import { checkLength } from "../sequences/capacities.ts";
 import { createList } from "../sequences/lists.ts";
-import { allItems, asInteger, chooseNumber, collect, inAnyOrder, itemAt, lengthOf, repeatedList } from "../sequences/sequences.ts";
-import { type Context } from "../state/context.ts";
-import { type Arguments, aType, bool, type Entry, group, int, isFloat, isGroup, isKnown, isNumber, isPulled, isText, NONE, optionsOf, str, typeName, classOf, holds } from "../state/entries.ts";
+import {
+  allItems,
+  asInteger,
+  chooseNumber,
+  collect,
+  inAnyOrder,
+  itemAt,
+  lengthOf,
+  repeatedList,
+} from "../sequences/sequences.ts";
+import type { Context } from "../state/context.ts";
+import {
+  type Arguments,
+  aType,
+  bool,
+  classOf,
+  type Entry,
+  group,
+  holds,
+  int,
+  isFloat,
+  isGroup,
+  isKnown,
+  isNumber,
+  isPulled,
+  isText,
+  NONE,
+  optionsOf,
+  str,
+  typeName,
+} from "../state/entries.ts";
 import { readInteger } from "../text/buffers.ts";
 import { currentSink, send, useUart } from "../text/printing.ts";
 import { formatBy } from "../text/templates.ts";

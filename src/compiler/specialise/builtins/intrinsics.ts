@@ -12,8 +12,26 @@ import { appendToList, copyStored, memoryOf, replaceItem, shortenList } from "..
 import { allItems, asInteger, asKnownInteger, itemAt, lengthOf } from "../sequences/sequences.ts";
 import { storeAt } from "../sequences/subscripts.ts";
 import { loadItem } from "../sequences/tables.ts";
-import { type Context } from "../state/context.ts";
-import { aType, bool, computed, classOf, type Entry, group, holds, type Instance, int, isGroup, isKnown, isPulled, knownInt, type ListObject, NONE, reference, str } from "../state/entries.ts";
+import type { Context } from "../state/context.ts";
+import {
+  aType,
+  bool,
+  classOf,
+  computed,
+  type Entry,
+  group,
+  holds,
+  type Instance,
+  int,
+  isGroup,
+  isKnown,
+  isPulled,
+  knownInt,
+  type ListObject,
+  NONE,
+  reference,
+  str,
+} from "../state/entries.ts";
 import { NUMBER_PATH } from "../state/shapes.ts";
 import { printedBy, pushCode } from "../text/buffers.ts";
 import { renewDigits } from "../text/digits.ts";
