@@ -2,12 +2,13 @@
 
 import { PicpyError } from "../../../diagnostics/errors.ts";
 import { Block } from "../../ir/ir.ts";
+import { liveLocals } from "../../stackcode/liveness.ts";
 import type { LoopLayout } from "../../stackcode/operations.ts";
 import { learnVarying } from "../sequences/lists.ts";
 import { CertainFault, NEEDS_CODE } from "../state/builder.ts";
 import { checkDropped } from "../state/clean-ups.ts";
 import type { Context } from "../state/context.ts";
-import { isGroup, NONE, optionsOf } from "../state/entries.ts";
+import { type Cell, isGroup, NONE, optionsOf } from "../state/entries.ts";
 import type { Edge, State } from "../state/flow.ts";
 import { FORGET, generalise } from "../state/shapes.ts";
 import { isUnrolled, passesLeft } from "./cursors.ts";
@@ -59,6 +60,16 @@ function startingState(cx: Context, loop: LoopLayout): State {
   return state;
 }
 
+/** The compiler's own locals that each pass sets anew. To follow what they held would only take more walks. */
+function scratchCells(cx: Context, loop: LoopLayout, start: number): Cell[] {
+  const { code, module } = cx.frame;
+  const live = liveLocals(code, start);
+  return loop.stored
+    .filter(({ id, scope }) => scope === "local" && (module.library || id.includes("#")) && !live.includes(id))
+    .map((name) => cx.cellOf(name))
+    .filter(({ isLocal }) => isLocal);
+}
+
 function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { key: string; passes: number }): void {
   const { walkTest, walkBody } = parts(loop, stretch);
   const { frame, origin, refusals: outer } = cx;
@@ -66,6 +77,8 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
   const isTested = cx.attempt(undefined, walkTest);
   if (!cx.block) return;
   let state = startingState(cx, loop);
+  const scratch = scratchCells(cx, loop, (isTested ? loop.body : loop.test).at);
+  for (const cell of scratch) state.delete(cell);
   const entry = cx.leave(frame.stack);
   const pending = [...frame.pending];
   for (let walks = 0; walks < MOST_WALKS; walks++) {
@@ -80,6 +93,7 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
     cx.within({ refusals }, () => {
       for (const walk of isTested ? [walkBody, walkTest] : [walkTest, walkBody]) walk();
     });
+    for (const cell of cx.block ? scratch : []) cx.state.delete(cell);
     const edges = cx.block ? [entry, cx.leave([])] : [entry];
     const joined = cx.joinStates(
       state,
