@@ -168,6 +168,8 @@ export function passesLeft(cx: Context, cell: Cell): number | undefined {
 
 function positionOf(cx: Context, state: Group): Operand {
   const [position, start, stop, step] = numbersOf(state);
+  // A list that may shrink is tested against both its ends at once, which hides the lower.
+  if (step === -1n && !isSteady(state.items[4])) return cx.exact("atLeast", position, 0n);
   if (isConstant(step)) return position;
   // Each side of the loop's test bounds the position in one direction only, so both bounds are promised here.
   const bounds = cx.exact("either", start, stop);
