@@ -86,9 +86,13 @@ export function isSeam(lines: readonly Line[], at: number): boolean {
   return isFinal(before) && !isShadowed(lines, at - 1) && !isInTable;
 }
 
-/** The last line that has to stay where it is: a vector, or the start of a near table. */
-export const lastAnchored = (lines: readonly Line[]) =>
-  lines.findLastIndex(({ isVector, entersTable }, at) => at === 0 || isVector || entersTable === "near");
+/** The last line that has to stay in the first page: a vector, where a reset leads, or the start of a near table. */
+export function lastAnchored(lines: readonly Line[]): number {
+  const start = lines.find(({ op }) => op === "goto")?.target;
+  return lines.findLastIndex(
+    ({ isVector, entersTable, labels }) => isVector || entersTable === "near" || (start && labels.includes(start)),
+  );
+}
 
 export function positionsOf(lines: readonly Line[]): Map<Label | undefined, number> {
   const positions = new Map<Label | undefined, number>();

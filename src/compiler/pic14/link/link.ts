@@ -7,7 +7,7 @@ import { type Line, makeLine, tidyLines } from "./lines.ts";
 import { outline } from "./outline.ts";
 import { PAGE_WORDS, Paging } from "./pages.ts";
 import { withRelays } from "./relays.ts";
-import { withNearTables, withSafeStart, withVectors } from "./start.ts";
+import { withNearTables, withReset, withVectors } from "./start.ts";
 import { locatorLines, tableLines } from "./tables.ts";
 
 /** The most words that arranging the start of flash adds. */
@@ -64,7 +64,7 @@ export function link(unit: Unit, mayInterrupt: boolean, skipped: readonly string
     const isLong = isPaged || lines.length + nearLines.length + farLines.length + START_MARGIN > PAGE_WORDS;
     if (isLong && !isPaged && handler) return join(true);
     return [
-      ...withNearTables(handler ? withVectors(lines) : withSafeStart(lines, isLong), nearLines, isLong),
+      ...withNearTables(handler ? withVectors(unit, lines, isLong) : withReset(unit, lines, isLong), nearLines, isLong),
       ...farLines,
     ];
   }

@@ -1,5 +1,5 @@
 // The start of flash: the reset and interrupt vectors, and the tables that must lie in the first 256 words.
-import { isSkip, type Label } from "../machine.ts";
+import type { Label, Unit } from "../machine.ts";
 import { isFinal, isShadowed, type Line } from "./lines.ts";
 
 /** The interrupt vector follows these. A bootloader runs them from a copy, so nothing may jump in or skip out. */
@@ -30,25 +30,30 @@ function cutAt(lines: readonly Line[], at: number): [Line[], Line[]] {
   ];
 }
 
-/** How many of the first lines are plain: not jumped to, and with `isStrict` not jumping either. */
-function plainStart(lines: readonly Line[], isStrict: boolean): number {
+/**
+ * The first words, and the lines that they lead to. They clear PCLATH and end in a jump, which is what other tools need
+ * to move them. In a long program a call would need selects.
+ */
+function splitReset(unit: Unit, lines: readonly Line[], isLong: boolean): [Line[], Line[]] {
   const targets = new Set(lines.map(({ target }) => target));
-  const end = lines.findIndex(
-    ({ labels, target, verbatim }) =>
-      labels.some((label) => targets.has(label)) || verbatim?.jumps || (isStrict && (target ?? verbatim)),
-  );
-  return end < 0 ? lines.length : end;
+  const isEntered = (at: number) => lines[at].labels.some((label) => targets.has(label));
+  const isMovable = ({ op, target, verbatim, isFixed }: Line) =>
+    !verbatim && !isFixed && (!target || (op === "call" && !isLong));
+  let kept = 0;
+  while (kept < RESET_WORDS - 2 && !isEntered(kept) && isMovable(lines[kept]) && !isFinal(lines[kept])) kept++;
+  while (kept > 0 && !canCut(lines, kept)) kept--;
+  const { op, isFixed, jumpsAs } = lines[kept];
+  const hasJump = op === "goto" && !isFixed && !jumpsAs && !isLong && !isEntered(kept);
+  const [own, rest] = hasJump ? [lines.slice(0, kept + 1), lines.slice(kept + 1)] : cutAt(lines, kept);
+  const reset = [filler(lines[0], { op: "clrf", file: unit.register("PCLATH") }), ...own];
+  return [[...reset, ...Array.from({ length: RESET_WORDS - reset.length }, () => filler(lines[0]))], rest];
 }
 
-/** In a long program a call from the first words could overwrite the bootloader's way on, which is on the stack. */
-export function withSafeStart(lines: readonly Line[], isLong: boolean): Line[] {
-  let padding = Math.max(RESET_WORDS - plainStart(lines, isLong), 0);
-  while (padding < RESET_WORDS && isSkip(lines[RESET_WORDS - 1 - padding] ?? filler(lines[0]))) padding++;
-  return [...Array.from({ length: padding }, () => filler(lines[0])), ...lines];
-}
+export const withReset = (unit: Unit, lines: readonly Line[], isLong: boolean): Line[] =>
+  splitReset(unit, lines, isLong).flat();
 
 /** Moves the handler, which follows the main program's procedures, to the interrupt vector. */
-export function withVectors(lines: readonly Line[]): Line[] {
+export function withVectors(unit: Unit, lines: readonly Line[], isLong: boolean): Line[] {
   const start = lines.findIndex(({ isVector }) => isVector);
   const exit = lines.findLastIndex(({ op, isFixed }) => op === "retfie" && isFixed) + 1;
   let [handler, others] = [lines.slice(start, exit), [...lines.slice(0, start), ...lines.slice(exit)]];
@@ -59,10 +64,8 @@ export function withVectors(lines: readonly Line[]): Line[] {
     );
     [handler, others] = [entry, [...others, ...body]];
   }
-  let kept = Math.min(plainStart(others, true), RESET_WORDS - 1);
-  while (kept > 0 && !canCut(others, kept)) kept--;
-  const [reset, main] = cutAt(others, kept);
-  return [...reset, ...Array.from({ length: RESET_WORDS - reset.length }, () => filler(lines[0])), ...handler, ...main];
+  const [reset, main] = splitReset(unit, others, isLong);
+  return [...reset, ...handler, ...main];
 }
 
 /** Puts the near tables where control does not flow. */
@@ -73,10 +76,9 @@ export function withNearTables(lines: readonly Line[], tables: readonly Line[], 
   const latest = Math.min(Math.floor((NEAR_WORDS - tables.length) / (isLong ? 3 : 1)), lines.length);
   for (let at = latest; at >= RESET_WORDS + Number(hasVector); at--)
     if (isGap(lines, at)) return lines.toSpliced(at, 0, ...tables);
+  if (!hasVector) return lines.toSpliced(RESET_WORDS, 0, ...tables);
   // A handler can jump only once it has seen to PCLATH.
-  const earliest = hasVector
-    ? lines.findIndex((line, at) => at > RESET_WORDS && (!line.isFixed || line.verbatim))
-    : RESET_WORDS - 1;
+  const earliest = lines.findIndex((line, at) => at > RESET_WORDS && (!line.isFixed || line.verbatim));
   const [before, after] = cutAt(
     lines,
     lines.findIndex((_, at) => at >= earliest && canCut(lines, at)),
