@@ -228,6 +228,8 @@ export class Walker extends Context {
         if (isConstant(value))
           return (value !== 0n) === operation.when ? this.wait(operation.to.at, this.leave(stack)) : undefined;
         const [ifSet, ifZero] = this.split(value, stack);
+        this.narrowing.narrow(ifSet.state, value, true);
+        this.narrowing.narrow(ifZero.state, value, false);
         return operation.when ? this.fork(ifZero, ifSet, operation.to) : this.fork(ifSet, ifZero, operation.to);
       }
       case "more": {

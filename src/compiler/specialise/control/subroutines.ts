@@ -161,6 +161,7 @@ export function callSubroutine(cx: Context, subroutine: Subroutine, args: readon
   });
   const results = routine.results.map(() => new Value());
   cx.emit({ op: "call", callee: routine }, operands, results);
+  cx.narrowing.calls++;
   if (subroutine.changesLists) cx.changes++;
   if (subroutine.hasEffects) cx.effects++;
   let next = returns && raises ? 1 : 0;

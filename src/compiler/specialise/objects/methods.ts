@@ -117,10 +117,7 @@ export function refuseMethod(cx: Context, object: Entry, name: string): never {
   const isKnownAbsent =
     !mayHaveInPython(object, name) ||
     (isNumber(object) && !/^(__|bit|real|imag|conj|numer|denom|as_|is_|hex|from)/.test(name));
-  return isKnownAbsent
-    ? cx.refuseFault("AttributeError", `${aType(object)} has no attribute '${name}'`, hint)
-    : cx.refuse(
-        `'${name}' is not supported on ${aType(object)}`,
-        hint ?? (others.length > 0 ? `it has ${others.join(", ")}` : undefined),
-      );
+  if (isKnownAbsent) cx.refuseFault("AttributeError", `${aType(object)} has no attribute '${name}'`, hint);
+  const list = others.length > 0 ? `it has ${others.join(", ")}` : undefined;
+  return cx.refuseUnsupported(`'${name}' is not supported on ${aType(object)}`, hint ?? list);
 }

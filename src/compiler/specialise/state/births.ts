@@ -270,6 +270,8 @@ export function nameList(list: ListObject, name: string): void {
 export function loadFresh(cx: Context, cell: Cell): Entry {
   for (const option of optionsOf(cx.shapeIn(cx.state, cell))) if (option.kind === "stale") refuseStale(cx, option);
   const entry = cx.load(cell);
+  // The interrupt handler may change a variable that it shares at any moment.
+  if (!cx.lessons.keptInRam.has(cell.key)) cx.narrowing.noteLoad(entry, cell, cx.shapeIn(cx.state, cell));
   const isUsers = !cx.frame?.module.library && !cell.name.includes("#");
   for (const option of isUsers ? [entry, ...optionsOf(entry)] : [])
     if (optionsOf(option).some(isLoose)) cx.ropeSources.set(option, cell.key);

@@ -19,6 +19,9 @@ export class CertainFault extends PicpyError {
   }
 }
 
+/** A refusal of something that picpy lacks. As one option of a choice, it only ends the program if it is chosen. */
+export class Unsupported extends PicpyError {}
+
 /** The operators whose results may not fit. */
 const GROWING: readonly Operator[] = ["add", "sub", "mul", "div", "shl", "pow"];
 
@@ -58,6 +61,10 @@ export abstract class Builder {
   refuseFault(fault: Fault, message: string, hint?: string): never {
     if (this.isHandled(fault, "clause")) this.fail(fault, message, this.openChoices > 0 || "always");
     throw new CertainFault(fault, message, { place: this.origin, hint });
+  }
+
+  refuseUnsupported(message: string, hint?: string): never {
+    throw new Unsupported("source", message, { place: this.origin, hint });
   }
 
   refuseType(message: string, hint?: string): never {

@@ -1,7 +1,8 @@
 import type { Fault } from "../../../wire/faults.ts";
 import { Block, isConstant, jump, type Operand, type Origin, UNDEFINED, Value, type Variable } from "../../ir/ir.ts";
-import { Builder, CertainFault, DEAD_END } from "./builder.ts";
+import { Builder, CertainFault, DEAD_END, Unsupported } from "./builder.ts";
 import { type Born, type Cell, type Entry, type Epoch, optionsOf, UNBOUND } from "./entries.ts";
+import { Narrowing } from "./narrowing.ts";
 import { HELD, join, Leaves, NUMBER_PATH } from "./shapes.ts";
 import type { TextPool } from "./text-pool.ts";
 
@@ -29,6 +30,7 @@ export function variableOf(cell: Cell, path: string): Variable {
 /** Tracks what is known of variables as control forks and joins. */
 export abstract class Flow extends Builder {
   readonly leaves: Leaves;
+  readonly narrowing = new Narrowing();
   state: State = new Map();
   epoch: Epoch = {};
   /** Counts the places where something else may take over: exceptions, interrupts and assembly. */
@@ -280,22 +282,29 @@ export abstract class Flow extends Builder {
     if (entry.kind !== "choice") return act(entry);
     const { options, selector } = entry;
     let refused = 0;
-    return this.select(
+    const results = new Map<Entry, Entry>();
+    const joined = this.select(
       options.length,
       (index) => this.equal(selector, this.leaves.tagOf(options[index])),
       (index) => {
         const { origin } = this;
         this.openChoices++;
         try {
-          return act(options[index]);
+          const result = act(options[index]);
+          results.set(options[index], result);
+          return result;
         } catch (error) {
-          const isHere = error instanceof CertainFault && error.place === origin;
+          const isHere = (error instanceof CertainFault || error instanceof Unsupported) && error.place === origin;
           if (!isHere || ++refused === options.length) throw error;
-          return this.fail(error.fault, error.message, true);
+          return error instanceof CertainFault
+            ? this.fail(error.fault, error.message, true)
+            : this.stop("NotImplementedError", error.message);
         } finally {
           this.openChoices--;
         }
       },
     );
+    this.narrowing.noteTest(entry, results, joined);
+    return joined;
   }
 }

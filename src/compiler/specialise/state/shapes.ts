@@ -41,6 +41,8 @@ function category(entry: Entry): string {
     case "float":
       return "real";
     case "group":
+      // A method belongs with its own object, so those of two objects stay two options.
+      if (entry.type === "bound") return `bound ${entry.items.map((item) => optionsOf(item).map(category))}`;
       return isTable(entry)
         ? tableKey(entry)
         : `${entry.type} ${entry.items.length} ${entry.detail ?? ""} ${entry.of ? identity(entry.of) : ""}`;

@@ -124,7 +124,7 @@ export function represent(cx: Context, entry: Entry, onlyAscii = false): Entry {
   )
     return listField(cx, cx.runtime(`displays.put_${typeName(entry)}`), entry);
   if (entry.kind !== "list") {
-    return cx.refuse(
+    return cx.refuseUnsupported(
       `${aType(entry)} cannot be printed`,
       classOf(entry) ? "give its class a __repr__ method" : "print numbers, strings, tuples or lists",
     );
