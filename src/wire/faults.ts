@@ -78,6 +78,23 @@ export const FAULTS = {
   negativeFlag: fault(62, "ValueError", "flags cannot be made from a negative number; mask it"),
   dequeCapacity: fault(90, "MemoryError", "there is no room for more; give the deque a maxlen"),
   lostBuffer: fault(63, "MemoryError", "a list keeps only the last four buffers that one line of a loop has made"),
+  trueDivide: fault(64, "ZeroDivisionError", "division by zero"),
+  floatDivide: fault(65, "ZeroDivisionError", "float division by zero"),
+  floatFloorDivide: fault(66, "ZeroDivisionError", "float floor division by zero"),
+  floatModulo: fault(67, "ZeroDivisionError", "float modulo"),
+  zeroPower: fault(68, "ZeroDivisionError", "0.0 cannot be raised to a negative power"),
+  complexPower: fault(69, "ValueError", "a negative number to a fractional power is complex"),
+  powerRange: fault(70, "OverflowError", "(34, 'Numerical result out of range')"),
+  mathDomain: fault(71, "ValueError", "math domain error"),
+  mathRange: fault(72, "OverflowError", "math range error"),
+  infiniteInteger: fault(73, "OverflowError", "cannot convert float infinity to integer"),
+  nanInteger: fault(74, "ValueError", "cannot convert float NaN to integer"),
+  hugeInteger: fault(75, "OverflowError", "int too large to convert to float"),
+  hugeQuotient: fault(76, "OverflowError", "integer division result too large for a float"),
+  hugeRounded: fault(77, "OverflowError", "rounded value too large to represent"),
+  notFloat: fault(78, "ValueError", "could not convert string to float"),
+  negativeRoot: fault(79, "ValueError", "isqrt() argument must be nonnegative"),
+  negativeTolerance: fault(80, "ValueError", "tolerances must be non-negative"),
 } as const;
 
 export type Fault = keyof typeof FAULTS;

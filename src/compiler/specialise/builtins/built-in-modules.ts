@@ -2,7 +2,7 @@
 
 import { CHIP_FUNCTIONS, CHIP_INTRINSICS } from "../chip/chip-functions.ts";
 import { RESOURCE_INTRINSICS } from "../chip/resources.ts";
-import { MATH_CONSTANTS, MATH_FUNCTIONS } from "../floats/math.ts";
+import { MATH_CONSTANTS, MATH_FUNCTIONS, MATH_LOOPS } from "../floats/math.ts";
 import { HOST_FUNCTIONS, HOST_INTRINSICS } from "../host/functions.ts";
 import { INTEGER_TYPES, wrap } from "../names/declared.ts";
 import { asInteger } from "../sequences/sequences.ts";
@@ -58,8 +58,9 @@ export const BUILT_IN_MODULES: Readonly<Record<string, (cx: Context) => [string,
     ...[...chip.bits].map(([name, bit]): [string, Entry] => [name, int(BigInt(bit))]),
     ...[...chip.registers].map(([name, register]): [string, Entry] => [name, { kind: "register", register }]),
   ],
-  math: () => [
+  math: (cx) => [
     ...functionsOf("math"),
+    ...MATH_LOOPS.map((name): [string, Entry] => [name, cx.runtime(`counting.${name}`)]),
     ...Object.entries(MATH_CONSTANTS).map(([name, value]): [string, Entry] => [name, { kind: "float", value }]),
   ],
   typing: (cx) => [

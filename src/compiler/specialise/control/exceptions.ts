@@ -34,6 +34,7 @@ const RAISING = "#raising";
 /** CPython's message for these holds something that is not kept. */
 const VAGUE: readonly Fault[] = [
   "notInteger",
+  "notFloat",
   "unboundLocal",
   "unboundGlobal",
   "surrogate",

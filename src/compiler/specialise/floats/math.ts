@@ -18,7 +18,6 @@ import { copySign, ratio, split } from "./doubles.ts";
 import { floatBinary, floatCompare, floatUnary } from "./numbers.ts";
 import {
   bitsOf,
-  FAULT,
   failIfAll,
   float,
   INFINITY,
@@ -125,20 +124,20 @@ function elementary(cx: Context, name: string, args: readonly Entry[]): Entry {
   const values = knownAll(cx, args);
   if (values) {
     const result = known(...values);
-    if (Number.isNaN(result) && !values.some(Number.isNaN)) cx.fail(FAULT.mathDomain);
+    if (Number.isNaN(result) && !values.some(Number.isNaN)) cx.fail("mathDomain");
     if (!Number.isFinite(result) && values.every(Number.isFinite) && name !== "hypot") {
-      cx.fail(overflows ? FAULT.mathRange : FAULT.mathDomain);
+      cx.fail(overflows ? "mathRange" : "mathDomain");
     }
     return float(result);
   }
   if (formula) cx.refuse(`math.${name}() takes only what is known at compile time`, `write ${formula}`);
   const bits = args.map((arg) => bitsOf(cx, arg));
-  for (const test of outside?.(cx, ...bits) ?? []) cx.failIf(test, FAULT.mathDomain);
+  for (const test of outside?.(cx, ...bits) ?? []) cx.failIf(test, "mathDomain");
   const result = routine(cx, path, ...bits);
   if (overflows)
     failIfAll(
       cx,
-      FAULT.mathRange,
+      "mathRange",
       () => isInfinite(cx, result),
       () => isFiniteFloat(cx, bits[0]),
     );
@@ -150,8 +149,8 @@ function log(cx: Context, args: readonly Entry[]): Entry {
   if (knownAll(cx, args))
     return floatBinary(cx, "Div", elementary(cx, "log", [args[0]]), elementary(cx, "log", [args[1]]));
   const [x, base] = args.map((arg) => bitsOf(cx, arg));
-  for (const test of [...notPositive(cx, x), ...notPositive(cx, base)]) cx.failIf(test, FAULT.mathDomain);
-  cx.failIf(cx.equal(base, ONE), FAULT.floatDivide);
+  for (const test of [...notPositive(cx, x), ...notPositive(cx, base)]) cx.failIf(test, "mathDomain");
+  cx.failIf(cx.equal(base, ONE), "floatDivide");
   return real(routine(cx, "float_math.log_in_base", x, base));
 }
 
@@ -198,13 +197,13 @@ function ldexp(cx: Context, [number, exponent]: readonly Entry[]): Entry {
     if (x === 0 || !Number.isFinite(x)) return float(x);
     const [mantissa, own] = split(x);
     const result = ratio(mantissa, 1n, own + Math.max(-3000, Math.min(Number(shift), 3000)));
-    return Number.isFinite(result) ? float(result) : cx.fail(FAULT.mathRange);
+    return Number.isFinite(result) ? float(result) : cx.fail("mathRange");
   }
   const bits = bitsOf(cx, number);
   const result = routine(cx, "floats.scale", bits, shift);
   failIfAll(
     cx,
-    FAULT.mathRange,
+    "mathRange",
     () => isInfinite(cx, result),
     () => isFiniteFloat(cx, bits),
   );
@@ -215,7 +214,7 @@ function isClose(cx: Context, numbers: readonly Entry[], keywords: Arguments["ke
   const tolerances = [keywords.get("rel_tol") ?? float(1e-9), keywords.get("abs_tol") ?? float(0)];
   for (const tolerance of tolerances) {
     if (!isNumber(tolerance)) cx.refuseType(`a tolerance must be a number, not a ${typeName(tolerance)}`);
-    cx.failIf(floatCompare(cx, "lt", tolerance, float(0)), "ValueError");
+    cx.failIf(floatCompare(cx, "lt", tolerance, float(0)), "negativeTolerance");
   }
   const args = [...numbers, ...tolerances];
   const values = knownAll(cx, args);
@@ -227,7 +226,7 @@ function isClose(cx: Context, numbers: readonly Entry[], keywords: Arguments["ke
 
 function isqrt(cx: Context, [entry]: readonly Entry[]): Entry {
   const number = wholeNumber(cx, entry);
-  cx.failIf(cx.less(number, 0n), "ValueError");
+  cx.failIf(cx.less(number, 0n), "negativeRoot");
   const known = knownInt(entry);
   return int(known === undefined ? routine(cx, "float_math.isqrt", number) : precise.integerRoot(known));
 }
@@ -280,6 +279,9 @@ export const MATH_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   _bits: ofNumbers(1, 1, (cx, [x]) => int(bitsOf(cx, x))),
   _from_bits: ofNumbers(1, 1, (cx, [bits]) => real(cx.exact("and", (bits as Int).value, 0xffffffffn))),
 };
+
+/** The rest of the module, in counting.py. */
+export const MATH_LOOPS = ["comb", "dist", "factorial", "fsum", "lcm", "perm", "prod"];
 
 export const MATH_CONSTANTS: Readonly<Record<string, number>> = {
   pi: Math.PI,

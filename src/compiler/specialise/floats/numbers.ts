@@ -7,7 +7,7 @@ import type { Context } from "../state/context.ts";
 import { type Entry, type Int, isNumber, isText, knownInt, typeName } from "../state/entries.ts";
 import { quote } from "../text/format-spec.ts";
 import { floorQuotient, modulo, parseDouble, ratio } from "./doubles.ts";
-import { bitsOf, FAULT, float, isZero, knownFloat, magnitudeOf, real, routine, SIGN } from "./operands.ts";
+import { bitsOf, float, isZero, knownFloat, magnitudeOf, real, routine, SIGN } from "./operands.ts";
 import { power } from "./powers.ts";
 
 export { roundNumber, truncate } from "./rounding.ts";
@@ -23,16 +23,16 @@ const OPERATIONS: Partial<Record<BinaryOperator, Operation>> = {
   Add: { known: (a, b) => a + b, routine: "add" },
   Sub: { known: (a, b) => a - b, routine: "add" },
   Mult: { known: (a, b) => a * b, routine: "multiply" },
-  Div: { known: (a, b) => a / b, routine: "divide", ifZero: FAULT.floatDivide },
-  FloorDiv: { known: floorQuotient, routine: "floor_divide", ifZero: FAULT.floatFloorDivide },
-  Mod: { known: modulo, routine: "modulo", ifZero: FAULT.floatModulo },
+  Div: { known: (a, b) => a / b, routine: "divide", ifZero: "floatDivide" },
+  FloorDiv: { known: floorQuotient, routine: "floor_divide", ifZero: "floatFloorDivide" },
+  Mod: { known: modulo, routine: "modulo", ifZero: "floatModulo" },
 };
 
 function divideIntegers(cx: Context, a: Operand, b: Operand): Entry {
-  cx.failIf(cx.not(b), FAULT.trueDivide);
+  cx.failIf(cx.not(b), "trueDivide");
   if (!isConstant(a) || !isConstant(b)) return real(routine(cx, "floats.divide_integers", a, b));
   const quotient = ratio(a, b);
-  return Number.isFinite(quotient) ? float(quotient) : cx.fail(FAULT.hugeInteger);
+  return Number.isFinite(quotient) ? float(quotient) : cx.fail("hugeQuotient");
 }
 
 /** Also for `/` of integers, and for an integer to a power that is known to be negative. */
@@ -106,11 +106,11 @@ const UNREADABLE = 0x7fc000ffn;
 export function toFloat(cx: Context, entry: Entry): Entry {
   if (entry.kind === "str") {
     const message = `could not convert string to float: ${quote(entry.value, false)}`;
-    return float(parseDouble(entry.value) ?? cx.fail(FAULT.notFloat, message));
+    return float(parseDouble(entry.value) ?? cx.fail("notFloat", message, false));
   }
   if (isText(entry)) {
     const bits = (cx.callRuntime("float_input.parse", [entry]) as Int).value;
-    cx.failIf(cx.equal(bits, UNREADABLE), FAULT.notFloat);
+    cx.failAlways(cx.equal(bits, UNREADABLE), "notFloat");
     return real(bits);
   }
   if (!isNumber(entry)) cx.refuseType(`float() takes a number or a string, not a ${typeName(entry)}`);

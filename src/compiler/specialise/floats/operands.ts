@@ -9,22 +9,6 @@ export const SIGN = 0x80000000n;
 export const MAGNITUDE = 0x7fffffffn;
 export const INFINITY = 0x7f800000n;
 
-export const FAULT = {
-  trueDivide: "ZeroDivisionError",
-  floatDivide: "ZeroDivisionError",
-  floatFloorDivide: "ZeroDivisionError",
-  floatModulo: "ZeroDivisionError",
-  zeroPower: "ZeroDivisionError",
-  complexPower: "ValueError",
-  powerRange: "OverflowError",
-  mathDomain: "ValueError",
-  mathRange: "OverflowError",
-  infiniteInteger: "OverflowError",
-  nanInteger: "ValueError",
-  hugeInteger: "OverflowError",
-  notFloat: "ValueError",
-} satisfies Record<string, Fault>;
-
 export const float = (value: number): Entry => ({ kind: "float", value });
 
 export const real = (bits: Operand): Entry =>
@@ -35,7 +19,7 @@ export function knownFloat(cx: Context, entry: Entry): number | undefined {
   if (entry.kind === "float") return entry.value;
   const whole = knownInt(entry);
   if (whole === undefined) return undefined;
-  return Number.isFinite(Number(whole)) ? Number(whole) : cx.fail(FAULT.hugeInteger);
+  return Number.isFinite(Number(whole)) ? Number(whole) : cx.fail("hugeInteger");
 }
 
 /** Calls a function of the runtime library that takes and gives integers. */

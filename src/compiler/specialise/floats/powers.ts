@@ -5,7 +5,6 @@ import type { Context } from "../state/context.ts";
 import { type Entry, knownInt } from "../state/entries.ts";
 import {
   bitsOf,
-  FAULT,
   failIfAll,
   float,
   INFINITY,
@@ -21,9 +20,9 @@ import {
 import { pow } from "./precise.ts";
 
 const FAULTS_OF = {
-  operator: { zero: FAULT.zeroPower, complex: FAULT.complexPower, range: FAULT.powerRange },
-  function: { zero: FAULT.mathDomain, complex: FAULT.mathDomain, range: FAULT.mathRange },
-};
+  operator: { zero: "zeroPower", complex: "complexPower", range: "powerRange" },
+  function: { zero: "mathDomain", complex: "mathDomain", range: "mathRange" },
+} as const;
 
 /** Past this, repeated squaring is no more exact than a logarithm. */
 const LARGEST_WHOLE_EXPONENT = 64;

@@ -5,17 +5,7 @@ import { bitLength } from "../../ir/range.ts";
 import type { Context } from "../state/context.ts";
 import { type Entry, int, typeName } from "../state/entries.ts";
 import { nearestQuotient, roundToPlaces, scaledByTen } from "./doubles.ts";
-import {
-  bitsOf,
-  FAULT,
-  failIfAll,
-  float,
-  isFiniteFloat,
-  isInfinite,
-  real,
-  routine,
-  routineOfMany,
-} from "./operands.ts";
+import { bitsOf, failIfAll, float, isFiniteFloat, isInfinite, real, routine, routineOfMany } from "./operands.ts";
 
 /** `code` is what `to_integer` in floats.py takes. */
 const ROUNDINGS = {
@@ -34,11 +24,11 @@ export function toInteger(cx: Context, entry: Entry, rounding: keyof typeof ROUN
   if (entry.kind === "int") return int(entry.value);
   if (entry.kind === "float") {
     if (Number.isFinite(entry.value)) return int(known(entry.value));
-    return cx.fail(Number.isNaN(entry.value) ? FAULT.nanInteger : FAULT.infiniteInteger);
+    return cx.fail(Number.isNaN(entry.value) ? "nanInteger" : "infiniteInteger");
   }
   const [number, shift] = routineOfMany(cx, "floats.to_integer", bitsOf(cx, entry), code);
-  cx.failIf(cx.equal(shift, NOT_FINITE | NOT_A_NUMBER), FAULT.nanInteger);
-  cx.failIf(cx.exact("and", shift, NOT_FINITE), FAULT.infiniteInteger);
+  cx.failIf(cx.equal(shift, NOT_FINITE | NOT_A_NUMBER), "nanInteger");
+  cx.failIf(cx.exact("and", shift, NOT_FINITE), "infiniteInteger");
   return int(cx.arithmetic("shl", number, shift));
 }
 
@@ -60,7 +50,7 @@ function roundInteger(cx: Context, value: Operand, places: Operand): Entry {
 function roundFloat(cx: Context, entry: Entry, places: Operand): Entry {
   if (entry.kind === "float" && isConstant(places)) {
     const rounded = roundToPlaces(entry.value, places);
-    return Number.isFinite(rounded) || !Number.isFinite(entry.value) ? float(rounded) : cx.fail(FAULT.mathRange);
+    return Number.isFinite(rounded) || !Number.isFinite(entry.value) ? float(rounded) : cx.fail("hugeRounded");
   }
   const bits = bitsOf(cx, entry);
   if (isConstant(places) && places >= 0n && places <= MOST_QUICK_PLACES) {
@@ -69,7 +59,7 @@ function roundFloat(cx: Context, entry: Entry, places: Operand): Entry {
   const rounded = routine(cx, "float_text.round_to_places", bits, places);
   failIfAll(
     cx,
-    FAULT.mathRange,
+    "hugeRounded",
     () => isInfinite(cx, rounded),
     () => isFiniteFloat(cx, bits),
   );
