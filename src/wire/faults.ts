@@ -94,6 +94,7 @@ export const FAULTS = {
   hugeRounded: fault(77, "OverflowError", "rounded value too large to represent"),
   notFloat: fault(78, "ValueError", "could not convert string to float"),
   negativeRoot: fault(79, "ValueError", "isqrt() argument must be nonnegative"),
+  precisionRange: fault(81, "ValueError", "a precision that varies must be from 0 to 20"),
   negativeTolerance: fault(80, "ValueError", "tolerances must be non-negative"),
 } as const;
 

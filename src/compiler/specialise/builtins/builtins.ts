@@ -264,13 +264,19 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   range: builtin(1, 3, range),
   repr: builtin(1, 1, (cx, [entry]) => represent(cx, entry)),
   reversed: special("__reversed__", reversed),
-  round: builtin(1, 2, (cx, [given, digits = NONE]) =>
-    cx.dispatch(given, (entry) =>
-      isNumber(entry)
-        ? roundNumber(cx, entry, digits)
-        : (cx.callSpecial(entry, "__round__", ...(digits.kind === "none" ? [] : [digits])) ??
-          cx.refuseType(`round() takes a number, not ${aType(entry)}`)),
-    ),
+  round: builtin(
+    1,
+    2,
+    (cx, [given, second], keywords) => {
+      const digits = second ?? keywords.get("ndigits") ?? NONE;
+      return cx.dispatch(given, (entry) =>
+        isNumber(entry)
+          ? roundNumber(cx, entry, digits)
+          : (cx.callSpecial(entry, "__round__", ...(digits.kind === "none" ? [] : [digits])) ??
+            cx.refuseType(`round() takes a number, not ${aType(entry)}`)),
+      );
+    },
+    "ndigits",
   ),
   slice: builtin(1, 3, (_, args) =>
     group("slice", (args.length === 1 ? [NONE, ...args, NONE] : [...args, NONE]).slice(0, 3)),

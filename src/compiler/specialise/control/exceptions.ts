@@ -35,6 +35,7 @@ const RAISING = "#raising";
 const VAGUE: readonly Fault[] = [
   "notInteger",
   "notFloat",
+  "precisionRange",
   "unboundLocal",
   "unboundGlobal",
   "surrogate",

@@ -1,6 +1,7 @@
 // Floats as text.
+import type { Operand } from "../../ir/ir.ts";
 import type { Context } from "../state/context.ts";
-import { type Entry, group, int, str } from "../state/entries.ts";
+import { type Entry, group, int, isFloat, str } from "../state/entries.ts";
 import { pad, WIDEST_FIELD } from "../text/format-spec.ts";
 import { type FloatSpec, parseFloatSpec, showDouble } from "./format-spec.ts";
 import { bitsOf, knownFloat, real } from "./operands.ts";
@@ -26,30 +27,47 @@ const USUAL_PRECISION = 6;
 const MOST_PRECISION = 60;
 
 function specOf(cx: Context, text: string): FloatSpec {
-  return (
+  const spec =
     parseFloatSpec(text) ??
-    cx.refuse(`'${text}' is not a format for a float`, "formats look like '.2f', '8.3e' or '+g'")
-  );
+    cx.refuse(`'${text}' is not a format for a float`, "formats look like '.2f', '8.3e' or '+g'");
+  if (spec.width > WIDEST_FIELD) cx.refuse(`a field can be at most ${WIDEST_FIELD} characters wide`);
+  return spec;
 }
 
-/** Gives a string if the number is known, and otherwise a rope of one field, whose only item is a `real`. */
+function fieldOf(cx: Context, specText: string, number: Entry, ...rest: Entry[]): Entry {
+  const { fill } = specOf(cx, specText);
+  if (fill > "\x7f")
+    cx.refuse(`'${fill}' cannot pad a value that is known only at run time`, "pad with an ASCII character");
+  return group("rope", [group("field", [real(bitsOf(cx, number)), ...rest], specText)]);
+}
+
+/** Gives a string if the number is known, and otherwise a rope of one field, whose item is a `real`. */
 export function formatFloat(cx: Context, number: Entry, specText: string): Entry {
   const spec = specOf(cx, specText);
   const value = knownFloat(cx, number);
-  if (spec.width > WIDEST_FIELD) cx.refuse(`a field can be at most ${WIDEST_FIELD} characters wide`);
   const most = value === undefined ? MOST_PRECISION : 1100;
   if ((spec.precision ?? 0) > most) cx.refuse(`a float's precision can be at most ${most} here`);
   if (value !== undefined) {
     const [sign, text] = showDouble(value, spec);
     return str(pad(text, spec, sign));
   }
-  if (spec.fill > "\x7f")
-    cx.refuse(`'${spec.fill}' cannot pad a value that is known only at run time`, "pad with an ASCII character");
-  return group("rope", [group("field", [real(bitsOf(cx, number))], specText)]);
+  return fieldOf(cx, specText, number);
+}
+
+/** What stands in a specification for a precision that is known only at run time, and the most that it may be. */
+export const MOST_VARYING_PRECISION = 20;
+
+/** The same, with that precision as the field's second item. */
+export function formatToPrecision(cx: Context, number: Entry, specText: string, precision: Operand): Entry {
+  if (number.kind === "int" ? !isFloatFormat(specText) : !isFloat(number)) {
+    cx.refuse("only a float's precision may be unknown at compile time", "choose between constant formats");
+  }
+  cx.failOutside(precision, 0n, BigInt(MOST_VARYING_PRECISION + 1), "precisionRange");
+  return fieldOf(cx, specText, number, int(precision));
 }
 
 /** Sends such a field. */
-export function sendFloat(cx: Context, number: Entry, specText: string): void {
+export function sendFloat(cx: Context, number: Entry, specText: string, varying?: Entry): void {
   const { type, precision, isAlternate, noNegativeZero, sign, align, separator, width, fill } = specOf(cx, specText);
   const letter = type.toLowerCase();
   const has: Record<keyof typeof STYLE, boolean> = {
@@ -66,11 +84,12 @@ export function sendFloat(cx: Context, number: Entry, specText: string): void {
     (bits, [name, bit]) => (has[name as keyof typeof STYLE] ? bits | bit : bits),
     0,
   );
-  const asked = precision ?? (has.shortest ? SHOWN_DIGITS : USUAL_PRECISION);
-  const digits = has.scientific ? asked + 1 : has.general ? Math.max(asked, 1) : asked;
+  const asked =
+    varying?.kind === "int" ? varying.value : BigInt(precision ?? (has.shortest ? SHOWN_DIGITS : USUAL_PRECISION));
+  const digits = cx.exact("add", asked, has.scientific ? 1n : has.general ? cx.not(asked) : 0n);
   const layout = [sign, align, separator].reduce((bits, mark) => bits | (LAYOUT[mark] ?? 0), 0);
-  const settings = [digits, style, width, layout, fill.charCodeAt(0)].map((value) => int(BigInt(value)));
-  cx.callRuntime("float_text.put_float", [int(bitsOf(cx, number)), ...settings]);
+  const settings = [style, width, layout, fill.charCodeAt(0)].map((value) => int(BigInt(value)));
+  cx.callRuntime("float_text.put_float", [int(bitsOf(cx, number)), int(digits), ...settings]);
 }
 
 /** The most characters that such a field is expected to take, which sizes the buffer of a string that holds it. */

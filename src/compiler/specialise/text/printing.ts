@@ -94,12 +94,12 @@ function sendField(cx: Context, { detail = "", items }: Group, changes: number):
       if (cx.effects > effects) cx.lessons.learn(cx.lessons.buffered, detail.slice(kind.length + 1));
     }
   } else {
-    cx.dispatch(value, (option) => sendFormatted(cx, option, detail));
+    cx.dispatch(value, (option) => sendFormatted(cx, option, detail, items[1]));
   }
 }
 
-function sendFormatted(cx: Context, value: Entry, specText: string): Entry {
-  if (isFloat(value)) sendFloat(cx, value, specText);
+function sendFormatted(cx: Context, value: Entry, specText: string, precision?: Entry): Entry {
+  if (isFloat(value)) sendFloat(cx, value, specText, precision);
   else if (value.kind !== "int") sendPadded(cx, value, specFor(cx, specText, "text"));
   else {
     const asNumber = () => {

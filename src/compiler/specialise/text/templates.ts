@@ -1,6 +1,6 @@
 // Text with fields in it: `%`, `format()` and the specifications of f-strings.
 
-import { isFloatFormat } from "../floats/formats.ts";
+import { formatToPrecision, isFloatFormat, MOST_VARYING_PRECISION } from "../floats/formats.ts";
 import { truncate } from "../floats/rounding.ts";
 import { allItems, asInteger, asKnownInteger } from "../sequences/sequences.ts";
 import { getItem } from "../sequences/subscripts.ts";
@@ -60,26 +60,40 @@ export function interpolate(cx: Context, template: string, values: Entry): Entry
   return concatenate(cx, pieces);
 }
 
-/** Formats by a specification whose width may be known only at run time. */
+/** Takes a precision that is known only at run time out of the parts of a specification. */
+function withoutPrecision(cx: Context, parts: readonly Entry[]) {
+  const at = parts.findIndex((part) => part.kind === "str" && part.value.endsWith(".")) + 1;
+  const field = parts[at];
+  if (at === 0 || !field || !isGroup(field, "field") || field.detail !== "") return { parts };
+  return {
+    parts: parts.map((part) => (part === field ? str(`${MOST_VARYING_PRECISION}`) : part)),
+    precision: asInteger(cx, field.items[0], "a precision"),
+  };
+}
+
+/** Formats by a specification whose width and precision may be known only at run time. */
 export function formatBy(cx: Context, value: Entry, specs: Entry, conversion = ""): Entry {
   return cx.dispatch(specs, (spec) => {
     if (spec.kind === "str") return format(cx, value, spec.value, conversion);
-    const parts = isGroup(spec, "rope") ? spec.items : [];
+    const { parts, precision } = withoutPrecision(cx, isGroup(spec, "rope") ? spec.items : []);
+    const show = (option: Entry, specText: string) =>
+      precision === undefined
+        ? format(cx, option, specText, conversion)
+        : formatToPrecision(cx, conversion ? str("") : option, specText, precision);
     const [width, ...others] = parts.filter((part) => part.kind !== "str");
     const text = parts.map((part) => (part.kind === "str" ? part.value : "\0")).join("");
+    if (!width && precision !== undefined) return cx.dispatch(value, (option) => show(option, text));
     const [, fill = " ", align, flags, zero, rest] = /^(?:(.)?([<>^]))?([-+ ]?#?)(0?)\0(.*)$/su.exec(text) ?? [];
     const isPlain =
       width && isGroup(width, "field") && width.detail === "" && others.length === 0 && rest !== undefined;
     if (!isPlain || (zero && (align || flags.includes("#") || /[,_]/.test(rest))))
-      return cx.refuse("of a format, only the width may be unknown at compile time", "choose between constant formats");
+      return cx.refuse(
+        "of a format, only the width and the precision may be unknown at compile time",
+        "choose between constant formats",
+      );
     return cx.dispatch(value, (option) => {
       const isNumeric = isNumber(option) && !conversion;
-      const shown = format(
-        cx,
-        isNumeric && option.kind === "int" ? int(option.value) : option,
-        flags + rest,
-        conversion,
-      );
+      const shown = show(isNumeric && option.kind === "int" ? int(option.value) : option, flags + rest);
       const how = align ?? (zero && isNumeric ? "=" : isNumeric ? ">" : "<");
       const count = int(asInteger(cx, width.items[0], "a width"));
       return printedBy(cx, cx.runtime("displays.put_padded"), [
