@@ -14,7 +14,9 @@ def run(command: int) -> None:
     try:
         run_command(command)
     except Anything as exception:
-        reply_raised(report(exception))
+        # Its message is no part of the reply and has no CRC, so it is sent twice.
+        for _ in range(2):
+            reply_raised(report(exception))
 
 
 @subroutine

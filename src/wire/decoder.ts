@@ -30,7 +30,8 @@ const LONGEST_MESSAGE = 65536;
 /** Parts a program's text from its frames. It is pushed bytes, and may be started and cut off anywhere. */
 export class FrameDecoder {
   private frame?: { readonly length: number; readonly bytes: number[]; readonly done: (bytes: number[]) => void };
-  private message?: number[];
+  /** The last two. */
+  private messages: number[][] = [];
   private inMessage = false;
   private place = { file: 0, lineHigh: 0 };
 
@@ -48,7 +49,7 @@ export class FrameDecoder {
       done(bytes);
     } else if (byte >= FIRST_FRAME_BYTE) this.begin(byte);
     else if (!this.inMessage) this.listener.text(byte);
-    else if (this.message && this.message.length < LONGEST_MESSAGE) this.message.push(byte);
+    else if (this.messages[0]?.length < LONGEST_MESSAGE) this.messages[0].push(byte);
   }
 
   /** Gives up a frame whose rest has been lost. */
@@ -57,16 +58,14 @@ export class FrameDecoder {
     this.inMessage = false;
   }
 
-  /** The last exception message, once. */
-  takeMessage(): string | undefined {
-    const { message } = this;
-    this.message = undefined;
-    return message && new TextDecoder().decode(Uint8Array.from(message));
+  /** The exception messages that have come since the last call, the latest first. */
+  takeMessages(): string[] {
+    return this.messages.splice(0).map((bytes) => new TextDecoder().decode(Uint8Array.from(bytes)));
   }
 
   private begin(kind: number): void {
     this.inMessage = kind === FRAME.MESSAGE;
-    if (kind === FRAME.MESSAGE) this.message = [];
+    if (kind === FRAME.MESSAGE) this.messages = [[], ...this.messages.slice(0, 1)];
     if (kind === FRAME.END) this.listener.stopped({ kind: "end" });
     if (kind === FRAME.READY) this.listener.ready();
     if (kind === FRAME.VALUES) this.expect(this.valueBytes, (bytes) => this.listener.values(bytes));
@@ -92,6 +91,12 @@ export class FrameDecoder {
   private raise(fault: number, lineLow: number): void {
     const { file, lineHigh } = this.place;
     this.place = { file: 0, lineHigh: 0 };
-    this.listener.stopped({ kind: "raise", fault, file, line: (lineHigh << 8) | lineLow, message: this.takeMessage() });
+    this.listener.stopped({
+      kind: "raise",
+      fault,
+      file,
+      line: (lineHigh << 8) | lineLow,
+      message: this.takeMessages()[0],
+    });
   }
 }

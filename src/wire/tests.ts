@@ -14,6 +14,8 @@ export const NOTE = {
   ASSERTED: 4,
   /** The same for an `assert not`. */
   DENIED: 5,
+  /** Then the low seven bits of a byte from `machine.UART` that would be taken for a frame. */
+  HIGH_BYTE: 6,
 } as const;
 
 export const SEPARATOR = 0;
@@ -37,6 +39,7 @@ export const BOARD_REQUESTS = [
   "edges",
   "feed",
   "output",
+  "bytes",
   "printed",
   "microseconds",
   "set",

@@ -94,6 +94,14 @@ class Board:
         _ask("output")
         return _text()
 
+    def output_bytes(self) -> bytearray:
+        _flush()
+        _ask("bytes")
+        data = bytearray()
+        for _ in range(_number()):
+            data.append(ring(0))
+        return data
+
     def printed(self, text: str) -> bool:
         _flush()
         _ask("printed", text)

@@ -3,12 +3,15 @@ import { PicpyError } from "../../diagnostics/errors.ts";
 import { leavesOf } from "../../image/layout.ts";
 import type { Export, ServerSymbols, ValueLayout } from "../../image/symbols.ts";
 import { RAISED_BYTES, type Reply, type Request } from "../../wire/calls.ts";
+import { FAULTS } from "../../wire/faults.ts";
 import type { PythonValue } from "../values.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Store } from "./encode.ts";
 import { exceptionOf } from "./exception.ts";
 import { isWithin, readMemory, writeMemory } from "./memory.ts";
 import { hasStatus, type Limit, numberIn } from "./requests.ts";
+
+const DAMAGED = "(its text was damaged on the line)";
 
 export const otherFirmware = (port: string, file: string) =>
   new PicpyError("firmware", `the program on ${port} is not ${file}`, {
@@ -39,7 +42,7 @@ export class Operation {
     const offsets = leavesOf(result).flatMap(({ addresses }) => addresses.map((at) => server.reply.indexOf(at)));
     const replyBytes = offsets.reduce((most, offset) => Math.max(most, offset + 1), RAISED_BYTES);
     const holds = offsets.includes(-1);
-    conversation.decoder.takeMessage();
+    conversation.decoder.takeMessages();
     const reply = await this.exchange({
       command,
       payload: Array.from(payload, (byte) => byte ?? 0),
@@ -49,7 +52,9 @@ export class Operation {
     if (hasStatus(reply, "RAISED")) {
       await this.letGo();
       const [fault, file, ...line] = reply.payload.slice(0, RAISED_BYTES);
-      const message = conversation.decoder.takeMessage();
+      const [first, second] = conversation.decoder.takeMessages();
+      const isWhole = first === second && (first !== undefined || fault !== FAULTS.custom.code);
+      const message = isWhole ? first : `${fault === FAULTS.custom.code ? "Exception: " : ""}${DAMAGED}`;
       throw exceptionOf(conversation.program, { fault, file, line: numberIn(line), message });
     }
     return this.read(result, new Map(reply.payload.map((byte, offset) => [server.reply[offset], byte])));

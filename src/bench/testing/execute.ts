@@ -1,4 +1,5 @@
 // Runs one test of an image, and says what came of it.
+import { isDeepStrictEqual } from "node:util";
 import { abortedError, PicpyError, type Place } from "../../diagnostics/errors.ts";
 import { NOTE, NOTE_MARK, SEPARATOR } from "../../wire/tests.ts";
 import { placeOf, reportWarning } from "../places.ts";
@@ -42,14 +43,16 @@ class Notes {
         const into = this.note ?? this.printed;
         if (into.length < MOST_OUTPUT) into.push(byte);
       } else if (this.note?.length) {
-        this.received.push({ kind: this.note[0], text: Buffer.from(this.note.slice(1)).toString() });
+        const [kind, ...rest] = this.note;
+        if (kind === NOTE.HIGH_BYTE) this.printed.push(rest[0] | 0x80);
+        else this.received.push({ kind, text: Buffer.from(rest).toString() });
         this.note = undefined;
       } else this.note = [];
     }
   }
 
-  get output(): string {
-    return Buffer.from(this.printed).toString();
+  get output(): Buffer {
+    return Buffer.from(this.printed);
   }
 
   of(kind: number): string[] {
@@ -57,8 +60,12 @@ class Notes {
   }
 
   /** What the assertion that has raised compared. */
-  explain({ type }: ChipException): Pick<TestFailure, "assertion" | "values"> {
-    const { kind, text = "" } = this.received.at(-1) ?? {};
+  explain({ type }: ChipException, isSimulated: boolean): Pick<TestFailure, "assertion" | "values"> {
+    // A real board sends it three times, and two must agree.
+    const last = this.received.slice(isSimulated ? -1 : -3);
+    const isSure = (note: (typeof last)[number]) =>
+      last.some((other) => other !== note && isDeepStrictEqual(other, note));
+    const { kind, text = "" } = (isSimulated ? last[0] : last.findLast(isSure)) ?? {};
     if (type !== "AssertionError" || (kind !== NOTE.ASSERTED && kind !== NOTE.DENIED)) return {};
     const parts = text.split(String.fromCharCode(SEPARATOR));
     const assertion = `assert ${kind === NOTE.DENIED ? "not " : ""}${parts.join(" ")}`;
@@ -66,14 +73,19 @@ class Notes {
   }
 }
 
-function raised(exception: ChipException, notes: Notes, trial: Trial): Pick<Verdict, "outcome" | "error" | "reason"> {
+function raised(
+  exception: ChipException,
+  notes: Notes,
+  trial: Trial,
+  isSimulated: boolean,
+): Pick<Verdict, "outcome" | "error" | "reason"> {
   const { type, text } = exception;
   if (type === "Skipped" || type === "XFailed")
     return { outcome: type === "Skipped" ? "skipped" : "xfailed", error: null, reason: text };
   const place = exception.file === HARNESS ? trial.place : exception;
   return {
     outcome: "failed",
-    error: { ...report(type, text, place), ...notes.explain(exception) },
+    error: { ...report(type, text, place), ...notes.explain(exception, isSimulated) },
     reason: null,
   };
 }
@@ -110,8 +122,8 @@ async function attempt(rig: Rig, trial: Trial): Promise<Verdict | undefined> {
     const seconds = (line.now() - began) / 1000;
     const cycles = world ? (world.finishedAt ?? machine.cycles) - (world.startedAt ?? machine.cycles) : null;
     const parts = machine?.parts.names.length ? machine.parts.readAll() : undefined;
-    // The next start finds it waiting for the bootloader's hello.
-    if (hasPassed() && !machine) await line.until(() => conversation.hasEnded, LAST_WORDS_MS);
+    // Noise may look like an end. After a pass, the next start should find the image waiting for its hello.
+    if (isInTime && !machine) await line.until(() => hasPassed() && conversation.hasEnded, LAST_WORDS_MS);
     if (machine?.profile) trial.coverage?.add(machine.profile, program.symbols);
 
     const failure = (type: string, message: string, hint?: string, place = trial.place) => {
@@ -123,10 +135,14 @@ async function attempt(rig: Rig, trial: Trial): Promise<Verdict | undefined> {
       const misuse = world?.misuse;
       if (misuse) return failure(misuse.code, misuse.message, misuse.hint, inUsersFile(trial, misuse.place));
       if (hasPassed()) return { outcome: "passed", error: null, reason: null };
-      if (exception) return raised(exception, notes, trial);
+      if (exception) return raised(exception, notes, trial, rig.isSimulated);
       if (wasReset())
         return failure("Reset", "the chip was reset during the test", "look to the watchdog, the supply and any asm()");
-      if (isInTime) return failure("SystemExit", "the program ended before the test did");
+      if (isInTime)
+        return failure(
+          "SystemExit",
+          `the program ended before the test did${machine ? "" : ", or the line lost its result"}`,
+        );
       const hint = "if it needs longer, give --timeout, or mark it with @pytest.mark.timeout(seconds)";
       return failure(
         "Timeout",
@@ -136,7 +152,7 @@ async function attempt(rig: Rig, trial: Trial): Promise<Verdict | undefined> {
       );
     }
     const warnings = machine?.warnings.slice(earlierWarnings).map((warning) => reportWarning(program, warning)) ?? [];
-    return { ...judge(), output: notes.output, seconds, cycles, warnings, parts };
+    return { ...judge(), output: notes.output.toString(), seconds, cycles, warnings, parts };
   } finally {
     world?.clear();
     await line.release(abortedError());

@@ -12,11 +12,11 @@ import { placeOf } from "../places.ts";
 import type { Program } from "../program.ts";
 
 type Given = number | boolean | string | null | Given[];
-type Answer = number | string | null;
+type Answer = number | string | Uint8Array | null;
 
 export interface Surroundings {
   /** What the test has printed so far. */
-  output(): string;
+  output(): Buffer;
   feed(bytes: Uint8Array): void;
 }
 
@@ -43,6 +43,7 @@ function* readList(): Generator<undefined, Given[], number> {
 
 /** A number is -1 for None, and text is its length and then its characters. */
 function bytesOf(answer: Answer): number[] {
+  if (answer instanceof Uint8Array) return [...littleEndian(answer.length, 4), ...answer];
   if (typeof answer !== "string") return littleEndian(Math.round(answer ?? -1), 4);
   const codes = Array.from(answer, (character) => (character < "\x80" ? character : "?").charCodeAt(0));
   return [...littleEndian(codes.length, 4), ...codes];
@@ -146,10 +147,11 @@ export class World {
         return this.countEdges(subject, second ?? null);
       case "printed":
         return Number(surroundings.output().includes(subject));
-      case "output": {
-        const text = surroundings.output().slice(this.outputTaken);
-        this.outputTaken += text.length;
-        return text;
+      case "output":
+      case "bytes": {
+        const bytes = surroundings.output().subarray(this.outputTaken);
+        this.outputTaken += bytes.length;
+        return name === "bytes" ? bytes : bytes.toString();
       }
       case "microseconds":
         return ((machine.cycles - (this.startedAt ?? 0)) * 4e6) / machine.board.clockHz;

@@ -1,5 +1,6 @@
 from _intrinsics import BAUD, append, at_exit, baud_setting, declare, is_discarded, is_known, note, noted, refuse
 from _intrinsics import subroutine, uninterrupted
+from _intrinsics import is_testing, send, test_code
 from picpy import delay_us, u8
 
 import _interrupts
@@ -61,6 +62,12 @@ def _next(timeout_ms: int) -> int:
 
 @subroutine
 def _send(byte: int) -> None:
+    if is_testing() and byte >= test_code("NOTE_MARK"):
+        # A test's results share the line, so a byte that would start a frame goes in a note.
+        send(test_code("NOTE_MARK"))
+        send(test_code("HIGH_BYTE"))
+        send(byte & 127)
+        return send(test_code("NOTE_MARK"))
     while True:
         with uninterrupted():
             if PIR1[TXIF]:

@@ -70,6 +70,7 @@ export const HOST_INTRINSICS: Readonly<Record<string, Builtin>> = {
   /** A number of the protocol between a test and its host, by its name. */
   test_code: builtin(1, 1, (cx, [name]) => int(BigInt(TEST_CONSTANTS[constantText(cx, name, "the name")]))),
   is_simulated: builtin(0, 0, (cx) => bool(cx.host.options.testing?.isSimulated === true)),
+  is_testing: builtin(0, 0, (cx) => bool(cx.host.options.testing !== undefined)),
   use_uart: action(0, 0, useUart),
   begin_tests: action(0, 0, (cx) => Object.assign(cx.host, { isTesting: true })),
   count_line: action(0, 0, countLine),

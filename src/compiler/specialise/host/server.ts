@@ -19,6 +19,7 @@ import {
 import { unsignedRange } from "../../ir/range.ts";
 import type { Context } from "../state/context.ts";
 import { type Entry, int, itemsOf, NONE } from "../state/entries.ts";
+import { OWN_UART } from "../state/uses.ts";
 import { useUart } from "../text/printing.ts";
 import { meetHost, openVariable } from "./globals.ts";
 import type { Server } from "./state.ts";
@@ -56,6 +57,10 @@ function serverOf(cx: Context): Server {
 
 /** Sends the reply that is owed, and gives the command of the next call. That is 0 if `poll()` has none. */
 export function exchange(cx: Context): Entry {
+  if (cx.lessons.uses.noted(OWN_UART)) {
+    cx.origin = cx.host.exports[0]?.callee.code.origin ?? cx.origin;
+    cx.refuse("the chip has one UART, and machine.UART has it, so no calls can be served", "use print() and input()");
+  }
   useUart(cx);
   const { routine, command } = serverOf(cx);
   meetHost(cx);

@@ -9,6 +9,7 @@ import type { Code } from "../../stackcode/operations.ts";
 import { loadFresh } from "../state/births.ts";
 import { type Context, globalCell } from "../state/context.ts";
 import type { Cell } from "../state/entries.ts";
+import { OWN_UART } from "../state/uses.ts";
 import { globalNames, mainModule } from "./globals.ts";
 import { guardLoops } from "./hangs.ts";
 import { Describer } from "./layouts.ts";
@@ -37,7 +38,8 @@ export function endTopLevel(cx: Context, code: Code): void {
     if (options.read?.includes(name)) loadFresh(cx, cell);
     if (cx.host.stored.has(cell)) show(cx, cell);
   }
-  if (options.sendValues || !(exports.length > 0 || polls || options.host === "asks")) return;
+  const isAsked = options.host === "asks" && !cx.lessons.uses.noted(OWN_UART);
+  if (options.sendValues || !(exports.length > 0 || polls || isAsked)) return;
   const module = mainModule(cx);
   cx.frames.push(cx.newFrame(code, module, { path: "" }));
   try {

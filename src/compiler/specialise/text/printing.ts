@@ -135,7 +135,7 @@ export function useUart(cx: Context): void {
 export function sendMessage(cx: Context, message: Entry): void {
   if (message.kind === "str" && message.value === "") return;
   cx.hasSilentMessages = true;
-  if (!cx.lessons.usesUart || cx.lessons.uses.noted(OWN_UART)) return;
+  if (!cx.lessons.usesUart || (cx.lessons.uses.noted(OWN_UART) && !cx.host.options.testing)) return;
   cx.emit({ op: "send" }, [BigInt(FRAME.MESSAGE)]);
   send(cx, message);
 }
