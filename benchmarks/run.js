@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { reportCalls } from "./calls.js";
 import { filler } from "./filler.js";
 import { reportFlashing } from "./flashing.js";
 import { reportFloats } from "./floats.js";
@@ -148,6 +149,7 @@ try {
   reportCompiler();
   reportSimulator(table);
   await reportFlashing(table);
+  await reportCalls(table);
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;
