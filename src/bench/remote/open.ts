@@ -57,7 +57,8 @@ async function onSimulator(file: string, settings: Settings, options: OpeningOpt
   const { checks, dialect, parts, eeprom } = options;
   const load = (host?: LoadOptions["host"]) => loadProgram(file, settings, { checks, dialect, host });
   // A program that needs a declared global at compile time, or has no RAM to spare, still runs.
-  const program = (await unlessRefused(load("watches"))) ?? (await unlessRefused(load("looks"))) ?? (await load());
+  const plainly = async () => load().then(async (plain) => (await unlessRefused(load("looks"))) ?? plain);
+  const program = (await unlessRefused(load("watches"))) ?? (await plainly());
   checkRunnable(program);
   options.check?.(program);
   const machine = new Machine(withParts(program.board, parts), program.image, {
