@@ -25,7 +25,10 @@ const USE = "PORTB = add(TMR1H << 8 | TMR1L, PORTC << 8 | PORTD) >> 4\n";
 const SERVERS = {
   "at the end": [`@export\n${ADD}`, ADD + USE],
   "at poll()": [`@export\n${ADD}while True:\n    poll()\n`, `${ADD}while True:\n    ${USE}`],
-  "at poll(), with a handler": [`${HANDLER}@export\n${ADD}while True:\n    poll()\n`, `${HANDLER}${ADD}while True:\n    ${USE}`],
+  "at poll(), with a handler": [
+    `${HANDLER}@export\n${ADD}while True:\n    poll()\n`,
+    `${HANDLER}${ADD}while True:\n    ${USE}`,
+  ],
 };
 
 function suiteSeconds(folder) {
@@ -72,7 +75,10 @@ export async function reportCalls(table) {
     }
     const heading = ["calls are served", "words added", "RAM added", "mean ms", "worst ms"];
     table("add(u16, u16) at 20 MHz and 115200 baud", [heading, ...rows]);
-    table(`picpy test, median of ${TIMED_RUNS} runs`, [["tests", "seconds"], [TESTS, suiteSeconds(folder).toFixed(2)]]);
+    table(`picpy test, median of ${TIMED_RUNS} runs`, [
+      ["tests", "seconds"],
+      [TESTS, suiteSeconds(folder).toFixed(2)],
+    ]);
   } finally {
     rmSync(folder, { recursive: true });
   }

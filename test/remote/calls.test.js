@@ -13,7 +13,7 @@ def kind(n: u8 = 9):
 @export
 def swap(items: list[i16]):
     global kept
-    before = sum(kept)
+    before = len(kept)
     kept = items
     return before, items
 @export
@@ -29,12 +29,22 @@ def same(x: float):
   const results = await Promise.all([0, 1, 2, 3].map((n) => chip.call("kind", n)));
   expect(results).toEqual([null, true, "two", [3, -3000]]);
   expect(await chip.call("kind")).toEqual([9, -9000]);
-  expect(await chip.call("swap", [1, -2, 300, 4, 5, 6, 7])).toEqual([0, [1, -2, 300, 4, 5, 6, 7]]);
-  expect(await chip.call("swap", [])).toEqual([321, []]);
+  expect(await chip.call("swap", [1, -2, 300, 4, 5, 6, 7])).toEqual([1, [1, -2, 300, 4, 5, 6, 7]]);
+  expect(await chip.call("swap", [])).toEqual([7, []]);
   expect(await chip.call("shout", "hi", Uint8Array.of(0xc0, 0xc1))).toEqual(["hi!", 2]);
   expect(await chip.call("step", 2n ** 63n, true)).toBe(2n ** 63n + 1n);
   expect(await chip.call("same", 0.1)).toBe(0.1);
-  for (const args of [["kind", 256], ["kind", 1.5], ["kind", "1"], ["kind", 1, 2], ["step", 2 ** 60, true], ["step", 1, 2], ["shout", "é", []], ["swap", Array(17).fill(0)], ["knid"]]) {
+  for (const args of [
+    ["kind", 256],
+    ["kind", 1.5],
+    ["kind", "1"],
+    ["kind", 1, 2],
+    ["step", 2 ** 60, true],
+    ["step", 1, 2],
+    ["shout", "é", []],
+    ["swap", Array(17).fill(0)],
+    ["knid"],
+  ]) {
     const { cycles } = chip;
     await expect(chip.call(...args), String(args)).rejects.toMatchObject({ code: "usage" });
     expect(chip.cycles).toBe(cycles);
@@ -57,7 +67,13 @@ def spin():
 `);
   const lines = [];
   chip.on("line", (line) => lines.push(line));
-  const [zero, jammed, fine] = await Promise.allSettled([[1, 0], [-2, 1], [7, 2]].map((args) => chip.call("divide", ...args)));
+  const [zero, jammed, fine] = await Promise.allSettled(
+    [
+      [1, 0],
+      [-2, 1],
+      [7, 2],
+    ].map((args) => chip.call("divide", ...args)),
+  );
   expect(zero.reason).toBeInstanceOf(ChipException);
   expect(zero.reason).toMatchObject({ code: "exception", type: "ZeroDivisionError", line: 9 });
   expect(jammed.reason).toMatchObject({ type: "Jammed", text: "at -2", line: 8 });
@@ -106,7 +122,14 @@ INTCON = 0xA0
   expect([await chip.read("PORTB"), chip.level("RB0"), chip.level("RB1")]).toEqual([5, 1, 0]);
   expect((await chip.read("INTCON")) & 0x80).toBe(0x80);
   for (let n = 0; n < 25; n++) expect((await chip.read("ticks")) % 0x01010101).toBe(0);
-  for (const args of [["count", 1], ["gain", 40000], ["table", [1]], ["STATUS", 0], ["weigh", 1], ["gian", 1]])
+  for (const args of [
+    ["count", 1],
+    ["gain", 40000],
+    ["table", [1]],
+    ["STATUS", 0],
+    ["weigh", 1],
+    ["gian", 1],
+  ])
     await expect(chip.write(...args), String(args)).rejects.toMatchObject({ code: "usage" });
 });
 
@@ -170,7 +193,10 @@ test("a program with exports still ends under run, and bad exports are refused",
   const exporting = (parameters) => saved(`from picpy import export\n@export\ndef f(${parameters}): pass\nprint(1)\n`);
   expect(await run(exporting("a"))).toMatchObject({ status: "ok", output: "1\n" });
   for (const parameters of ["*rest", "table: dict"])
-    await expect(build(exporting(parameters))).rejects.toMatchObject({ code: "source", place: { line: expect.any(Number) } });
+    await expect(build(exporting(parameters))).rejects.toMatchObject({
+      code: "source",
+      place: { line: expect.any(Number) },
+    });
   await expect(open(exporting("a"), { signal: AbortSignal.abort() })).rejects.toMatchObject({ code: "aborted" });
   await expect(open(exporting("a"), { port: "" })).rejects.toMatchObject({ code: "usage" });
 });
@@ -216,7 +242,10 @@ late = 4
     half: n / 2,
     pair: [n, "x", [true, -n]],
     grown: [0, 300, 600, 900, 1200, 1500].slice(0, n),
-    rows: [[n, 2], [3, n]],
+    rows: [
+      [n, 2],
+      [3, n],
+    ],
     data: [0, n],
     prices: { tea: 2 + n, cake: 3 },
     point: { x: n, tags: [n] },

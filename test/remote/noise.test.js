@@ -70,7 +70,8 @@ test("an exception's text is right, or says that it was damaged", async () => {
   const { chip, line } = await behindLine(COUNTER);
   line.damage = damager(seeded(2), 0.01);
   const messages = new Set();
-  for (let n = 0; n < 100; n++) await chip.call("refuse", n).catch((error) => messages.add(`${error.line} ${error.message}`));
+  for (let n = 0; n < 100; n++)
+    await chip.call("refuse", n).catch((error) => messages.add(`${error.line} ${error.message}`));
   expect(messages).toEqual(new Set(["14 Odd: that is odd", "14 Exception: (its text was damaged on the line)"]));
 });
 

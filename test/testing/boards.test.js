@@ -37,7 +37,9 @@ describe.skipIf(process.platform === "win32")("the sensor example", () => {
     cpSync(join(ROOT, "examples/sensor"), cwd, { recursive: true });
     mkdirSync(join(cwd, "node_modules/.bin"), { recursive: true });
     symlinkSync(ROOT, join(cwd, "node_modules/picpy"));
-    writeFileSync(join(cwd, "node_modules/.bin/picpy"), `#!/bin/sh\nexec "${process.execPath}" "${PICPY}" "$@"\n`, { mode: 0o755 });
+    writeFileSync(join(cwd, "node_modules/.bin/picpy"), `#!/bin/sh\nexec "${process.execPath}" "${PICPY}" "$@"\n`, {
+      mode: 0o755,
+    });
     return cwd;
   }
 
@@ -52,8 +54,12 @@ describe.skipIf(process.platform === "win32")("the sensor example", () => {
   testWith("python3")("is swept alike from TypeScript and from Python", async () => {
     const cwd = project();
     const env = { PICPY_PORT: undefined, PATH: join(cwd, "node_modules/.bin") + delimiter + process.env.PATH };
-    const sweep = (...command) => execa(command[0], command.slice(1), { cwd, env }).then(() => readFileSync(join(cwd, "sweep.csv"), "utf8"));
-    writeFileSync(join(cwd, "sweep.mjs"), (await transform(readFileSync(join(cwd, "sweep.ts"), "utf8"), { loader: "ts" })).code);
+    const sweep = (...command) =>
+      execa(command[0], command.slice(1), { cwd, env }).then(() => readFileSync(join(cwd, "sweep.csv"), "utf8"));
+    writeFileSync(
+      join(cwd, "sweep.mjs"),
+      (await transform(readFileSync(join(cwd, "sweep.ts"), "utf8"), { loader: "ts" })).code,
+    );
     const rows = Array.from({ length: 16 }, (_, n) => [20 * n, ...Array(2).fill(Math.round((20 * n * 5000) / 1023))]);
     const expected = `${["reading,converted,measured", ...rows].join("\n")}\n`;
     expect(await sweep(process.execPath, "sweep.mjs")).toBe(expected);
@@ -78,7 +84,10 @@ def test_compares(): assert eeprom[7] == 0
   const missing = join(cwd, "missing");
   const args = [...ports, missing].flatMap((port) => ["--port", port]);
   const { stdout, exitCode } = await picpy(["test", ...args, "--timeout", "0.5", "--json"], { cwd });
-  const on = (port) => JSON.parse(stdout).tests.flatMap(({ target, outcome, error }) => (target === port ? (error?.assertion ?? error?.type ?? outcome) : []));
+  const on = (port) =>
+    JSON.parse(stdout).tests.flatMap(({ target, outcome, error }) =>
+      target === port ? (error?.assertion ?? error?.type ?? outcome) : [],
+    );
   expect(on(ports[0])).toEqual(["passed", "Timeout", "Timeout", "Timeout", "assert 42 == 0"]);
   expect(on(ports[1]).at(-1)).toBe("assert 255 == 0");
   expect([exitCode, ...new Set(on(missing))]).toEqual([3, "port"]);
@@ -86,12 +95,15 @@ def test_compares(): assert eeprom[7] == 0
 });
 
 test("under Tiny Bootloader, which cannot read, tests run too", async () => {
-  const cwd = scratch({ "test_cell.py": "from picpy import eeprom\ndef test_cell():\n    eeprom[1] = 2\n    assert eeprom[1] == 2\n" });
+  const cwd = scratch({
+    "test_cell.py": "from picpy import eeprom\ndef test_cell():\n    eeprom[1] = 2\n    assert eeprom[1] == 2\n",
+  });
   expect((await picpy("test --port sim --programmer tiny", { cwd })).stdout).toContain("1 passed");
 });
 
 test("a running board is joined without a reset, monitored, and lost with a clear error", async () => {
-  const text = "from picpy import export, delay_us, u8\nruns: u8 = 0\n@export\ndef run(ms: u8):\n    global runs\n    runs += 1\n    delay_us(ms * 1000)\n    return runs\n";
+  const text =
+    "from picpy import export, delay_us, u8\nruns: u8 = 0\n@export\ndef run(ms: u8):\n    global runs\n    runs += 1\n    delay_us(ms * 1000)\n    return runs\n";
   const [file, other] = [saved(text), saved(text.replace("+= 1", "+= 2"))];
   // Neither the chip nor the clock is the default one.
   const cable = await cableTo((await serveForTest([...FAST_CHIP, "--clock", "16MHz"])).port);
@@ -111,7 +123,9 @@ test("a running board is joined without a reset, monitored, and lost with a clea
   expect(await echo.readLine()).toBe("8");
   await echo.close();
   const log = join(scratch(), "bench.log");
-  const monitor = picpy(["monitor", "--port", port, "--clock", "16MHz", "--timestamps", "--log", log], { stdin: "pipe" });
+  const monitor = picpy(["monitor", "--port", port, "--clock", "16MHz", "--timestamps", "--log", log], {
+    stdin: "pipe",
+  });
   onTestFinished(() => monitor.kill());
   monitor.stdin.write("21\n");
   expect(await hears(monitor.stdout, "42\n")).toMatch(/^\[\d\d:\d\d:\d\d\.\d{3}\] 42\n$/);
@@ -121,14 +135,26 @@ test("a running board is joined without a reset, monitored, and lost with a clea
   await hears(monitor.stderr, "line 2: ValueError");
   monitor.kill("SIGINT");
   await monitor;
-  expect(readFileSync(log, "utf8").replace(/^\[[-\d]{10} [:.\d]{12}\] /gm, "")).toMatch(/^--- connected.*\n42\n--- disconnected.*\n--- connected/);
+  expect(readFileSync(log, "utf8").replace(/^\[[-\d]{10} [:.\d]{12}\] /gm, "")).toMatch(
+    /^--- connected.*\n42\n--- disconnected.*\n--- connected/,
+  );
 });
 
 test("call and rpc give results, exceptions and bad usage in their own forms", async () => {
-  const cwd = scratch({ "main.py": "from picpy import export, i64\n@export\ndef f(a: i64, b: bool = True):\n    print('in f')\n    assert b\n    return a, b\n" });
-  expect(await picpy("call main.py f -5", { cwd })).toMatchObject({ exitCode: 0, stdout: "(-5, True)\n", stderr: expect.stringContaining("in f\nsim: ") });
+  const cwd = scratch({
+    "main.py":
+      "from picpy import export, i64\n@export\ndef f(a: i64, b: bool = True):\n    print('in f')\n    assert b\n    return a, b\n",
+  });
+  expect(await picpy("call main.py f -5", { cwd })).toMatchObject({
+    exitCode: 0,
+    stdout: "(-5, True)\n",
+    stderr: expect.stringContaining("in f\nsim: "),
+  });
   const raised = await picpy("call main.py f 0x10 False --json", { cwd });
-  expect([raised.exitCode, JSON.parse(raised.stdout)]).toMatchObject([1, { target: "sim", output: "in f\n", error: { type: "AssertionError", line: 5 } }]);
+  expect([raised.exitCode, JSON.parse(raised.stdout)]).toMatchObject([
+    1,
+    { target: "sim", output: "in f\n", error: { type: "AssertionError", line: 5 } },
+  ]);
 
   const input = [
     '{"jsonrpc":"2.0","id":1,"method":"call","params":["f",9007199254740993]}',
@@ -138,11 +164,16 @@ test("call and rpc give results, exceptions and bad usage in their own forms", a
     '{"jsonrpc":"2.0","id":"last","method":"read","params":["TRISB"]}',
   ].join("\r\n");
   const { stdout, exitCode } = await picpy("rpc main.py", { cwd, input });
-  const messages = stdout.trim().split("\n").flatMap((line) => JSON.parse(line));
+  const messages = stdout
+    .trim()
+    .split("\n")
+    .flatMap((line) => JSON.parse(line));
   const replyTo = (id) => messages.find((message) => message.id === id);
   expect([exitCode, stdout]).toEqual([0, expect.stringContaining('"id":1,"result":[9007199254740993,true]')]);
   expect(replyTo(2).error.data).toMatchObject({ code: "exception", type: "AssertionError", line: 5 });
   expect([3, 4, null].map((id) => replyTo(id).error.code)).toEqual([-32601, -32602, -32700]);
   expect(replyTo("last").result).toBe(7);
-  expect(messages.flatMap(({ method, params }) => (method === "output" ? params.text : [])).join("")).toBe("in f\nin f\n");
+  expect(messages.flatMap(({ method, params }) => (method === "output" ? params.text : [])).join("")).toBe(
+    "in f\nin f\n",
+  );
 });

@@ -95,7 +95,12 @@ print(json.dumps([[c.get("classname"), c.get("name"), [k.tag for k in c if k.tag
   });
   // The loop ran on the chip.
   expect(named["test_triangle[200-20100]"].cycles).toBeGreaterThan(named["test_triangle[3-6]"].cycles + 197 * 5);
-  const hits = Object.fromEntries([...readFileSync(join(cwd, "lcov.info"), "utf8").matchAll(/^DA:(\d+),(\d+)/gm)].map(([, line, count]) => [line, Number(count)]));
+  const hits = Object.fromEntries(
+    [...readFileSync(join(cwd, "lcov.info"), "utf8").matchAll(/^DA:(\d+),(\d+)/gm)].map(([, line, count]) => [
+      line,
+      Number(count),
+    ]),
+  );
   expect(hits).toMatchObject({ 5: 0, 10: 4 + 201 + 2 + 5 + 4, 14: 1, 17: 0 });
 });
 
@@ -142,7 +147,8 @@ def test_last():
 test("the board fixture plays the outside world", async () => {
   const { named, summary } = await suite({
     "picpy.toml": 'board = "bench.toml"',
-    "bench.toml": 'chip = "16f877"\nclock = "20MHz"\n[parts.key]\ntype = "button"\npin = "RD0"\n[parts.lamp]\ntype = "led"\npin = "RB1"\n',
+    "bench.toml":
+      'chip = "16f877"\nclock = "20MHz"\n[parts.key]\ntype = "button"\npin = "RD0"\n[parts.lamp]\ntype = "led"\npin = "RB1"\n',
     "test_world.py": `
 def test_pins(board):
     board.drive("RB0", 0)
@@ -173,7 +179,9 @@ def test_binary(board):
     assert board.output_bytes() == b"\\xf9"
 `,
   });
-  expect(Object.values(named).flatMap(({ error }) => error ?? [])).toMatchObject([{ line: 21, message: expect.stringContaining("RZ9") }]);
+  expect(Object.values(named).flatMap(({ error }) => error ?? [])).toMatchObject([
+    { line: 21, message: expect.stringContaining("RZ9") },
+  ]);
   expect(summary.passed).toBe(3);
 });
 
@@ -184,7 +192,10 @@ test("a suite that is too large for the chip is split", async () => {
 });
 
 test("tests are chosen, and a run with none is bad usage", async () => {
-  const cwd = scratch({ "a_test.py": "def test_one(): assert 0\ndef test_two(): assert 0\n", "broken/test_b.py": "def test(:\n" });
+  const cwd = scratch({
+    "a_test.py": "def test_one(): assert 0\ndef test_two(): assert 0\n",
+    "broken/test_b.py": "def test(:\n",
+  });
   const stopped = await picpy("test a_test.py -x", { cwd });
   expect(stopped.stdout).toMatch(/> 1 \| def test_one.*FAILED a_test.py::test_one.*= 1 failed in \S+ on sim =/s);
   expect((await picpy("test a_test.py::test_two --collect-only", { cwd })).stdout).toBe("a_test.py::test_two\n");
@@ -193,7 +204,8 @@ test("tests are chosen, and a run with none is bad usage", async () => {
 });
 
 test("-k reads as pytest's does, and shards cover a suite once", () => {
-  const selects = (text) => ["a", "b", "ab", ""].filter((name) => parseSelection(text, "-k")((word) => name.includes(word)));
+  const selects = (text) =>
+    ["a", "b", "ab", ""].filter((name) => parseSelection(text, "-k")((word) => name.includes(word)));
   expect(selects("a and not b or not (a or b)")).toEqual(["a", ""]);
   for (const text of ["a and", "(a", "a b"]) expect(() => selects(text)).toThrow("should be");
   const items = [...Array(10).keys()];
