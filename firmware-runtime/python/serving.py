@@ -6,10 +6,6 @@ END = 0xF8
 AGAIN = 0xFF
 
 
-def copied(items: "list[T]", kind: str) -> "Sequence[T]":
-    return list(items) if kind == "list" else bytes(items) if kind == "bytes" else bytearray(items)
-
-
 def run(command: int) -> None:
     try:
         run_command(command)

@@ -5,7 +5,7 @@ import { span } from "../../ir/range.ts";
 import type { Annotation } from "../../stackcode/operations.ts";
 import { declaredBy } from "../names/declared.ts";
 import { USUAL_CAPACITIES } from "../sequences/capacities.ts";
-import { listNamed, memoryOf } from "../sequences/lists.ts";
+import { createList, listNamed, memoryOf, moveToRam } from "../sequences/lists.ts";
 import { type Context, newCell } from "../state/context.ts";
 import {
   aType,
@@ -13,6 +13,7 @@ import {
   type FunctionEntry,
   group,
   holds,
+  int,
   isFloat,
   isGroup,
   isKnown,
@@ -20,7 +21,6 @@ import {
   type ListObject,
   NONE,
   reference,
-  str,
   typeName,
   withItems,
 } from "../state/entries.ts";
@@ -96,12 +96,15 @@ function sequenceInlet(
   const count = numberInlet(cx, `len(${name})`, { ...BYTE, range: span(0n, BigInt(capacity)) });
   const kind = type === "str" ? "character" : item.kind;
   const items = Array.from({ length: capacity }, (_, index): Readable => ({ kind, memory, index }));
+  // Nothing here may raise, or an argument that was kept from an earlier call would have to outlast any number of them.
   function load(): Entry {
     const length = count.load();
-    if (type === "str" && length.kind === "int")
-      return cx.solid(group("rope", [{ kind: "view", type, object: list, offset: 0n, length: length.value }]));
-    if (ram.size) cx.store(ram.size, length);
-    return cx.callRuntime("serving.copied", [reference(list), str(type)]);
+    const copy = createList(cx, type === "str" ? "buffer" : (type as ListObject["type"]), []).object;
+    if (!cx.lessons.declaredCapacities.has(copy.key)) cx.lessons.declaredCapacities.set(copy.key, capacity);
+    for (const { size } of [ram, moveToRam(cx, copy, [item.shape], true)]) if (size) cx.store(size, length);
+    cx.callRuntime("builtins.copy_storage", [reference(copy), reference(list), int(BigInt(capacity))]);
+    if (type !== "str" || length.kind !== "int") return reference(copy);
+    return { kind: "view", type, object: copy, offset: 0n, length: length.value };
   }
   const shown = type === "list" ? undefined : (type as "str" | "bytes" | "bytearray");
   return { layout: { kind: "list", type: shown, items, length: count.layout }, variables: count.variables, load };
