@@ -121,7 +121,10 @@ export function findConflicts(liveness: Liveness): SlotSet[] {
           op.op === "move" && op.from?.kind === "byte" && live.has(op.from.slot) ? op.from.slot : undefined;
         // A copy does not conflict with its source: they hold the same value.
         if (copied !== undefined) live.delete(copied);
-        for (const slot of effectsOf(op).defines) if (slot >= FIRST_SLOT) conflicts[slot].addAll(live);
+        const { defines, changes } = effectsOf(op);
+        for (const slot of defines) if (slot >= FIRST_SLOT) conflicts[slot].addAll(live);
+        // A buffer that is only ever added to has no birth.
+        if (changes !== undefined && changes >= FIRST_SLOT) conflicts[changes].addAll(live);
         liveness.stepBack(live, op);
       }
     }

@@ -50,7 +50,8 @@ export function stepInLine(cx: Context, generator: Instance, sent: Entry, isThro
   };
   return cx.rejoining(() => {
     cx.untilDeadEnd(() => cx.dispatch(state, goOn));
-    return runFrame(cx, frame);
+    // What the user's own code prints goes to the UART, even while text is being built.
+    return cx.within({ sink: module.library ? cx.sink : undefined }, () => runFrame(cx, frame));
   });
 }
 

@@ -120,8 +120,11 @@ export function storeField(cx: Context, object: Instance, name: string, value: E
   if (object.role === "class" && !object.body) cx.refuseType(`the class ${object.name} cannot be changed`);
   if (object.role === "object" && !hasSlot(cx, object, name))
     cx.refuseFault("AttributeError", `${withArticle(object.classes[0].name)} has no place for the attribute '${name}'`);
-  if (value.kind === "unbound")
-    cx.orElse(loadFresh(cx, cell), () => cx.refuseFault("AttributeError", `there is no attribute '${name}' to delete`));
+  if (value.kind === "unbound") {
+    const [held, message] = [loadFresh(cx, cell), `there is no attribute '${name}' to delete`];
+    if (held.kind === "unbound") cx.refuseFault("AttributeError", message);
+    cx.orElse(held, () => cx.fail("AttributeError", message, true));
+  }
   if (cell.fixed) {
     if (object.body?.module.library)
       cx.refuse(`${cell.name} cannot be changed`, "make a class of your own that inherits from it");
