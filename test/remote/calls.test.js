@@ -203,6 +203,7 @@ test("a program with exports still ends under run, and bad exports are refused",
 
 describe("--read", () => {
   const TEXT = `
+from collections import deque
 n = int(input())
 class Point:
     def __init__(self):
@@ -227,6 +228,10 @@ prices["tea"] += n
 point = Point()
 point.x = n
 point.tags.append(n)
+recent = deque((), 2)
+for i in range(n):
+    recent.append(i)
+notes = (f"{n}", [f"{i}" for i in range(n & 3)])
 fixed = [0, 0]
 print(9 // (n - 6))
 fixed[0] = 1
@@ -249,6 +254,8 @@ late = 4
     data: [0, n],
     prices: { tea: 2 + n, cake: 3 },
     point: { x: n, tags: [n] },
+    recent: [n - 2, n - 1],
+    notes: [`${n}`, ["0", "1"].slice(0, n & 3)],
     fixed: n === 5 ? [1, 0] : [0, 0],
     late: n === 5 ? 4 : null,
   });

@@ -19,6 +19,7 @@ import { keepable } from "./control/keeping.ts";
 import { runLoop } from "./control/loops.ts";
 import { afterTrial } from "./host/functions.ts";
 import { afterStore } from "./host/globals.ts";
+import { settled } from "./host/showing.ts";
 import { convert, declaredBy } from "./names/declared.ts";
 import { runtimeModule } from "./names/library.ts";
 import { loadAttribute } from "./objects/attributes.ts";
@@ -112,7 +113,8 @@ export class Walker extends Context {
     return (!by && isOriginBorrowed(this)) || isStopped(this, classOfFault(fault), by);
   }
 
-  override store(cell: Cell, entry: Entry): void {
+  override store(cell: Cell, given: Entry): void {
+    const entry = this.lessons.host.settling.has(cell.key) ? settled(this, given) : given;
     const kept = this.lessons.keptInRam.get(cell.key);
     if (this.lessons.hasHandler && !cell.isLocal) {
       const shape = this.leaves.shapeOf(entry);

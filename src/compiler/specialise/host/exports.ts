@@ -12,21 +12,17 @@ import {
   type Entry,
   type FunctionEntry,
   group,
-  holds,
   int,
   isFloat,
-  isGroup,
   isKnown,
-  isLoose,
   type ListObject,
   NONE,
   reference,
   typeName,
-  withItems,
 } from "../state/entries.ts";
 import { BYTE, bare, FLOAT, openVariable, type Scalar, scalarOf } from "./globals.ts";
 import { Describer } from "./layouts.ts";
-import { shapeForHost, showWithin } from "./showing.ts";
+import { settled, shapeForHost, showWithin } from "./showing.ts";
 import type { Exported, Inlet } from "./state.ts";
 
 const TYPES = "an integer type, bool, float, str, bytes, bytearray, or a list or tuple of numbers";
@@ -100,7 +96,7 @@ function sequenceInlet(
   function load(): Entry {
     const length = count.load();
     const copy = createList(cx, type === "str" ? "buffer" : (type as ListObject["type"]), []).object;
-    if (!cx.lessons.declaredCapacities.has(copy.key)) cx.lessons.declaredCapacities.set(copy.key, capacity);
+    if (!cx.lessons.declaredCapacities.has(copy.site)) cx.lessons.declaredCapacities.set(copy.site, capacity);
     for (const { size } of [ram, moveToRam(cx, copy, [item.shape], true)]) if (size) cx.store(size, length);
     cx.callRuntime("builtins.copy_storage", [reference(copy), reference(list), int(BigInt(capacity))]);
     if (type !== "str" || length.kind !== "int") return reference(copy);
@@ -168,19 +164,6 @@ function inletsOf(cx: Context, callee: FunctionEntry): Inlet[] {
     const way = inletFor(cx, callee, `${code.name}.${name}`, code.annotations.get(name), usual, taken);
     return { ...way, name, default: usual && new Describer(cx, () => undefined, true).entry(usual) };
   });
-}
-
-/** With all its text put together. */
-function settled(cx: Context, entry: Entry): Entry {
-  if (!holds(entry, isLoose)) return entry;
-  return cx.dispatch(cx.solid(entry), (option) =>
-    isGroup(option, "tuple", "record")
-      ? withItems(
-          option,
-          option.items.map((item) => settled(cx, item)),
-        )
-      : option,
-  );
 }
 
 function runExport(cx: Context, exported: Exported): Entry {

@@ -10,14 +10,16 @@ import {
   type Entry,
   fieldsOf,
   type Group,
+  holds,
   type Instance,
+  isLoose,
   type ListObject,
   reference,
   typeName,
   UNBOUND,
 } from "../state/entries.ts";
 import { variableOf } from "../state/flow.ts";
-import { shownFields } from "./showing.ts";
+import { libraryClassOf, shownFields } from "./showing.ts";
 
 type NumberKind = "int" | "bool" | "float" | "character";
 
@@ -141,10 +143,20 @@ export class Describer {
   private items(list: ListObject): Readable[] {
     const { ram } = list;
     if (!ram) return list.items.map((item) => this.entry(item));
+    if (!this.isBlind && holds(ram.shape, isLoose)) this.keepText(list);
     return Array.from({ length: ram.capacity }, (_, index) => {
       const item = this.placed(ram.shape, (path) => ({ memory: memoryOf(list, ram, path), index }));
       return list.type === "buffer" && item.kind === "int" ? { ...item, kind: "character" } : item;
     });
+  }
+
+  /** Text that is yet to be put together cannot be read, so the list must keep it as characters. */
+  private keepText({ site }: ListObject): void {
+    const { lessons } = this.cx;
+    const lesson = lessons.lists.get(site);
+    if (lesson?.ownsText) return;
+    lessons.lists.set(site, { ...lesson, shape: undefined, ownsText: true });
+    lessons.mustRestart = true;
   }
 
   private list(list: ListObject): Readable {
@@ -163,6 +175,11 @@ export class Describer {
 
   private group(entry: Group): Readable {
     if (entry.type === "tuple") return tuple(entry.items.map((item) => this.entry(item)));
+    if (entry.type === "range")
+      return this.record(
+        "range",
+        ["start", "stop", "step"].map((name, index) => [name, this.entry(entry.items[index])]),
+      );
     if (entry.type !== "record" || !entry.of || entry.detail?.includes("#")) return unreadable(aType(entry));
     return this.record(
       entry.of.name,
@@ -172,9 +189,12 @@ export class Describer {
 
   private object(object: Instance): Readable | undefined {
     const fields = shownFields(object)?.map(([name, cell]) => [name, this.cell(cell)] as const);
-    const [{ name, body } = object] = object.classes;
-    if (!fields || !body?.module.library) return fields && this.record(name, fields);
-    const { _keys: keys, _values: values } = Object.fromEntries(fields);
-    return keys && values ? { kind: "record", keys, values } : fields[0]?.[1];
+    const kind = libraryClassOf(object);
+    if (!fields || !kind) return fields && this.record(object.classes[0].name, fields);
+    const [first, second, third] = fields.map(([, layout]) => layout);
+    if (kind === "dict") return { kind: "record", keys: first, values: second };
+    if (kind !== "deque" || first.kind !== "list") return first;
+    // A deque is a ring, so it may run on from its last place to its first.
+    return { kind: "list", items: [...first.items, ...first.items], start: second, length: third };
   }
 }

@@ -1,17 +1,19 @@
 // Keeps RAM in step with what the compiler knows, wherever the host may look.
 
 import { knownItems } from "../sequences/lists.ts";
-import type { Context } from "../state/context.ts";
+import { type Context, fieldOf } from "../state/context.ts";
 import {
   type Cell,
   type Entry,
   holds,
   type Instance,
   isGroup,
+  isLoose,
   itemsOf,
   type ListObject,
   optionsOf,
   UNBOUND,
+  withItems,
 } from "../state/entries.ts";
 import { FORGET, generalise, join } from "../state/shapes.ts";
 
@@ -24,6 +26,12 @@ export function shapeForHost(cx: Context, cell: Cell, shape: Entry): Entry {
   // Text that is yet to be put together is nothing that a host could read.
   if (optionsOf(shape).some((option) => isGroup(option, "rope")) && !lessons.buffered.has(cell.key)) {
     lessons.learn(lessons.buffered, cell.key);
+    return shape;
+  }
+  const holdsRope = (entry: Entry): boolean =>
+    isGroup(entry, "rope") || (entry.kind === "group" && entry.items.some(holdsRope));
+  if (optionsOf(shape).some(holdsRope) && !lessons.host.settling.has(cell.key) && !cell.key.startsWith("#")) {
+    lessons.learn(lessons.host.settling, cell.key);
     return shape;
   }
   const earlier = lessons.host.shapes.get(cell.key);
@@ -44,12 +52,38 @@ export function show(cx: Context, cell: Cell): Entry {
   return shape;
 }
 
+/** The library's classes that stand for a value, and the fields that make it up. */
+const LIBRARY_FIELDS = new Map([
+  ["dict", ["_keys", "_values"]],
+  ["deque", ["_items", "_head", "_size"]],
+  ["array", ["_items"]],
+  ["_Set", ["_members"]],
+  ["Enum", ["_value_"]],
+]);
+
+export const libraryClassOf = ({ classes }: Instance) =>
+  classes.find(({ name, body }) => body?.module.library && LIBRARY_FIELDS.has(name))?.name;
+
 /** The fields that make up an object's value, or undefined for one that has none to speak of, such as a Pin. */
 export function shownFields(object: Instance): [name: string, Cell][] | undefined {
   const [of] = object.classes;
-  const cells = [...object.cells].filter(([name]) => !name.includes("#"));
   if (object.role !== "object" || !of?.body) return undefined;
-  return !of.body.module.library || of.name === "dict" || of.name === "set" ? cells : undefined;
+  const known = LIBRARY_FIELDS.get(libraryClassOf(object) ?? "");
+  if (known) return known.map((name) => [name, fieldOf(object, name)]);
+  return of.body.module.library ? undefined : [...object.cells].filter(([name]) => !name.includes("#"));
+}
+
+/** With all its text put together. */
+export function settled(cx: Context, entry: Entry): Entry {
+  if (!holds(entry, isLoose)) return entry;
+  return cx.dispatch(cx.solid(entry), (option) =>
+    isGroup(option, "tuple", "record")
+      ? withItems(
+          option,
+          option.items.map((item) => settled(cx, item)),
+        )
+      : option,
+  );
 }
 
 /** Does the same for all that can be reached from a value. */

@@ -13,7 +13,9 @@ export class HostLessons {
   readonly shapes = new Map<string, Entry>();
   /** The keys of the cells that the host may look at between any two instructions. */
   readonly watched = new Set<string>();
-  /** Whether that goes for every global, since no server says when the host looks. */
+  /** The keys of the cells that hold tuples with text in them, which must be put together first. */
+  readonly settling = new Set<string>();
+  /** Whether every global is watched, since no server says when the host looks. */
   watchesAll = false;
   exportCount = 0;
   /** Calls in tests that need their constants, and tests that compile only if all their calls have them. */
