@@ -2,6 +2,9 @@
 
 from _intrinsics import refuse
 
+# So that they can be imported. Each use of them is replaced before the file is compiled.
+mark = fixture = None
+
 
 class Skipped(BaseException):
     pass
