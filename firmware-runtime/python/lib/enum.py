@@ -216,8 +216,9 @@ class Flag(Enum):
     def __new__(cls, value: int) -> "Flag":
         if isinstance(value, cls):
             return value
+        span = 1 << cls._mask_.bit_length()
         if value < 0:
-            fail("negativeFlag")
+            value += max(span, 1 << value.bit_length()) if issubclass(cls, int) else span
         if not issubclass(cls, int) and value & ~cls._mask_:
             fail("ValueError", f"this is not a value of {cls.__name__}")
         return cls._create_("", value)
@@ -256,7 +257,7 @@ class Flag(Enum):
         return self._value_.bit_count()
 
     def __invert__(self) -> "Flag":
-        return self._create_("", self._mask_ & ~self._value_)
+        return type(self)(~self._value_ if isinstance(self, int) else self._mask_ & ~self._value_)
 
     __or__ = __ror__ = _flag_operator(lambda a, b: a | b)
     __and__ = __rand__ = _flag_operator(lambda a, b: a & b)

@@ -45,7 +45,7 @@ const LIMITS: readonly Fault[] = [
   "capacity",
   "notAscii",
   "negativePower",
-  "negativeFlag",
+
   "dequeCapacity",
 ];
 const limitClasses = new Map(
