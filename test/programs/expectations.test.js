@@ -7,7 +7,7 @@ describeWith("python3")("what is stored beside each program is what CPython does
   const cpython = startCPython();
   afterAll(cpython.close);
 
-  test.for(["core", "more", "language"].flatMap(programsIn))("$name", async ({ path, input, output }) => {
+  test.for(["core", "more", "language", "library"].flatMap(programsIn))("$name", async ({ path, input, output }) => {
     expect(await cpython.run({ path, input })).toMatchObject({ status: "ok", output });
   });
 

@@ -1,6 +1,6 @@
 """The methods of bytes that strings do not share."""
 
-from _intrinsics import append, fail, printed_by, refuse_as, solid
+from _intrinsics import append, fail, is_known, printed_by, refuse, refuse_as, solid, unrolled
 from characters import alike, built, is_space, put
 from encodings import put_decoded
 
@@ -58,3 +58,28 @@ def _from_hex(target: bytes, text: str) -> bytes:
 
 def fromhex(text: str, /) -> bytes:
     return _from_hex(bytes(), text)
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, str):
+        refuse_as("TypeError", "bytes cannot be formatted with a string; encode it")
+    return value.decode() if isinstance(value, (bytes, bytearray)) else value
+
+
+def _interpolated(template: bytes, values: object) -> bytes:
+    """`template % values`, by way of text."""
+    if not is_known(template) or not template.isascii():
+        refuse("the left of % must be ASCII bytes that are known at compile time", "join the parts with +")
+    values = values if isinstance(values, tuple) else (values,)
+    kinds = [field.lstrip("-+ #.0123456789")[:1] for field in template.decode().replace("%%", "").split("%")[1:]]
+    texts = ()
+    for kind, value in unrolled(zip(kinds, values)):
+        is_bytes = isinstance(value, (bytes, bytearray))
+        if kind == "s" and not is_bytes:
+            refuse_as("TypeError", "%s takes bytes here")
+        if kind in ("a", "r", "b"):
+            refuse(f"%{kind} is not supported in bytes", "use %s, %d or %x")
+        if is_bytes and not value.isascii() or kind == "c" and not is_bytes and value > 127:
+            fail("notAscii")
+        texts += (_as_text(value),)
+    return type(template)(ord(character) for character in template.decode() % (texts + values[len(texts) :]))

@@ -19,7 +19,9 @@ def join(self: str, pieces: "Iterable[str]", /) -> str:
     return printed_by(_put_joined, self, pieces)
 
 
-def encode(self: str, encoding: str = "utf-8") -> bytes:
+def encode(self: str, encoding: str = "utf-8", errors: str = "strict") -> bytes:
+    if errors != "strict":
+        refuse("encode() takes only errors='strict'")
     return bytes(self, encoding)
 
 

@@ -281,8 +281,8 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   slice: builtin(1, 3, (_, args) =>
     group("slice", (args.length === 1 ? [NONE, ...args, NONE] : [...args, NONE]).slice(0, 3)),
   ),
-  str: builtin(0, 2, (cx, [entry = str(""), encoding]) =>
-    encoding ? cx.callRuntime("types/bytes.decode", [entry, encoding]) : toText(cx, entry),
+  str: builtin(0, 3, (cx, [entry = str(""), ...decoding]) =>
+    decoding.length > 0 ? cx.callRuntime("types/bytes.decode", [entry, ...decoding]) : toText(cx, entry),
   ),
   sum: builtin(
     1,

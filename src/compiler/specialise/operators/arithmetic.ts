@@ -147,7 +147,8 @@ function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, 
     if ([a, b].some((side) => classOf(side)?.body?.module.library))
       cx.refuse(`'${facts.symbol}' is not supported on ${aType(a)} and ${aType(b)}`);
   }
-  if (operator === "Mod" && (isText(a) || typeName(a).startsWith("bytes")) && a.kind !== "str")
+  if (operator === "Mod" && typeName(a).startsWith("byte")) return cx.callRuntime("types/bytes._interpolated", [a, b]);
+  if (operator === "Mod" && isText(a) && a.kind !== "str")
     cx.refuse("the left of % must be a string that is known at compile time", "use an f-string");
   if (operator === "Add" && isText(a) && isText(b)) return concatenate(cx, [a, b]);
   const family = (entry: Entry) => typeName(entry).replace(/memoryview|bytearray/, "bytes");

@@ -1,0 +1,105 @@
+"""Operators as functions."""
+
+from _intrinsics import unrolled
+
+
+def add(a: "T", b: "T", /) -> "T":
+    return a + b
+
+
+def sub(a: "T", b: "T", /) -> "T":
+    return a - b
+
+
+def mul(a: "T", b: "T", /) -> "T":
+    return a * b
+
+
+def truediv(a: "T", b: "T", /) -> "T":
+    return a / b
+
+
+def floordiv(a: "T", b: "T", /) -> "T":
+    return a // b
+
+
+def mod(a: "T", b: "T", /) -> "T":
+    return a % b
+
+
+def pow(a: "T", b: "T", /) -> "T":
+    return a ** b
+
+
+def lshift(a: "T", b: "T", /) -> "T":
+    return a << b
+
+
+def rshift(a: "T", b: "T", /) -> "T":
+    return a >> b
+
+
+def and_(a: "T", b: "T", /) -> "T":
+    return a & b
+
+
+def or_(a: "T", b: "T", /) -> "T":
+    return a | b
+
+
+def xor(a: "T", b: "T", /) -> "T":
+    return a ^ b
+
+
+def eq(a: "T", b: "T", /) -> "bool":
+    return a == b
+
+
+def ne(a: "T", b: "T", /) -> "bool":
+    return a != b
+
+
+def lt(a: "T", b: "T", /) -> "bool":
+    return a < b
+
+
+def le(a: "T", b: "T", /) -> "bool":
+    return a <= b
+
+
+def gt(a: "T", b: "T", /) -> "bool":
+    return a > b
+
+
+def ge(a: "T", b: "T", /) -> "bool":
+    return a >= b
+
+
+def neg(a: "T", /) -> "T":
+    return -a
+
+
+def _getter(get: "Callable", keys: tuple) -> "Callable":
+    def getter(source: object) -> object:
+        values = ()
+        for key in unrolled(keys):
+            values += (get(source, key),)
+        return values if len(keys) > 1 else values[0]
+
+    return getter
+
+
+def itemgetter(*keys: object) -> "Callable":
+    """A function that takes these items of its argument."""
+    return _getter(lambda source, key: source[key], keys)
+
+
+def _attribute(source: object, path: str) -> object:
+    for name in unrolled(path.split(".")):
+        source = getattr(source, name)
+    return source
+
+
+def attrgetter(*names: str) -> "Callable":
+    """A function that takes these attributes of its argument."""
+    return _getter(_attribute, names)

@@ -1,0 +1,3 @@
+"""MicroPython's name for heapq."""
+
+from heapq import *

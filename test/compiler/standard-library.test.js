@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { compileAndRun, compileProgram } from "../support/firmware.js";
+import { programsIn } from "../support/programs.js";
+
+test.for(programsIn("library"))("$name prints what CPython prints", ({ path, input, output }) => {
+  const run = compileAndRun({ path }, { input, verify: false });
+  expect([run.status, run.error, run.output]).toEqual(["ok", null, output]);
+});
+
+test("a module costs nothing until it is used", () => {
+  const program = "PORTB = PORTC + 1\n";
+  const modules =
+    "abc array binascii bisect collections contextlib dataclasses enum functools heapq itertools operator";
+  const imports = `${modules} string struct ustruct`.split(" ").map((name) => `import ${name}\n`);
+  expect(compileProgram(imports.join("") + program).size).toEqual(compileProgram(program).size);
+});

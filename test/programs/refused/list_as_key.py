@@ -1,0 +1,2 @@
+table = {}
+table[[int(input())]] = 1  # refused: cannot be a key
