@@ -3,6 +3,12 @@
 from _intrinsics import fail, is_known, item_at, refuse, unrolled
 from iterators import each
 
+__all__ = (
+    "accumulate", "chain", "combinations", "combinations_with_replacement", "compress", "count", "cycle",
+    "dropwhile", "filterfalse", "islice", "pairwise", "permutations", "product", "repeat",
+    "starmap", "takewhile", "zip_longest",
+)
+
 
 def count(start: int = 0, step: int = 1) -> "Iterator[int]":
     """start, start + step, and so on."""

@@ -2,6 +2,12 @@
 
 from _intrinsics import unrolled
 
+__all__ = (
+    "add", "and_", "attrgetter", "eq", "floordiv", "ge", "gt",
+    "itemgetter", "le", "lshift", "lt", "mod", "mul", "ne",
+    "neg", "or_", "pow", "rshift", "sub", "truediv", "xor",
+)
+
 
 def add(a: "T", b: "T", /) -> "T":
     return a + b
