@@ -88,7 +88,8 @@ export function specialise(code: ModuleCode, sources: Sources, options: CompileO
     } catch (error) {
       // A refusal may rest on what has just turned out false.
       if (!(error instanceof PicpyError)) throw error;
-      if (!(lessons.uses.endWalk(false) || lessons.mustRestart || learnToGather(lessons))) throw error;
+      if (!(lessons.uses.endWalk(false) || lessons.mustRestart || lessons.dropPoolsForSize() || learnToGather(lessons)))
+        throw error;
     }
   }
   throw new PicpyError("source", "what the lists of this program hold never settles", {

@@ -181,6 +181,12 @@ function ord(cx: Context, given: Entry): Entry {
       : first;
 }
 
+function tupleOf(cx: Context, given: Entry): Entry {
+  const source = isPulled(given) ? collect(cx, "list", given) : cx.solid(given);
+  if (isConstant(lengthOf(cx, source))) return group("tuple", allItems(cx, source));
+  return typeName(source) === "tuple" ? source : collect(cx, "tuple", source);
+}
+
 function bytesOf(type: "bytes" | "bytearray"): Builtin {
   return builtin(0, 2, (cx, [sources = int(0n), encoding]) =>
     cx.dispatch(sources, (source) => {
@@ -291,7 +297,7 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
       cx.callRuntime("builtins.sum_of", [inAnyOrder(cx, items), start ?? keywords.get("start") ?? int(0n)]),
     "start",
   ),
-  tuple: builtin(0, 1, (cx, [source]) => group("tuple", source ? allItems(cx, source) : [])),
+  tuple: builtin(0, 1, (cx, [source]) => (source ? tupleOf(cx, source) : group("tuple", []))),
   zip: builtin(0, MANY, (cx, sequences) => group("zip", solids(cx, sequences))),
 };
 

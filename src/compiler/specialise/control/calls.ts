@@ -161,7 +161,10 @@ function callWith(cx: Context, callee: FunctionEntry, parameters: readonly Entry
 export function createFunction(cx: Context, code: Code, defaults: readonly Entry[]): Entry {
   const { module, variables, outer } = cx.frame;
   // One that reaches the variables of a call is told apart by those.
-  cx.remade.set(code, cx.remade.has(code) && code.reach === 0 && cx.frame.code.kind === "function");
+  const { operation, code: around } = cx.frame;
+  const at = operation ? around.operations.indexOf(operation) : -1;
+  const isInLoop = around.loops.some(({ test, end }) => test.at <= at && at < end.at);
+  cx.remade.set(code, isInLoop || (around.kind === "function" && !(variables && code.reach > 0)));
   const scopes = [variables ?? NO_VARIABLES, ...outer].slice(0, code.reach).map(reference);
   return { kind: "function", code, module, items: [...defaults, ...scopes] };
 }

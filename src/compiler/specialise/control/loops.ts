@@ -79,6 +79,9 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
   let state = startingState(cx, loop);
   const scratch = scratchCells(cx, loop, (isTested ? loop.body : loop.test).at);
   for (const cell of scratch) state.delete(cell);
+  const isCounted =
+    loop.cursor && optionsOf(cx.shapeIn(cx.state, cx.cellOf(loop.cursor))).every((shape) => isGroup(shape, "cursor"));
+  const endlessLoops = cx.endlessLoops + Number(!isCounted);
   const entry = cx.leave(frame.stack);
   const pending = [...frame.pending];
   for (let walks = 0; walks < MOST_WALKS; walks++) {
@@ -90,7 +93,7 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
     cx.origin = origin;
     if (loop.mode === "wait") cx.emit({ op: "wait" }, []);
     const refusals: PicpyError[] = [];
-    cx.within({ refusals }, () => {
+    cx.within({ refusals, endlessLoops }, () => {
       for (const walk of isTested ? [walkBody, walkTest] : [walkTest, walkBody]) walk();
     });
     for (const cell of cx.block ? scratch : []) cx.state.delete(cell);
@@ -120,6 +123,9 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
     }
     for (const [cell, shape] of walks >= WALKS_OF_TEXT ? changed : []) {
       if (optionsOf(shape).some((option) => isGroup(option, "rope"))) cx.lessons.learn(cx.lessons.buffered, cell.key);
+      // Objects that hold earlier ones, as in a linked list, cannot be values.
+      for (const option of optionsOf(shape))
+        if (isGroup(option, "record") && option.depth >= WALKS_OF_TEXT) cx.lessons.needIdentity(option.of);
       learnVarying(cx, optionsOf(shape));
     }
     if (cx.lessons.mustRestart && walks > WALKS_OF_TEXT) throw growsWithoutEnd(cx);

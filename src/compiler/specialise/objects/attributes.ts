@@ -5,21 +5,23 @@ import { argumentsOf } from "../control/exceptions.ts";
 import { declaredBy } from "../names/declared.ts";
 import { findInModule, refuseModuleAttribute, storeInModule } from "../names/modules.ts";
 import { storeCell } from "../names/variables.ts";
-import { allItems } from "../sequences/sequences.ts";
+import { allItems, itemAt } from "../sequences/sequences.ts";
 import { loadFresh } from "../state/births.ts";
-import { type Context, fieldOf } from "../state/context.ts";
+import { type Context, fieldOf, globalCell } from "../state/context.ts";
 import {
   aType,
   type Cell,
   classOf,
   type Declared,
   type Entry,
+  type FunctionEntry,
   fieldsOf,
   type Group,
   group,
   hasRole,
   type Instance,
   isGroup,
+  NO_VARIABLES,
   NONE,
   reference,
   str,
@@ -27,9 +29,11 @@ import {
   UNBOUND,
   withArticle,
 } from "../state/entries.ts";
+import { identity } from "../state/shapes.ts";
 import { isException, OBJECT } from "./built-in-classes.ts";
 import { bind, lookUp } from "./classes.ts";
 import { mayHaveInPython, methodOf, refuseMethod } from "./methods.ts";
+import { rowOf, storeInPool, weighPooling } from "./pools.ts";
 
 function ofObject(cx: Context, entry: Entry, of: Instance, name: string): Entry {
   if (name === "__class__") return reference(of);
@@ -38,7 +42,8 @@ function ofObject(cx: Context, entry: Entry, of: Instance, name: string): Entry 
   const own = () => {
     if (entry.kind === "object") return loadFresh(cx, fieldOf(entry.object, name));
     if (entry.kind !== "group") return UNBOUND;
-    const fields = fieldsOf(entry);
+    const [fields, row] = [fieldsOf(entry), rowOf(entry)];
+    if (row !== undefined) return Object.hasOwn(fields, name) ? itemAt(cx, fields[name], row) : UNBOUND;
     return name === "args" && isException(of)
       ? argumentsOf(cx, entry)
       : Object.hasOwn(fields, name)
@@ -66,6 +71,14 @@ function ofSuper(cx: Context, { items: [after, object] }: Group, name: string): 
   });
 }
 
+/** A function's attributes are kept with the variables of the call that made it, or else with its module. */
+function attributeCell(cx: Context, { code, module, items }: FunctionEntry, name: string): Cell | undefined {
+  const [scope] = items.slice(items.length - code.reach);
+  const id = `${code.name}#${identity(code)}.${name}`;
+  if (cx.remade.get(code) || scope?.kind === "choice" || name.startsWith("__")) return undefined;
+  return scope?.kind === "object" && scope.object !== NO_VARIABLES ? fieldOf(scope.object, id) : globalCell(module, id);
+}
+
 /** The attribute of one option, or UNBOUND on the paths where it has none. */
 export function findAttribute(cx: Context, entry: Entry, name: string): Entry {
   const of = classOf(entry);
@@ -78,7 +91,8 @@ export function findAttribute(cx: Context, entry: Entry, name: string): Entry {
     return str(entry.name ?? (entry.code.name === "lambda" ? "<lambda>" : entry.code.name));
   if (name === "__name__" && entry.kind === "builtin") return str(entry.name.replace(/.*\./, ""));
   if (name === "__name__" && isGroup(entry, "bound")) return findAttribute(cx, entry.items[0], name);
-  return methodOf(cx, entry, name);
+  const cell = entry.kind === "function" ? attributeCell(cx, entry, name) : undefined;
+  return cell ? loadFresh(cx, cell) : methodOf(cx, entry, name);
 }
 
 export function refuseAttribute(cx: Context, entry: Entry, name: string): never {
@@ -93,6 +107,7 @@ export function refuseAttribute(cx: Context, entry: Entry, name: string): never 
 }
 
 export function loadAttribute(cx: Context, given: Entry, name: string): Entry {
+  weighPooling(cx, given);
   return cx.dispatch(given, (entry) => {
     const found = findAttribute(cx, entry, name);
     if (found.kind === "unbound") refuseAttribute(cx, entry, name);
@@ -149,9 +164,18 @@ function storeInObject(cx: Context, entry: Entry, of: Instance, name: string, va
       );
     cx.invoke(accessor, entry, ...(value.kind === "unbound" ? [] : [value]));
   } else if (!cx.callSpecial(inherited, "__set__", entry, value)) {
-    if (entry.kind !== "object") cx.lessons.needIdentity(of);
-    if (entry.kind !== "object")
-      cx.refuse(`the fields of ${aType(entry)} cannot be changed once it is made`, "pass the value to its constructor");
+    storeInOwn(cx, entry, name, value, declared);
+  }
+}
+
+function storeInOwn(cx: Context, entry: Entry, name: string, value: Entry, declared?: Declared): void {
+  const row = rowOf(entry);
+  if (entry.kind === "group" && row !== undefined) {
+    storeInPool(cx, entry, row, name, value);
+  } else if (entry.kind !== "object") {
+    cx.lessons.needIdentity(classOf(entry));
+    cx.refuse(`the fields of ${aType(entry)} cannot be changed once it is made`, "pass the value to its constructor");
+  } else {
     storeField(cx, entry.object, name, value, declared);
   }
 }
@@ -177,9 +201,12 @@ export function storeAttribute(
     else if (of) storeInObject(cx, entry, of, name, value, declared);
     else if (hasRole(entry, "class")) storeField(cx, entry.object, name, value, declared);
     else if (entry.kind === "module") storeInModule(cx, entry.module, name, value);
-    else if (entry.kind === "function")
-      cx.refuse("a function cannot be given attributes", "use a class with __call__, or nonlocal");
-    else cx.refuseFault("AttributeError", `${aType(entry)} has no attributes to set`, "use a variable");
+    else if (entry.kind === "function") {
+      const cell =
+        attributeCell(cx, entry, name) ??
+        cx.refuse("this function is made several times, so it cannot be given attributes", "use a class with __call__");
+      storeCell(cx, cell, value, declared);
+    } else cx.refuseFault("AttributeError", `${aType(entry)} has no attributes to set`, "use a variable");
     return NONE;
   });
 }

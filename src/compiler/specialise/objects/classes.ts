@@ -26,6 +26,7 @@ import {
   withArticle,
 } from "../state/entries.ts";
 import { isException, OBJECT } from "./built-in-classes.ts";
+import { pool } from "./pools.ts";
 
 /** Special methods that would have to run where picpy does not call them. */
 const UNSUPPORTED_METHODS = ["__del__", "__getattribute__", "__delattr__", "__set_name__", "__instancecheck__"];
@@ -143,11 +144,13 @@ function freeze(cx: Context, object: Instance): Entry {
     cx.lessons.needIdentity(of);
     cx.refuse(
       `${withArticle(of.name)} cannot keep a reference to itself while it is being made`,
-      "keep it where it is raised",
+      "keep it once it has been made",
     );
   }
   for (const [, cell] of cells) cx.state.delete(cell);
-  return isException(of) ? createException(of, args, others) : record(of, args ? { args, ...others } : others);
+  if (isException(of)) return createException(of, args, others);
+  const fields = args ? { args, ...others } : others;
+  return cx.lessons.pooled.has(object.key) ? pool(cx, object, fields) : record(of, fields);
 }
 
 function initialise(cx: Context, object: Entry, of: Instance, args: Arguments): void {
@@ -179,5 +182,7 @@ export function instantiate(cx: Context, of: Instance, given: Arguments): Entry 
   };
   if (isException(of)) cx.store(fieldOf(object, "args"), group("tuple", args.positional));
   if (isOwn("__init__")) initialise(cx, reference(object), of, args);
-  return isException(of) || cx.lessons.isValueClass(of) ? freeze(cx, object) : reference(object);
+  return isException(of) || cx.lessons.isValueClass(of) || cx.lessons.pooled.has(object.key)
+    ? freeze(cx, object)
+    : reference(object);
 }

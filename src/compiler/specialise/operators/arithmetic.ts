@@ -155,7 +155,7 @@ function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, 
   if (operator === "Add" && isSequence(a) && !classOf(b) && family(a) === family(b)) {
     const type = typeName(a);
     if (
-      (type === "list" || type === "bytes" || type === "bytearray") &&
+      (type === "list" || type === "tuple" || type === "bytes" || type === "bytearray") &&
       ![a, b].every((side) => isConstant(lengthOf(cx, side)))
     )
       return collect(cx, type, cx.callRuntime("iterators.chained", [a, b]));

@@ -1,6 +1,7 @@
 import { isConstant, type Operand } from "../../ir/ir.ts";
 import type { ComparisonOperator } from "../../syntax/tree.ts";
 import { floatCompare } from "../floats/numbers.ts";
+import { rowOf } from "../objects/pools.ts";
 import { allItems, chooseNumber, itemAt, lengthOf, numbersOf } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import {
@@ -114,6 +115,9 @@ function identicalOfOne(cx: Context, a: Entry, b: Entry): Operand {
     isNumber(entry) ||
     (family(entry) ? typeName(entry) !== "list" && typeName(entry) !== "bytearray" : entry.kind === "group");
   const isSame = shapeKey(a) === shapeKey(b);
+  const [row, other] = [rowOf(a), rowOf(b)];
+  if (row !== undefined || other !== undefined)
+    return row !== undefined && other !== undefined && classOf(a) === classOf(b) ? cx.equal(row, other) : 0n;
   if (isGroup(a, "record") && isGroup(b, "record") && a.of === b.of && a !== b) {
     cx.lessons.needIdentity(a.of);
     cx.refuse(`whether one ${typeName(a)} 'is' another is not kept track of`, "compare their fields");
@@ -122,7 +126,7 @@ function identicalOfOne(cx: Context, a: Entry, b: Entry): Operand {
   if (a.kind === "list" && b.kind === "list" && isSame) return 1n;
   if (isValue(a) && isValue(b) && typeName(a) === typeName(b) && a !== b)
     cx.refuse(`whether one ${typeName(a)} 'is' another is up to the implementation`, "use ==");
-  if (a.kind === "function" && b.kind === "function" && a.code === b.code && isSame && cx.remade.get(a.code))
+  if (a.kind === "function" && b.kind === "function" && a.code === b.code && isSame && a !== b && cx.remade.get(a.code))
     cx.refuse("functions that one definition makes several times cannot be told apart", "use objects of a class");
   return BigInt(a === b || (isSame && !isValue(a)));
 }

@@ -6,7 +6,15 @@ import { storedRanges } from "../../optimise/passes.ts";
 import type { Context } from "../state/context.ts";
 import type { ListObject } from "../state/entries.ts";
 
-export const USUAL_CAPACITIES = { list: 16, buffer: 48, bytes: 48, bytearray: 48, line: 48, arena: 80 } as const;
+export const USUAL_CAPACITIES = {
+  list: 16,
+  tuple: 16,
+  buffer: 48,
+  bytes: 48,
+  bytearray: 48,
+  line: 48,
+  arena: 80,
+} as const;
 /** The room that a list has while its bound is looked for. One that can fill it has none. */
 const TRIAL_CAPACITY = 255;
 /** No stretch of the chip's RAM is much longer, so text that might be is more likely to fit the usual room. */

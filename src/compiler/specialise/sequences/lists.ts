@@ -39,7 +39,7 @@ export function memoryOf(list: ListObject, ram: Ram, path: string): Memory {
 
 function asItem(cx: Context, list: Pick<ListObject, "type" | "site">, given: Entry): Entry {
   if (list.type === "list") return computed(convertItem(cx, list.site, given));
-  if (list.type === "buffer") return given;
+  if (list.type === "buffer" || list.type === "tuple") return computed(given);
   return cx.dispatch(given, (option) => {
     const entry = cx.callSpecial(option, "__index__") ?? option;
     if (entry.kind !== "int") return cx.refuseType(`a ${list.type} holds integers, not ${aType(entry)}`);
@@ -63,7 +63,10 @@ export function moveToRam(cx: Context, list: ListObject, items: readonly Entry[]
   const shapes = [...new Set([...list.items, ...items])].map((item) =>
     generalise(cx.leaves.shapeOf(item), FORGET.numbers),
   );
-  const [first, ...rest] = [lesson.shape ?? [], list.type === "list" ? shapes : ANY_NUMBER].flat();
+  const [first, ...rest] = [
+    lesson.shape ?? [],
+    list.type === "list" || list.type === "tuple" ? shapes : ANY_NUMBER,
+  ].flat();
   const shape = first && rest.reduce(join, first);
   const isLearnt = shape === lesson.shape && (lesson.grows || !grows);
   Object.assign(lesson, { shape, grows: lesson.grows || grows });

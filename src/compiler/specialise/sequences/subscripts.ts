@@ -83,7 +83,7 @@ function asStretch(cx: Context, sequence: Entry): EntryOf<"row" | "view"> | unde
     !(sequence.kind === "list" && sequence.object.ram);
   const codes = isFixed
     ? allItems(cx, sequence).map((item) =>
-        item.kind === "str" ? BigInt(item.value.codePointAt(0) ?? 0) : typeName(item) === "int" && knownInt(item),
+        item.kind === "str" && type === "str" ? BigInt(item.value.codePointAt(0) ?? 0) : typeName(item) === "int" && knownInt(item),
       )
     : [];
   if (!isFixed || codes.length === 0 || !codes.every((code) => typeof code === "bigint")) return undefined;
@@ -110,8 +110,8 @@ export function itemsAt(cx: Context, sequence: Entry, positions: Group): Entry {
       allItems(cx, positions).map((position) => itemAt(cx, sequence, knownInt(position) ?? 0n)),
     );
   if (type === "str") return printedBy(cx, cx.runtime("slices.put_each"), [sequence, positions]);
-  if (type !== "list" && type !== "bytes" && type !== "bytearray")
-    return cx.refuse("the bounds of this tuple's slice must be known at compile time", "use a list");
+  if (type !== "list" && type !== "tuple" && type !== "bytes" && type !== "bytearray")
+    return cx.refuse(`${aType(sequence)} cannot be sliced`);
   const count = positions.isKnown ? Number(lengthOf(cx, positions)) : 0;
   const first = count > 0 ? Array(count).fill(itemAt(cx, sequence, start)) : [];
   const [list, held] = cx.holding([sequence], () => createList(cx, type, first));

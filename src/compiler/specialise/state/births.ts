@@ -75,6 +75,9 @@ function learnToKeep({ lessons }: Context, { was, lists, keeper }: Stale): void 
   ) {
     lessons.generations.set(firstKey(was.key), generations);
     lessons.mustRestart = true;
+  } else if (of && !of.body?.module.library && !lessons.pooled.has(firstKey(was.key))) {
+    lessons.pooled.set(firstKey(was.key), "by need");
+    lessons.forgetStorage();
   } else if (isInList && was.role === "list" && was.type.startsWith("byte")) {
     lessons.buffersInLists.add(firstKey(was.key));
   }

@@ -154,11 +154,13 @@ export abstract class Context extends Flow {
   /** Whether an exception with a message has been met, which a program with a UART would have sent. */
   hasSilentMessages = false;
   hasReadIntegers = false;
+  /** How many of the run-time loops around this point are not over a sequence or a range. */
+  endlessLoops = 0;
   /** For each generator, the positions where it stops inside a block that cleans up. */
   readonly cleanUps = new Map<Born, Map<string, Origin>>();
   /** The key of the variable that each rope was loaded from. */
   readonly ropeSources = new WeakMap<Entry, string>();
-  /** Whether each definition of a function has run more than once. */
+  /** Whether each definition may make several functions that nothing tells apart. */
   readonly remade = new Map<Code, boolean>();
   /** The keys of the lists whose annotations have been met. */
   readonly declaredLists = new Set<string>();

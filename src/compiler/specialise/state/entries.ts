@@ -50,8 +50,8 @@ export interface ListObject {
   readonly key: string;
   /** The key that lessons about it go by. The lists that keep its earlier generations share it. */
   readonly site: string;
-  /** A `buffer` holds the code points of text that is built at run time. */
-  readonly type: "list" | "bytearray" | "bytes" | "buffer";
+  /** A `tuple` is one whose length varies. A `buffer` holds the code points of text that is built at run time. */
+  readonly type: "list" | "tuple" | "bytearray" | "bytes" | "buffer";
   readonly origin: Origin;
   name?: string;
   /** Its contents while they are known. They can change only in the epoch of its birth, and before it is frozen. */
@@ -247,6 +247,8 @@ export const bool = (value: Operand | boolean): Int => ({
 });
 export const str = (value: string): Entry => ({ kind: "str", value });
 
+const depthOf = (entry: Entry): number =>
+  entry.kind === "group" ? entry.depth + 1 : entry.kind === "choice" ? Math.max(...entry.options.map(depthOf)) : 0;
 const sizeOfEntry = (entry: Entry): number =>
   entry.kind === "group"
     ? entry.size
@@ -255,7 +257,7 @@ const sizeOfEntry = (entry: Entry): number =>
       : 1;
 
 export function group(type: Group["type"], items: readonly Entry[], detail?: string, of?: Instance): Group {
-  const depth = items.reduce((deepest, item) => Math.max(deepest, item.kind === "group" ? item.depth + 1 : 0), 0);
+  const depth = items.reduce((deepest, item) => Math.max(deepest, depthOf(item)), 0);
   const size = items.reduce((total, item) => total + sizeOfEntry(item), 0);
   return { kind: "group", type, items, detail, of, isKnown: items.every(isKnown), depth, size };
 }

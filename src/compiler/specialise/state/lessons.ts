@@ -56,6 +56,11 @@ export class Lessons {
   /** Those where they cannot: their objects change, or are told apart by identity. */
   readonly identityClasses = new Set<Instance>();
 
+  /** The keys of the objects that are rows of a pool, and why. */
+  readonly pooled = new Map<string, "for size" | "by need">();
+  /** Cleared if the program is refused with such pools, in which less is known of each object. */
+  poolsForSize = true;
+
   // By the key of what is born.
   readonly lists = new Map<string, ListLesson>();
   /** `isLate`: the list has been in use before it meets the annotation. */
@@ -83,6 +88,15 @@ export class Lessons {
   learn<Item>(set: Set<Item>, item: Item): void {
     this.mustRestart ||= !set.has(item);
     set.add(item);
+  }
+
+  /** Gives whether there were any. */
+  dropPoolsForSize(): boolean {
+    const keys = [...this.pooled].filter(([, why]) => why === "for size");
+    for (const [key] of keys) this.pooled.delete(key);
+    this.poolsForSize &&= keys.length === 0;
+    if (keys.length > 0) this.forgetStorage();
+    return keys.length > 0;
   }
 
   isValueClass(of: Instance): boolean {

@@ -1,0 +1,110 @@
+// Many objects of one class can share a pool: each field is a column, and an object is the number of its row.
+// One subroutine then serves them all, and a counted loop can make them. A row is never used again.
+import type { Operand } from "../../ir/ir.ts";
+import { capacityOf, watchSize } from "../sequences/capacities.ts";
+import { listNamed, storeInList } from "../sequences/lists.ts";
+import { asInteger } from "../sequences/sequences.ts";
+import { type Context, fieldOf } from "../state/context.ts";
+import {
+  type Cell,
+  type Declared,
+  type Entry,
+  fieldsOf,
+  type Group,
+  hasRole,
+  type Instance,
+  int,
+  isGroup,
+  isNumber,
+  type ListObject,
+  optionsOf,
+  record,
+  reference,
+  typeName,
+  UNBOUND,
+  withArticle,
+} from "../state/entries.ts";
+
+const ROW = "#row";
+/** A choice between this many objects takes more code than a pool. */
+const FEWEST_POOLED = 5;
+
+export const rowOf = (entry: Entry): Operand | undefined => {
+  const row = isGroup(entry, "record") ? fieldsOf(entry)[ROW] : undefined;
+  return row?.kind === "int" ? row.value : undefined;
+};
+
+/** Learns to pool the objects of a choice if they are many, and hold only plain values. */
+export function weighPooling(cx: Context, choice: Entry): void {
+  const { lessons } = cx;
+  if (choice.kind !== "choice" || choice.options.length < FEWEST_POOLED || lessons.hasHandler || !lessons.poolsForSize)
+    return;
+  const objects = choice.options.flatMap((option) => (hasRole(option, "object") ? option.object : []));
+  const isPlain = (cell: Cell) =>
+    optionsOf(cx.shapeIn(cx.state, cell)).every(
+      (shape) => isNumber(shape) || ["str", "text", "none", "unbound"].includes(shape.kind),
+    );
+  for (const of of new Set(objects.map(({ classes }) => classes[0]))) {
+    const alike = objects.filter(({ classes, key }) => classes[0] === of && !key.endsWith("'"));
+    if (
+      alike.length < FEWEST_POOLED ||
+      of.body?.module.library ||
+      !alike.every(({ cells }) => [...cells.values()].every(isPlain))
+    )
+      continue;
+    if (alike.some(({ key }) => !lessons.pooled.has(key))) lessons.forgetStorage();
+    for (const { key } of alike) lessons.pooled.set(key, "for size");
+  }
+}
+
+function columnOf(
+  cx: Context,
+  rows: ListObject,
+  name: string,
+  capacity: number,
+  declared: Declared | undefined,
+): ListObject {
+  const { lists, objects, itemTypes } = cx.lessons;
+  const column = listNamed(cx, "list", `${rows.key} ${name}`);
+  objects.set(column.key, column);
+  if (declared) itemTypes.set(column.site, { type: declared, isLate: false });
+  column.name = `${rows.name}.${name}`;
+  column.ram ??= { shape: lists.get(column.site)?.shape ?? UNBOUND, memories: new Map(), capacity };
+  return column;
+}
+
+/** Moves a new object's fields to the next row of its class's pool. */
+export function pool(cx: Context, object: Instance, fields: Readonly<Record<string, Entry>>): Entry {
+  const [of] = object.classes;
+  cx.open();
+  if (cx.unit || cx.endlessLoops > 0) {
+    cx.refuse(
+      `${withArticle(of.name)} is made again and again while earlier ones are kept, which needs a heap`,
+      "make the objects before the loop, or never change them once they are made",
+    );
+  }
+  const rows = { ...listNamed(cx, "list", `${of.key} pool`), name: of.name };
+  const [capacity, count] = [capacityOf(cx, rows, 0), fieldOf(of, "#rows")];
+  const row = asInteger(
+    cx,
+    cx.orElse(cx.load(count), () => int(0n)),
+    "a row",
+  );
+  const next = cx.exact("add", row, 1n);
+  watchSize(cx, rows, next);
+  cx.failAlways(cx.not(cx.less(row, BigInt(capacity))), "capacity");
+  cx.store(count, int(cx.exact("atMost", next, BigInt(capacity))));
+  const columns = Object.entries(fields).map(([name, value]): [string, Entry] => {
+    const column = columnOf(cx, rows, name, capacity, fieldOf(object, name).declared);
+    storeInList(cx, column, row, value);
+    return [name, reference(column)];
+  });
+  return record(of, { [ROW]: int(row), ...Object.fromEntries(columns) });
+}
+
+export function storeInPool(cx: Context, entry: Group, row: Operand, name: string, value: Entry): void {
+  const column = fieldsOf(entry)[name];
+  if (column?.kind !== "list" || value.kind === "unbound")
+    cx.refuse(`the fields of this ${typeName(entry)} are fixed when it is made`, `give it '${name}' in __init__`);
+  storeInList(cx, column.object, row, cx.keep(value));
+}
