@@ -80,6 +80,7 @@ export class Lessons {
   readonly modules = new Map<string, ModuleObject>();
   readonly tables = new Map<string, Memory>();
   readonly pool: TextPool;
+  private forgetsStorage = false;
 
   constructor(origin: Origin) {
     this.pool = new TextPool(origin);
@@ -112,13 +113,16 @@ export class Lessons {
 
   /** Takes back what was learnt of lists and objects from code that will now be compiled another way. */
   forgetStorage(): void {
-    for (const lessons of [this.lists, this.generations, this.gatheredBuffers, this.bounds]) lessons.clear();
+    this.forgetsStorage = true;
     this.mustRestart = true;
   }
 
   /** Clears what the last walk left in the things that walks share. */
   startWalk(): void {
     this.mustRestart = false;
+    if (this.forgetsStorage)
+      for (const lessons of [this.lists, this.generations, this.gatheredBuffers, this.bounds]) lessons.clear();
+    this.forgetsStorage = false;
     this.pool.clear();
     this.buffersInLists.clear();
     this.uses.startWalk();
