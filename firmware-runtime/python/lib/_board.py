@@ -61,7 +61,7 @@ def _number() -> i32:
 def _text() -> str:
     text = ""
     for _ in range(_number()):
-        text += chr(ring(0) & 127)
+        text += chr(ring(0))
     return text
 
 

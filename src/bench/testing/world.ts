@@ -45,7 +45,7 @@ function* readList(): Generator<undefined, Given[], number> {
 function bytesOf(answer: Answer): number[] {
   if (answer instanceof Uint8Array) return [...littleEndian(answer.length, 4), ...answer];
   if (typeof answer !== "string") return littleEndian(Math.round(answer ?? -1), 4);
-  const codes = Array.from(answer, (character) => (character < "\x80" ? character : "?").charCodeAt(0));
+  const codes = Array.from(answer, (character) => (character <= "\xff" ? character : "?").charCodeAt(0));
   return [...littleEndian(codes.length, 4), ...codes];
 }
 
