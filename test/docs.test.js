@@ -4,9 +4,8 @@ import { expect, test } from "vitest";
 import { picpy, scratch } from "./support/picpy.js";
 
 const ROOT = join(import.meta.dirname, "..");
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((page) =>
-  page.endsWith(".md"),
-);
+const DOCS = readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`);
+const PAGES = ["README.md", "examples/README.md", ...DOCS].filter((page) => page.endsWith(".md"));
 const textOf = (page) => readFileSync(join(ROOT, page), "utf8");
 const blocksOf = (page, language) =>
   [...textOf(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, text]) => text);
@@ -29,6 +28,11 @@ test("the README's program computes its CRC", async () => {
   const cwd = scratch({ "main.py": blocksOf("README.md", "python")[0] });
   // Python's binascii.crc_hqx(b"123", 0xFFFF).
   expect((await picpy("run", { cwd, input: "49\n50\n51\n" })).stdout).toBe("5BCE\n");
+});
+
+test("the README's table lists every page", () => {
+  const listed = [...textOf("README.md").matchAll(/^\| \[.*?\]\((.*?)\)/gm)].map(([, page]) => page);
+  expect(listed.sort()).toEqual(PAGES.slice(1).sort());
 });
 
 function anchorsOf(page) {

@@ -68,7 +68,7 @@ export function compile(entry: SourceFile, options: CompileOptions): Compiled {
       ? [STRATEGIES.speed, STRATEGIES.size, STRATEGIES.tight]
       : [STRATEGIES.size, STRATEGIES.tight];
   let built = attempt(first);
-  for (const strategy of fallbacks) {
+  for (const strategy of options.testing?.canSplit ? [] : fallbacks) {
     const words = built.lines?.length;
     const isHopeless = strategy === STRATEGIES.tight && (words ?? 0) > 1.5 * flashLimit;
     if (words === undefined || (words > flashLimit && !isHopeless)) built = attempt(strategy);

@@ -17,6 +17,8 @@ export interface Testing {
   /** On a real board, each loop looks out for the host, which has no other way to end a hang. */
   readonly isSimulated: boolean;
   readonly keepsConstants?: boolean;
+  /** The tests can go in two images instead, which is quicker than squeezing them into one. */
+  readonly canSplit?: boolean;
   /** Told of each call that needs its constants at compile time. */
   readonly onPlain?: (place: Place) => void;
   /** Takes what `_testing.tell_host()` is given, as far as that is known at compile time. */

@@ -29,7 +29,10 @@ export function* batchesOf(module: TestModule, all: readonly TestCase[], target:
     const lines = mainProgram(module, cases);
     try {
       const text = lines.map((line) => `${line.text}\n`).join("");
-      return { cases, program: module.build(text, target, { isSimulated, keepsConstants }) };
+      return {
+        cases,
+        program: module.build(text, target, { isSimulated, keepsConstants, canSplit: cases.length > 1 }),
+      };
     } catch (error) {
       if (!(error instanceof PicpyError)) {
         const hint = "this is a fault in picpy; please report it, with the test's files";
