@@ -17,7 +17,8 @@ log = Log(I2C(0, freq=400_000), slots=512)
 
 def measure() -> int:
     """Tenths of a degree, since an LM35 gives 10 mV for each degree."""
-    return sum(sensor.read_uv() for _ in range(SAMPLES)) // (SAMPLES * 1000)
+    microvolts = sum(sensor.read_uv() for _ in range(SAMPLES)) // SAMPLES
+    return (microvolts + 500) // 1000
 
 
 due = time.ticks_ms()
