@@ -14,6 +14,13 @@ def put_repeated(text: str, count: int) -> None:
         print(text, end="")
 
 
+def put_spread(items: "Sequence[T]", separator: str, where: str) -> None:
+    for index, item in enumerate(items):
+        if where == "before" or (where == "between" and index):
+            print(separator, end="")
+        print(item, end=separator if where == "after" else "")
+
+
 def put_padded(text: str, width: int, fill: str, align: str) -> None:
     gap = width - len(text)
     before = 0 if align == "<" else gap >> 1 if align == "^" else gap

@@ -20,8 +20,8 @@ import { createClass } from "./objects/classes.ts";
 import { binary, unary } from "./operators/arithmetic.ts";
 import { compare } from "./operators/comparisons.ts";
 import { LONGEST_SEQUENCE } from "./sequences/capacities.ts";
-import { createList } from "./sequences/lists.ts";
-import { unpack } from "./sequences/sequences.ts";
+import { appendToList, createList } from "./sequences/lists.ts";
+import { tupleOf, unpack } from "./sequences/sequences.ts";
 import { getItem, setItem } from "./sequences/subscripts.ts";
 import type { Context } from "./state/context.ts";
 import {
@@ -31,6 +31,7 @@ import {
   fromLiteral,
   group,
   int,
+  isGroup,
   itemsOf,
   NONE,
   UNBOUND,
@@ -98,6 +99,16 @@ function createTuple(cx: Context, items: readonly Entry[]): Entry {
     : tuple;
 }
 
+/** A display with a `*` whose length is known only at run time. */
+function joinSpreads(cx: Context, type: "list" | "tuple", items: readonly Entry[]): Entry {
+  const [list, held] = cx.holding(items, () => createList(cx, type, []));
+  for (const entry of held) {
+    if (isGroup(entry, "spread")) cx.callRuntime("builtins.append_items", [list, ...entry.items]);
+    else appendToList(cx, list.object, entry);
+  }
+  return list;
+}
+
 /** Takes the operation's operands from the stack, and gives what it pushes. */
 export function perform(cx: Context, operation: DataOperation, at: number): Entry | readonly Entry[] | undefined {
   const { stack, module, code } = cx.frame;
@@ -160,9 +171,12 @@ export function perform(cx: Context, operation: DataOperation, at: number): Entr
       return group("slice", take(3));
     case "tuple":
     case "list": {
-      const items = gatherArguments(cx, operation.items).positional.map((entry) => cx.keep(entry));
+      const items = gatherArguments(cx, operation.items, true).positional.map((entry) => cx.keep(entry));
+      if (items.some((entry) => isGroup(entry, "spread"))) return joinSpreads(cx, operation.op, items);
       return operation.op === "tuple" ? createTuple(cx, items) : createList(cx, "list", items);
     }
+    case "spread":
+      return tupleOf(cx, pop(), operation.isSafe);
     case "dict":
       return createDict(cx, itemsOf(pop()));
     case "gather":
@@ -176,7 +190,8 @@ export function perform(cx: Context, operation: DataOperation, at: number): Entr
     case "unpack":
       return unpack(cx, pop(), operation.count, operation.star).toReversed();
     case "call": {
-      const args = gatherArguments(cx, operation.args);
+      const callee = stack.at(-1 - operation.args.length);
+      const args = gatherArguments(cx, operation.args, callee?.kind === "builtin" && callee.name === "print");
       return settle(cx, cx.call(pop(), args), at);
     }
     case "class":

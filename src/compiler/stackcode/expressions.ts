@@ -127,19 +127,23 @@ export function writeOptional(out: Writer, at: Located, node: Expression | null)
   else out.emit(at, { op: "constant", value: null });
 }
 
-function writeItems(out: Writer, items: readonly Expression[]): Passing[] {
-  return items.map((item) => {
+function writeItems(out: Writer, items: readonly Expression[], later: readonly Expression[] = []): Passing[] {
+  return items.map((item, index) => {
     writeExpression(out, item.kind === "Starred" ? item.value : item);
     if (item.kind !== "Starred") return "plain";
-    // Taken apart now, in case a later item changes it.
-    out.emit(item, { op: "tuple", items: ["spread"] });
+    const isSafe = [...items.slice(index + 1), ...later].every(({ kind }) => kind === "Constant" || kind === "Name");
+    out.emit(item, { op: "spread", isSafe });
     return "spread";
   });
 }
 
 function writeCall(out: Writer, node: NodeOf<"Call">): void {
   writeExpression(out, node.func);
-  const args = writeItems(out, node.args);
+  const args = writeItems(
+    out,
+    node.args,
+    node.keywords.map(({ value }) => value),
+  );
   const [self] = out.code.parameters;
   if (node.func.kind === "Name" && node.func.id === "super" && args.length === 0 && self) {
     for (const id of ["__class__", self.name]) out.load(node, out.scope.resolve(id));

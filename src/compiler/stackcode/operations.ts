@@ -75,6 +75,8 @@ export type Action =
   /** lower upper step -- slice */
   | { op: "slice" }
   | { op: "tuple" | "list"; items: readonly Passing[] }
+  /** What follows a `*`, as it is now. `isSafe`: nothing can change it before it is used. */
+  | { op: "spread"; isSafe: boolean }
   /** keys values -- dict */
   | { op: "dict" }
   /** A list comprehension: -- items, items item -- items, and items -- list */

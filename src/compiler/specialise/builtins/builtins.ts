@@ -16,16 +16,15 @@ import {
   itemAt,
   lengthOf,
   repeatedList,
+  tupleOf,
 } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import {
   type Arguments,
   aType,
   bool,
-  classOf,
   type Entry,
   group,
-  holds,
   int,
   isFloat,
   isGroup,
@@ -39,10 +38,10 @@ import {
   typeName,
 } from "../state/entries.ts";
 import { readInteger } from "../text/buffers.ts";
-import { currentSink, send, useUart } from "../text/printing.ts";
 import { formatBy } from "../text/templates.ts";
-import { character, concatenate, format, represent, toText } from "../text/text.ts";
+import { character, format, represent, toText } from "../text/text.ts";
 import { type Builtin, builtin, MANY, ofOne } from "./builtin.ts";
+import { print } from "./print.ts";
 
 const inLibrary = (name: string) =>
   builtin(1, 1, (cx, args) =>
@@ -54,32 +53,6 @@ const inLibrary = (name: string) =>
 /** Takes one argument, which may have a special method for it. */
 const special = (name: string, run: (cx: Context, entry: Entry) => Entry) =>
   ofOne((cx, entry) => cx.callSpecial(entry, name) ?? run(cx, entry));
-
-function print(cx: Context, values: readonly Entry[], keywords: Arguments["keywords"]): Entry {
-  const option = (name: string, usual: string) =>
-    cx.dispatch(keywords.get(name) ?? NONE, (entry) => {
-      if (entry.kind === "none") return str(usual);
-      return isText(entry) ? entry : cx.refuseType(`${name} must be a string, not ${aType(entry)}`);
-    });
-  const separator = option("sep", " ");
-  let pieces: Entry[] = [];
-  const flush = () => {
-    if (!currentSink(cx)) useUart(cx);
-    const { effects } = cx;
-    send(cx, concatenate(cx, pieces));
-    cx.effects = cx.frame.module.library ? effects : effects + 1;
-    pieces = [];
-  };
-  for (const [index, value] of values.entries()) {
-    if (index > 0) pieces.push(separator);
-    // An object's own __str__ may print, raise, or change what comes before it.
-    if (index > 0 && holds(value, (part) => classOf(part)?.body !== undefined)) flush();
-    pieces.push(toText(cx, value));
-  }
-  pieces.push(option("end", "\n"));
-  flush();
-  return NONE;
-}
 
 function toInteger(
   cx: Context,
@@ -179,12 +152,6 @@ function ord(cx: Context, given: Entry): Entry {
     : first.kind === "char"
       ? int(first.code)
       : first;
-}
-
-function tupleOf(cx: Context, given: Entry): Entry {
-  const source = isPulled(given) ? collect(cx, "list", given) : cx.solid(given);
-  if (isConstant(lengthOf(cx, source))) return group("tuple", allItems(cx, source));
-  return typeName(source) === "tuple" ? source : collect(cx, "tuple", source);
 }
 
 function bytesOf(type: "bytes" | "bytearray"): Builtin {

@@ -5,7 +5,7 @@ import { createList } from "../sequences/lists.ts";
 import { allItems } from "../sequences/sequences.ts";
 import { getItem } from "../sequences/subscripts.ts";
 import type { Context } from "../state/context.ts";
-import { type Arguments, type Entry, type FunctionEntry, group, isKnown, str } from "../state/entries.ts";
+import { type Arguments, type Entry, type FunctionEntry, group, isGroup, isKnown, str } from "../state/entries.ts";
 
 /** The value of each of the function's parameters, as its declared type holds it. */
 export function bindArguments(
@@ -58,7 +58,7 @@ export function bindArguments(
 }
 
 /** Takes the arguments of a call, or the items of a display, from the stack. */
-export function gatherArguments(cx: Context, passing: readonly Passing[]): Arguments {
+export function gatherArguments(cx: Context, passing: readonly Passing[], takesAnyLength = false): Arguments {
   const { stack } = cx.frame;
   const positional: Entry[] = [];
   const keywords = new Map<string, Entry>();
@@ -69,6 +69,7 @@ export function gatherArguments(cx: Context, passing: readonly Passing[]): Argum
   for (const [index, entry] of stack.splice(stack.length - passing.length).entries()) {
     const how = passing[index];
     if (how === "plain") positional.push(entry);
+    else if (how === "spread" && takesAnyLength && !isGroup(entry, "tuple")) positional.push(group("spread", [entry]));
     else if (how === "spread") for (const item of allItems(cx, entry)) positional.push(item);
     else if (how !== "keywords") name(how.keyword, entry);
     else {

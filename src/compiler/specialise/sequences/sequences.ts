@@ -239,6 +239,13 @@ export function collect(cx: Context, type: ListObject["type"], iterable: Entry):
   return list;
 }
 
+/** `mayShare`: a sequence whose length varies may stand for the tuple. */
+export function tupleOf(cx: Context, given: Entry, mayShare = false): Entry {
+  const source = isPulled(given) ? collect(cx, "list", given) : cx.solid(given);
+  if (isConstant(lengthOf(cx, source))) return group("tuple", allItems(cx, source));
+  return mayShare || typeName(source) === "tuple" ? source : collect(cx, "tuple", source);
+}
+
 /** A new list of the items, repeated a number of times that may be known only at run time. */
 export function repeatedList(cx: Context, type: ListObject["type"], items: Entry, count: Entry): Entry {
   const [list, [source]] = cx.holding([items], () => createList(cx, type, []));

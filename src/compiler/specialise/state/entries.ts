@@ -134,6 +134,7 @@ export interface Int {
  * - `suspended`: the live variables of a generator that goes on at the position `detail`;
  * - `yielded`, `finished`: how a generator has stopped, with its item or result;
  * - `gathering`: the items of a comprehension so far; `filling`: its list, and the length that it will have or None;
+ * - `spread`: stands for the items of its one item, whose length is known only at run time;
  * - `unpacked`: the items of a sequence on their way to the stack;
  * - `critical`: what holds interrupts off in a `with` block;
  * - `method`: the built-in method `detail` of its one item; `bound`: a function and its first argument;
@@ -154,6 +155,7 @@ export interface Group {
     | "cursor"
     | "gathering"
     | "filling"
+    | "spread"
     | "pull"
     | "suspended"
     | "yielded"

@@ -1,0 +1,40 @@
+import type { Context } from "../state/context.ts";
+import { type Arguments, aType, classOf, type Entry, holds, isGroup, isText, NONE, str } from "../state/entries.ts";
+import { currentSink, send, useUart } from "../text/printing.ts";
+import { concatenate, listField, toText } from "../text/text.ts";
+export function print(cx: Context, values: readonly Entry[], keywords: Arguments["keywords"]): Entry {
+  const option = (name: string, usual: string) =>
+    cx.dispatch(keywords.get(name) ?? NONE, (entry) => {
+      if (entry.kind === "none") return str(usual);
+      return isText(entry) ? entry : cx.refuseType(`${name} must be a string, not ${aType(entry)}`);
+    });
+  const separator = option("sep", " ");
+  let pieces: Entry[] = [];
+  const flush = () => {
+    if (!currentSink(cx)) useUart(cx);
+    const { effects } = cx;
+    send(cx, concatenate(cx, pieces));
+    cx.effects = cx.frame.module.library ? effects : effects + 1;
+    pieces = [];
+  };
+  // Items that may be none at all take their separators with them.
+  const first = values.findIndex((value) => !isGroup(value, "spread"));
+  if (first < 0 && values.length > 1)
+    cx.refuse("print() takes only one * of a length that varies, if it takes nothing else", "add the lists");
+  for (const [index, value] of values.entries()) {
+    if (isGroup(value, "spread")) {
+      const where = first < 0 ? "between" : index < first ? "after" : "before";
+      flush();
+      pieces.push(listField(cx, cx.runtime("displays.put_spread"), value.items[0], separator, str(where)));
+      flush();
+      continue;
+    }
+    if (index > first) pieces.push(separator);
+    // An object's own __str__ may print, raise, or change what comes before it.
+    if (index > 0 && holds(value, (part) => classOf(part)?.body !== undefined)) flush();
+    pieces.push(toText(cx, value));
+  }
+  pieces.push(option("end", "\n"));
+  flush();
+  return NONE;
+}
