@@ -7,6 +7,7 @@ import { reportCalls } from "./calls.js";
 import { filler } from "./filler.js";
 import { reportFlashing } from "./flashing.js";
 import { reportFloats } from "./floats.js";
+import { reportMachine } from "./machine.js";
 import { reportSimulator } from "./simulator.js";
 
 const HERE = import.meta.dirname;
@@ -146,6 +147,7 @@ try {
   reportRatios(shared, own);
   reportLinked();
   await reportFloats(table);
+  await reportMachine(table);
   reportCompiler();
   reportSimulator(table);
   await reportFlashing(table);

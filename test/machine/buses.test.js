@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { build, clean, expectNear, MEGAHERTZ, refusals, run, start } from "./support.js";
+import { clean, expectNear, refusals } from "./checks.js";
+import { build, MEGAHERTZ, run, start } from "./support.js";
 
 const BUSES = [
   ["I2C(0)", "RC3", "RC4"],

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { build, clean, expectNear, MEGAHERTZ, refusals, run, start } from "./support.js";
+import { clean, expectNear, refusals } from "./checks.js";
+import { build, MEGAHERTZ, run, start } from "./support.js";
 
 test("on() is one instruction, also through two layers of methods", () => {
   const source = (call) => `

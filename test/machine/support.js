@@ -1,4 +1,3 @@
-import { expect, test } from "vitest";
 import { DEFAULT_BOARD } from "../../src/chip/boards.ts";
 import { withParts } from "../../src/chip/parts.ts";
 import { Machine } from "../../src/simulator/machine.ts";
@@ -22,10 +21,8 @@ export function run(source, { input, maxCycles, ...options } = {}) {
   const { machine, ...result } = runCompiled(program, { board: program.board, input, maxCycles });
   const words = result.output.split(/\s+/).filter(Boolean);
   const printed = words.map((word) => (Number.isNaN(Number(word)) ? word : Number(word)));
-  return { ...result, printed, machine, warnings: machine.warnings.map(({ message }) => message) };
+  return { ...result, printed, machine, size: program.size, warnings: machine.warnings.map(({ message }) => message) };
 }
-
-export const clean = (fields) => ({ status: "ok", warnings: [], ...fields });
 
 /** A chip at power-on. Times are in microseconds. */
 export function start(source, options) {
@@ -46,24 +43,4 @@ export function start(source, options) {
       return { rises, widths, periods: () => rises.slice(1).map((time, index) => time - rises[index]) };
     },
   };
-}
-
-export function expectNear(values, wanted, tolerance) {
-  const all = [values].flat();
-  expect(all.length).toBeGreaterThan(0);
-  expect(all.filter((value) => !(Math.abs(value - wanted) <= tolerance))).toEqual([]);
-}
-
-/** Rows of a source, whose last line is at fault, and a pattern for the message and its hint. */
-export function refusals(rows) {
-  test.each(rows)("refuses %j", (source, pattern) => {
-    let refusal;
-    try {
-      build(source);
-    } catch (error) {
-      refusal = error;
-    }
-    expect(`${refusal?.message}; ${refusal?.hint}`).toMatch(pattern);
-    expect(refusal.place).toMatchObject({ file: "main.py", line: source.split("\n").length + 1 });
-  });
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { clean, expectNear, MEGAHERTZ, refusals, run, start } from "./support.js";
+import { clean, expectNear, refusals } from "./checks.js";
+import { MEGAHERTZ, run, start } from "./support.js";
 
 describe.each(MEGAHERTZ)("at %i MHz", (megahertz) => {
   const usOf = (cycles) => (4 * cycles) / megahertz;
@@ -173,6 +174,21 @@ time.sleep_ms(5)
 print(freq())
 enable_irq(state)`;
   expect(run(source)).toMatchObject(clean({ printed: [20e6, "timer"] }));
+});
+
+test("a callback may make a timer, as when it waits for a switch to settle", () => {
+  const changes = [0.1, 0.2, 0.4, 0.5].map((at, index) => ({ at, pressed: index % 2 === 0 }));
+  const source = `
+def settled(timer):
+    print(button())
+    button.irq(changed)
+def changed(pin):
+    pin.irq(None)
+    Timer(-1).init(mode=Timer.ONE_SHOT, period=20, callback=settled)
+button = Pin("RB0", Pin.IN)
+button.irq(changed)`;
+  const parts = { button: { type: "button", pin: "RB0", bounce: 0.002, changes } };
+  expect(run(source, { parts, maxCycles: 3e6 })).toMatchObject({ status: "limit", printed: [0, 1, 0, 1] });
 });
 
 refusals([

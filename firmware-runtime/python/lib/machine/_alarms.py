@@ -1,7 +1,7 @@
 """Things that happen at set counts of timer 1. However many there are, one source of interrupts wakes the chip for
 the next: a CCP module that PWM leaves free, or else timer 0."""
 
-from _intrinsics import enlist, enlisted, is_known, note, noted, read_register, refuse
+from _intrinsics import enlist, enlisted, is_in_handler, is_known, note, noted, read_register, refuse
 from _intrinsics import uninterrupted, write_bit, write_register
 from picpy import i16, u16
 
@@ -53,7 +53,15 @@ _waker = _Compare(1, CCP1IF) if _is_free(1) else _Compare(2, CCP2IF) if _is_free
 
 
 class Alarm:
-    """A subclass has `ring`, which the handler calls, and which must `wait` again or `stop`."""
+    """It has a `name`. A subclass has `ring`, which the handler calls, and which must `wait` again or `stop`."""
+
+    def expect(self) -> bool:
+        """An alarm that a callback starts must be known to the handler beforehand. Tells whether it is one."""
+        if not noted("callback starts " + self.name):
+            return False
+        enlist("started alarms", self)
+        self.due = self.laps = 0
+        return True
 
     def position(self) -> int:
         return enlist("alarms", self)
@@ -68,6 +76,8 @@ class Alarm:
                 "move one PWM from RC1 or RC2 to another pin",
             )
         note("alarms")
+        if is_in_handler():
+            note("callback starts " + self.name)
         enlist("started alarms", self)
         self.due = _counter.now()
         self.wait(counts)

@@ -4,8 +4,8 @@ Setting one bit of a port reads all its pins and writes them back. So the latch 
 junk, and is written again whenever the pin starts to drive.
 """
 
-from _intrinsics import is_in_handler, is_known, note, noted, only, pin_facts, pin_names, read_register
-from _intrinsics import refuse, uninterrupted, write_bit, write_register
+from _intrinsics import drive_low, is_in_handler, is_known, note, noted, only, pin_facts, pin_names
+from _intrinsics import read_register, refuse, uninterrupted, write_bit, write_register
 
 from . import _analog
 
@@ -42,15 +42,16 @@ class Line:
         if self.channel is not None:
             note("digital channels", 1 << self.channel)
 
+    def note_written(self) -> None:
+        self.note_digital()
+        note("written " + self.port, 1 << self.bit)
+
     def read(self) -> int:
         self.note_digital()
         return read_register(self.port) >> self.bit & 1
 
     def set_latch(self, level: object) -> None:
-        note("written " + self.port, 1 << self.bit)
-        if is_in_handler():
-            note("handler writes " + self.port)
-        self.note_digital()
+        self.note_written()
         if noted("loaded " + self.port):
             shadow = only(Shadow, port=self.port)
             with uninterrupted():
@@ -64,8 +65,12 @@ class Line:
     def release(self) -> None:
         write_bit(self.tris, self.bit, 1)
 
+    def may_be_disturbed(self) -> bool:
+        """Whether a handler may write to the port, and so to this pin's latch."""
+        return noted("handler writes " + self.port) and not is_in_handler()
+
     def drive(self, level: object) -> None:
-        if not is_in_handler() and (noted("handler writes " + self.port) or noted("program writes " + self.port)):
+        if self.may_be_disturbed():
             with uninterrupted():
                 self.set_latch(level)
                 write_bit(self.tris, self.bit, 0)
@@ -97,6 +102,9 @@ class Line:
         else:
             self.write(not self.read())
 
+    def is_plain_output(self) -> bool:
+        return not (self.changes_mode() or self.is_open_drain or self.may_be_disturbed() or noted("loaded " + self.port))
+
     def configure(self, mode: int, level: object = None) -> None:
         """With no level, an output goes on as it was, or starts low. An open drain starts released."""
         note(self.name, 1 << mode)
@@ -109,6 +117,10 @@ class Line:
             self.level = bool(level)
         if mode == IN:
             self.release()
+        elif level is None and mode == OUT and self.is_plain_output():
+            if before != OUT:
+                self.note_written()
+                drive_low(self.name)
         elif level is not None or before != mode:
             if level is None:
                 level = self.level if self.changes_mode() else mode == OPEN_DRAIN

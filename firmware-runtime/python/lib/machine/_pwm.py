@@ -1,5 +1,5 @@
-from _intrinsics import CLOCK_HZ, enlist, is_known, note, noted, only, refuse, subroutine, uninterrupted
-from _intrinsics import write_register
+from _intrinsics import CLOCK_HZ, enlist, is_known, note, noted, only, pin_names, refuse, subroutine
+from _intrinsics import uninterrupted, write_register
 from picpy import delay_cycles, u16
 
 import _counter
@@ -28,21 +28,21 @@ class _Wave(Alarm):
     """What a pin puts out: from its CCP module if it has one that goes so slowly, else from the interrupt handler."""
 
     def is_by_ccp(self) -> bool:
-        ways = noted("PWM on " + self.line.name)
+        ways = noted("PWM on " + self.name)
         return ways == 1 or (ways == 3 and self.freq >= _LOWEST_BY_CCP)
 
     def set_freq(self, freq: int) -> None:
         if self.unit and freq >= _LOWEST_BY_CCP:
-            note("PWM on " + self.line.name, 1)
+            note("PWM on " + self.name, 1)
             self.check(freq, _HIGHEST_BY_CCP, "use a lower one")
             self.claim_timer2(freq)
-            if noted("PWM on " + self.line.name) == 3:
+            if noted("PWM on " + self.name) == 3:
                 self.stop()
             self.start_timer2(freq)
         else:
-            note("PWM on " + self.line.name, 2)
+            note("PWM on " + self.name, 2)
             self.check(freq, _HIGHEST_BY_ALARM, "use RC1 or RC2, which have PWM hardware")
-            if noted("PWM on " + self.line.name) == 3:
+            if noted("PWM on " + self.name) == 3:
                 write_register(f"CCP{self.unit}CON", 0)
             self.period = _counter.per_cycle(freq)
         self.freq = freq
@@ -50,7 +50,7 @@ class _Wave(Alarm):
     def check(self, freq: int, highest: int, hint: str) -> None:
         if not 1 <= freq <= highest:
             if is_known(freq):
-                refuse(f"PWM on {self.line.name} goes from 1 to {highest} Hz at this clock, not {freq}", hint)
+                refuse(f"PWM on {self.name} goes from 1 to {highest} Hz at this clock, not {freq}", hint)
             raise ValueError("freq out of range")
 
     def claim_timer2(self, freq: int) -> None:
@@ -75,7 +75,7 @@ class _Wave(Alarm):
         if self.is_by_ccp():
             write_register(f"CCPR{self.unit}L", high >> 2)
             write_register(f"CCP{self.unit}CON", _PWM_MODE | (high & 3) << 4)
-        elif noted("PWM on " + self.line.name):
+        elif noted("PWM on " + self.name):
             with uninterrupted():
                 self.high = high
                 self.low = max(period - high, 0)
@@ -101,6 +101,10 @@ class _Wave(Alarm):
         self.wait(span)
 
 
+def _wave_on(line: object) -> _Wave:
+    return only(_Wave, name=line.name, line=line, unit=1 if line.name == "RC2" else 2 if line.name == "RC1" else 0)
+
+
 class PWM:
     """A square wave. RC1 and RC2 have hardware for fast ones, and slow ones, as for a servo, can be on any pin."""
 
@@ -115,7 +119,7 @@ class PWM:
         invert: bool = False,
     ) -> None:
         line = line_of(dest)
-        self._wave = only(_Wave, line=line, unit=1 if line.name == "RC2" else 2 if line.name == "RC1" else 0)
+        self._wave = _wave_on(line)
         self._invert = _FULL if invert else 0
         self._wave.duty = self._invert
         line.configure(OUT, invert)
@@ -135,7 +139,7 @@ class PWM:
     ) -> None:
         wave = self._wave
         if freq is not None:
-            note("frequency of " + wave.line.name)
+            note("frequency of " + wave.name)
             wave.set_freq(int(freq))
         if duty is not None:
             duty_u16 = min(max(duty, 0), 1023)
@@ -176,8 +180,15 @@ class PWM:
 
     def deinit(self) -> None:
         wave = self._wave
-        if noted("PWM on " + wave.line.name) & 2:
+        if noted("PWM on " + wave.name) & 2:
             wave.stop()
         wave.line.write(self._invert)
-        if noted("PWM on " + wave.line.name) & 1:
+        if noted("PWM on " + wave.name) & 1:
             write_register(f"CCP{wave.unit}CON", 0)
+
+
+for _name in pin_names()[0]:
+    if noted("callback starts " + _name):
+        _late = _wave_on(line_of(_name))
+        _late.expect()
+        _late.high, _late.low, _late.next_level = 0, 0, False

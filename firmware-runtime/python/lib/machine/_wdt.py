@@ -52,4 +52,4 @@ class WDT:
 
 if noted("watchdog"):
     with uninterrupted():
-        only(_Keeper).start("the watchdog", 0)
+        only(_Keeper, name="watchdog").start("the watchdog", 0)

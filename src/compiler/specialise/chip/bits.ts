@@ -5,6 +5,7 @@ import { isConstant, type Operand } from "../../ir/ir.ts";
 import { asInteger } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import { type Entry, int, NONE } from "../state/entries.ts";
+import { isInHandler } from "./ending.ts";
 
 /** Compiled code steers itself with these. */
 const RESERVED = ["PCL", "PCLATH"];
@@ -28,6 +29,7 @@ function beforeWrite(cx: Context, { name }: Register): void {
   if (name === "INTCON") cx.barrier();
   // `machine` keeps away from the timers that the program works itself.
   if (!cx.frame.module.library) cx.lessons.uses.note(`program writes ${name}`);
+  if (isInHandler(cx)) cx.lessons.uses.note(`handler writes ${name}`);
 }
 
 export function writeRegister(cx: Context, register: Register, entry: Entry): void {

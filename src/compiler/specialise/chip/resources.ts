@@ -1,11 +1,13 @@
 // What `machine` and `time` ask of the compiler: facts of the board, and what the rest of the program uses.
 
 import { baudSetting } from "../../../chip/baud.ts";
+import type { Pin } from "../../../chip/chip.ts";
 import { findPin } from "../../../chip/pin-names.ts";
 import { PicpyError } from "../../../diagnostics/errors.ts";
 import { action, type Builtin, builtin, constantText, MANY } from "../builtins/builtin.ts";
 import { asInteger, asKnownInteger } from "../sequences/sequences.ts";
 import { storeAt } from "../sequences/subscripts.ts";
+import { nextKey } from "../state/births.ts";
 import { type Context, fieldOf } from "../state/context.ts";
 import {
   type Arguments,
@@ -23,6 +25,7 @@ import {
 import { shapeKey } from "../state/shapes.ts";
 import { MISSING_NAME } from "../state/uses.ts";
 import { AT_EXIT, isInHandler } from "./ending.ts";
+import { driveLow } from "./outputs.ts";
 
 const number = (value: number) => int(BigInt(value));
 const topic = (cx: Context, entry: Entry) => constantText(cx, entry, "a topic");
@@ -37,9 +40,13 @@ export function askBoard<Answer>(cx: Context, ask: () => Answer): Answer {
   }
 }
 
-function pinFacts(cx: Context, [name]: readonly Entry[]): Entry {
+function pinOf(cx: Context, name: Entry): Pin {
   const text = constantText(cx, name, "the name of a pin");
-  const pin = askBoard(cx, () => findPin(cx.board, text));
+  return askBoard(cx, () => findPin(cx.board, text));
+}
+
+function pinFacts(cx: Context, [name]: readonly Entry[]): Entry {
+  const pin = pinOf(cx, name);
   const channel = pin.analogChannel === undefined ? NONE : number(pin.analogChannel);
   const names = [pin.name, pin.port.name, pin.tris.name].map(str);
   return group("tuple", [...names, number(pin.bit), channel, bool(pin.openDrain)]);
@@ -65,8 +72,6 @@ function onlyObject(cx: Context, [of]: readonly Entry[], fields: Arguments["keyw
 
 function enlist(cx: Context, [name, member]: readonly Entry[]): Entry {
   cx.open();
-  // The caller is then compiled in line, and each call makes an object of its own.
-  if (cx.unit && "object" in member && cx.born.has(member.object)) cx.refuse("an object outlives its subroutine");
   return number(cx.lessons.uses.enlist(topic(cx, name), member, cx.origin));
 }
 
@@ -80,6 +85,7 @@ export const RESOURCE_INTRINSICS: Readonly<Record<string, Builtin>> = {
       [chip.pins.keys(), board.pinNames?.keys() ?? []].map((names) => group("tuple", [...names].map(str))),
     ),
   ),
+  drive_low: action(1, 1, (cx, [name]) => driveLow(cx, pinOf(cx, name))),
   /** SPBRG and BRGH for a rate. */
   baud_setting: builtin(1, 1, (cx, [rate]) => {
     const baud = Number(asKnownInteger(cx, rate, "the baud rate"));
@@ -117,6 +123,13 @@ export const RESOURCE_INTRINSICS: Readonly<Record<string, Builtin>> = {
       return NONE;
     }),
   ),
+  /** A name for this place, as reached by these calls. */
+  this_place: builtin(0, 0, (cx) => {
+    cx.open();
+    // The caller is then compiled in line, so that each call is a place of its own.
+    if (cx.unit) cx.refuse("an object outlives its subroutine");
+    return str(nextKey(cx, "place"));
+  }),
   is_in_handler: builtin(0, 0, (cx) => bool(isInHandler(cx))),
   at_exit: action(1, 1, (cx, [callee]) => enlist(cx, [str(AT_EXIT), callee])),
   /** Whether the caller of the current function drops its result. */
