@@ -14,6 +14,7 @@ import {
   type Entry,
   group,
   int,
+  isGroup,
   isLoose,
   itemsOf,
   type ModuleObject,
@@ -41,6 +42,10 @@ export function loadCell(cx: Context, cell: Cell, otherwise?: () => Entry | unde
 
 /** A variable has one buffer for all the text that is built straight into it. */
 function buffered(cx: Context, cell: Cell, given: Entry, capacity?: number): Entry {
+  // The loop that makes a generator's text grow may be its user's, which does not see the variable.
+  const isRope = (option: Entry) => isGroup(option, "rope");
+  if (cx.frame.resuming && [given, cx.shapeIn(cx.state, cell)].every((each) => optionsOf(each).some(isRope)))
+    cx.lessons.learn(cx.lessons.buffered, cell.key);
   const isCopied = cx.lessons.copied.has(cell.key);
   const isBuffered = given.kind === "line" || isCopied || capacity !== undefined || cx.lessons.buffered.has(cell.key);
   const key = () => `${(cell.isLocal ? cx.frame : cx.frames[0]).path} ${cell.key}`;

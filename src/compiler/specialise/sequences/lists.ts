@@ -13,6 +13,7 @@ import {
   int,
   isGroup,
   isKnown,
+  itemsOf,
   type ListObject,
   NONE,
   type Ram,
@@ -68,6 +69,11 @@ export function moveToRam(cx: Context, list: ListObject, items: readonly Entry[]
     list.type === "list" || list.type === "tuple" ? shapes : ANY_NUMBER,
   ].flat();
   const shape = first && rest.reduce(join, first);
+  if (shape && !lesson.ownsText && countRopes(shape) > MOST_ROPES) {
+    cx.lessons.lists.set(list.site, { ...lesson, shape: undefined, ownsText: true });
+    cx.lessons.mustRestart = true;
+    cx.refuse("the text in this list takes ever new forms");
+  }
   const isLearnt = shape === lesson.shape && (lesson.grows || !grows);
   Object.assign(lesson, { shape, grows: lesson.grows || grows });
   if (ram && isLearnt && ram.shape === (shape ?? NO_ITEMS)) return ram;
@@ -82,6 +88,14 @@ export function moveToRam(cx: Context, list: ListObject, items: readonly Entry[]
   list.items = [];
   return list.ram;
 }
+
+/** A list whose text is put together in more ways than this keeps the characters instead. */
+const MOST_ROPES = 4;
+const countRopes = (shape: Entry): number =>
+  (shape.kind === "choice" ? shape.options : itemsOf(shape)).reduce(
+    (count, part) => count + countRopes(part),
+    Number(isGroup(shape, "rope")),
+  );
 
 const ANY_NUMBER = int(HELD);
 /** The shape of the items of a list that has never had one. */

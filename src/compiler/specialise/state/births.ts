@@ -1,5 +1,7 @@
 // There is no heap: each place that makes an object or a list has storage for one. In a loop it uses that again.
 
+import type { Operand } from "../../ir/ir.ts";
+import { max, min } from "../../ir/range.ts";
 import { checkDropped } from "./clean-ups.ts";
 import { type Context, fieldOf, newCell } from "./context.ts";
 import {
@@ -138,16 +140,31 @@ function listsHolding(shape: Entry, object: Born, exempt: ReadonlySet<ListObject
   return lists;
 }
 
-function redirect(cx: Context, entry: Entry, from: Born, to: Born): Entry {
+/**
+ * `mayBeJunk`: it is the field of something that is not yet made on the loop's first pass. Nothing may branch on that, so
+ * the selector of a choice is changed by arithmetic.
+ */
+function redirect(cx: Context, entry: Entry, from: Born, to: Born, mayBeJunk = false): Entry {
   if (!holds(entry, refersTo(from))) return entry;
-  return cx.dispatch(entry, (option) => {
-    if (!refersTo(from)(option))
-      return withItems(
-        option,
-        itemsOf(option).map((item) => redirect(cx, item, from, to)),
-      );
-    return option.kind === "view" && to.role === "list" ? { ...option, object: to } : reference(to);
-  });
+  const deeper = (part: Entry) => redirect(cx, part, from, to, mayBeJunk);
+  if (entry.kind !== "choice") {
+    if (!refersTo(from)(entry)) return withItems(entry, itemsOf(entry).map(deeper));
+    return entry.kind === "view" && to.role === "list" ? { ...entry, object: to } : reference(to);
+  }
+  if (!mayBeJunk) return cx.dispatch(entry, deeper);
+  const options = entry.options.map(deeper);
+  const [before, after] = [entry.options, options].map((all) => all.map((option) => cx.leaves.tagOf(option)));
+  const shift = (index: number) =>
+    cx.exact("mul", cx.equal(entry.selector, before[index]), after[index] - before[index]);
+  const tag = after.reduce<Operand>(
+    (sum, own, index) => (own === before[index] ? sum : cx.exact("add", sum, shift(index))),
+    entry.selector,
+  );
+  return {
+    ...entry,
+    options,
+    selector: cx.exact("atLeast", cx.exact("atMost", tag, after.reduce(max)), after.reduce(min)),
+  };
 }
 
 /** Copies the object to the storage for the generation before it. */
@@ -156,6 +173,13 @@ function makeTwin(cx: Context, object: Born, copyList: CopyList): Born {
   const twin =
     cx.lessons.objects.get(key) ??
     (object.role === "list" ? { ...object, key, ram: undefined } : { ...object, key, cells: new Map() });
+  // Outside the branch below, since this changes the stacks.
+  const mark = cx.born.get(twin);
+  if (mark && cx.state.has(mark)) {
+    checkDropped(cx, [twin]);
+    retire(cx, twin, [], copyList);
+    for (const cell of [mark, ...(twin.role === "list" ? [] : twin.cells.values())]) cx.state.delete(cell);
+  }
   const copy = () => {
     bear(cx, twin, [], copyList);
     if (object.role === "list" && twin.role === "list") copyList(object, twin);
@@ -187,8 +211,8 @@ function livedCell(cx: Context, object: Born): Cell {
 export type CopyList = (from: ListObject, to: ListObject) => void;
 
 /** Moves whatever still refers to the object's last life out of the way. Gives `kept` as it is after that. */
-function retire(cx: Context, object: Born, kept: readonly Entry[], copyList: CopyList): readonly Entry[] {
-  const twin = hasTwin(cx, object) ? makeTwin(cx, object, copyList) : undefined;
+function retire(cx: Context, object: Born, contents: readonly Entry[], copyList: CopyList): readonly Entry[] {
+  const [twin, kept] = cx.holding(contents, () => (hasTwin(cx, object) ? makeTwin(cx, object, copyList) : undefined));
   const renewed = passOnInLists(cx, object, twin, kept);
   const refers = (entry: Entry) => entry.kind !== "int" && holds(entry, refersTo(object), new Set(renewed));
   const staleFor = (shape: Entry, cell?: Cell): Stale | undefined => {
@@ -201,18 +225,18 @@ function retire(cx: Context, object: Born, kept: readonly Entry[], copyList: Cop
     };
     return stale.lists.length > 0 || !twin ? stale : undefined;
   };
-  const moved = (entry: Entry) => {
+  const moved = (entry: Entry, cell?: Cell) => {
     const stale = refers(entry) && staleFor(entry);
-    return stale ? refuseStale(cx, stale) : twin ? redirect(cx, entry, object, twin) : entry;
+    return stale ? refuseStale(cx, stale) : twin ? redirect(cx, entry, object, twin, cell?.owner !== undefined) : entry;
   };
   for (const [cell, shape] of [...cx.state]) {
     if (cell.owner === object || !refers(shape)) continue;
     const stale = staleFor(shape, cell);
     if (stale) cx.state.set(cell, stale);
-    else cx.store(cell, moved(cx.load(cell)));
+    else cx.store(cell, moved(cx.load(cell), cell));
   }
-  for (const { stack } of cx.frames) stack.splice(0, stack.length, ...stack.map(moved));
-  return kept.map(moved);
+  for (const { stack } of cx.frames) stack.splice(0, stack.length, ...stack.map((entry) => moved(entry)));
+  return kept.map((entry) => moved(entry));
 }
 
 /** Starts the object's life. `contents` are what is about to be put in it, and are given back ready for that. */
