@@ -14,3 +14,9 @@ test("a module costs nothing until it is used", () => {
   const imports = `${modules} string struct ustruct`.split(" ").map((name) => `import ${name}\n`);
   expect(compileProgram(imports.join("") + program).size).toEqual(compileProgram(program).size);
 });
+
+test("a dict has room for as many items as its key has values", () => {
+  const program = "seen = {}\nwhile number := int(input()):\n    seen[number % 20] = 1\nprint(len(seen))\n";
+  const input = `${Array.from({ length: 25 }, (_, index) => `${index + 1}\n`).join("")}0\n`;
+  expect(compileAndRun(program, { input }).output).toBe("20\n");
+});

@@ -3,7 +3,7 @@
 That of `**kwargs` starts as two tuples, in which each value keeps all that is known of it.
 """
 
-from _intrinsics import declare, is_known, item_at, new_object, refuse, shorten, shown_by, store_at, subroutine, unrolled
+from _intrinsics import append_for, declare, is_known, item_at, new_object, refuse, shorten, shown_by, store_at, subroutine, unrolled
 from displays import put_items
 from hashing import NOTHING, as_key, position_of
 from slices import cut
@@ -37,8 +37,8 @@ def _place(self: "dict", position: int, key: "K", value: "V") -> None:
         return
     _thaw(self)
     if position < 0:
-        self._keys.append(key)
-        self._values.append(value)
+        append_for(self._keys, key, key)
+        append_for(self._values, value, key)
     else:
         store_at(self._values, position, value)
 

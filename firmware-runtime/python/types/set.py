@@ -1,6 +1,6 @@
 """A set is a list of its members. Whatever would show their order is refused, unless that order is sure."""
 
-from _intrinsics import declare, in_any_order, is_known, item_at, new_object, refuse, shorten, shown_by, subroutine, unrolled
+from _intrinsics import append_for, declare, in_any_order, is_known, item_at, new_object, refuse, shorten, shown_by, subroutine, unrolled
 from displays import put_items
 from hashing import as_key, position_of
 from slices import cut
@@ -9,7 +9,7 @@ from slices import cut
 def _add(members: "list[T]", item: "T") -> None:
     item = as_key(item)
     if position_of(members, item) < 0:
-        members.append(item)
+        append_for(members, item, item)
 
 
 def _add_all(members: "list[T]", sources: "tuple[Iterable[T], ...]") -> None:

@@ -4,7 +4,7 @@ import type { Fault } from "../../../wire/faults.ts";
 import { isExplained } from "../control/catching.ts";
 import { UNROLLED } from "../control/cursors.ts";
 import { lookUp } from "../objects/classes.ts";
-import { moveToRam } from "../sequences/lists.ts";
+import { appendToList, moveToRam } from "../sequences/lists.ts";
 import { allItems, asInteger, inAnyOrder } from "../sequences/sequences.ts";
 import { itemsAt } from "../sequences/subscripts.ts";
 import type { Context } from "../state/context.ts";
@@ -18,6 +18,7 @@ import {
   isGroup,
   itemsOf,
   knownInt,
+  NONE,
   optionsOf,
   reference,
   str,
@@ -84,6 +85,14 @@ export const LIBRARY_INTRINSICS: Readonly<Record<string, Builtin>> = {
     return cx.dispatch(sequences, (sequence) => itemsAt(cx, sequence, group("range", [...bounds, int(1n)])));
   }),
 
+  /** Adds the one item that a key has: list, item, key. */
+  append_for: action(3, 3, (cx, [lists, item, key]) =>
+    cx.dispatch(lists, (list) => {
+      if (list.kind === "list")
+        appendToList(cx, list.object, cx.keep(item), false, key.kind === "int" ? key.value : undefined);
+      return NONE;
+    }),
+  ),
   in_any_order: builtin(1, 1, (cx, [items]) => inAnyOrder(cx, items)),
   /** Puts an empty list in RAM, so that any of its places can be stored to. */
   move_to_ram: action(1, 1, (cx, [list]) => list.kind === "list" && moveToRam(cx, list.object, [], true)),

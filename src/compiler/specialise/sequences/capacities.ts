@@ -1,9 +1,9 @@
 // How much room a list that grows is given: what is declared, else what can be proved, else the usual.
 
 import { isConstant, type Operand, type Program, Value, type Variable } from "../../ir/ir.ts";
-import { EMPTY, exactly, isEmpty, type Range } from "../../ir/range.ts";
+import { EMPTY, exactly, isEmpty, type Range, union } from "../../ir/range.ts";
 import { storedRanges } from "../../optimise/passes.ts";
-import type { Context } from "../state/context.ts";
+import type { Context, Measure } from "../state/context.ts";
 import type { ListObject } from "../state/entries.ts";
 
 export const USUAL_CAPACITIES = {
@@ -21,12 +21,13 @@ const TRIAL_CAPACITY = 255;
 const LONGEST_PROVED_TEXT = 80;
 
 export function capacityOf(cx: Context, list: ListObject, first: number): number {
-  const { declaredCapacities, bounds } = cx.lessons;
+  const { declaredCapacities, bounds, firstLengths } = cx.lessons;
   const [declared, bound] = [declaredCapacities.get(list.site), bounds.get(list.site)];
   if (declared !== undefined && first > declared)
     cx.refuse(`this ${list.type} starts with ${first} items, but is declared to hold ${declared}`, "declare more room");
   if (declared !== undefined) return declared;
   if (bound === undefined) {
+    firstLengths.set(list.site, Math.max(first, firstLengths.get(list.site) ?? 0));
     cx.measures.set(list.site, cx.measures.get(list.site) ?? []);
     return Math.max(TRIAL_CAPACITY, first);
   }
@@ -45,11 +46,28 @@ export function watch(cx: Context, value: Operand): (ranges: ReadonlyMap<Variabl
 
 export const highest = (range: Range) => (isEmpty(range) ? 0 : Number(range.hi));
 
-/** Notes a length that the list may reach. */
-export function watchSize(cx: Context, list: ListObject, length: Operand): void {
+/** Keys that can take more values than this are unlikely to take them all. */
+const MOST_COUNTED_KEYS = 32;
+
+/** For each list's measures, the range of the key of each item that is added. */
+const keyRanges = new WeakMap<Measure[], (ReturnType<typeof watch> | undefined)[]>();
+
+/** Notes a length that the list may reach. If it gets one item for each `key`, their range bounds it too. */
+export function watchSize(cx: Context, list: ListObject, length: Operand, key?: Operand): void {
   const measures = cx.measures.get(list.site);
-  const range = measures && watch(cx, length);
-  if (range) measures.push((ranges) => highest(range(ranges)));
+  if (!measures) return;
+  const range = watch(cx, length);
+  const keys = keyRanges.get(measures) ?? [];
+  keyRanges.set(measures, keys);
+  keys.push(key === undefined ? undefined : watch(cx, key));
+  measures.push((ranges) => {
+    const { lo, hi } = keys.reduce((all, each) => union(all, each?.(ranges) ?? EMPTY), EMPTY);
+    const isCounted = !keys.includes(undefined) && lo <= hi && hi < lo + BigInt(MOST_COUNTED_KEYS);
+    const most = isCounted
+      ? Number(hi - lo) + 1 + (cx.lessons.firstLengths.get(list.site) ?? 0)
+      : Number.POSITIVE_INFINITY;
+    return Math.min(highest(range(ranges)), most);
+  });
 }
 
 /** Finds the bounds that the walk lacked. It uses up the program. */

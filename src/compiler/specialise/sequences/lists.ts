@@ -314,8 +314,8 @@ export function storeInList(cx: Context, list: ListObject, index: Operand, given
   }
 }
 
-/** `isReserved`: there is sure to be room. */
-export function appendToList(cx: Context, list: ListObject, given: Entry, isReserved = false): void {
+/** `isReserved`: there is sure to be room. `key`: no other item has it. */
+export function appendToList(cx: Context, list: ListObject, given: Entry, isReserved = false, key?: Operand): void {
   const entry = asItem(cx, list, given);
   cx.changes++;
   if (isChangeable(cx, list) && isKnown(entry)) {
@@ -329,7 +329,7 @@ export function appendToList(cx: Context, list: ListObject, given: Entry, isRese
   const size = sizeOf(cx, list);
   const last = BigInt(Math.max(ram.capacity - 1, 0));
   if (!isReserved) {
-    watchSize(cx, list, cx.exact("add", size, 1n));
+    watchSize(cx, list, cx.exact("add", size, 1n), key);
     // Checked even under --no-checks: a full list would overwrite other variables.
     cx.failAlways(cx.not(cx.less(size, BigInt(ram.capacity))), "capacity");
   }

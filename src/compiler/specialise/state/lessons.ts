@@ -66,6 +66,8 @@ export class Lessons {
   /** `isLate`: the list has been in use before it meets the annotation. */
   readonly itemTypes = new Map<string, { readonly type: Declared; readonly isLate: boolean }>();
   readonly declaredCapacities = new Map<string, number>();
+  /** How many items each list that grows starts with. */
+  readonly firstLengths = new Map<string, number>();
   /** The longest that each list can become, which may be infinite. */
   readonly bounds = new Map<string, number>();
   /** How many of those from earlier passes of a loop stay in use. */
