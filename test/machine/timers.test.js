@@ -191,6 +191,26 @@ button.irq(changed)`;
   expect(run(source, { parts, maxCycles: 3e6 })).toMatchObject({ status: "limit", printed: [0, 1, 0, 1] });
 });
 
+test("the calendar agrees with JavaScript's", () => {
+  const DAY = 86_400;
+  const times = [0, 59 * DAY, 366 * DAY - 1, 366 * DAY, 425 * DAY, 762_480_061, 2 ** 31 - 1];
+  const source = `
+for _ in range(${times.length}):
+    date = time.localtime(int(input()))
+    print(*date, time.mktime(date))`;
+  const wanted = times.flatMap((seconds) => {
+    const date = new Date(Date.UTC(2000, 0, 1) + seconds * 1000);
+    const fields = date.toISOString().split(/\D/).slice(0, 6).map(Number);
+    return [
+      ...fields,
+      (date.getUTCDay() + 6) % 7,
+      Math.floor((date - Date.UTC(fields[0], 0, 0)) / DAY / 1000),
+      seconds,
+    ];
+  });
+  expect(run(source, { input: `${times.join("\n")}\n` }).printed).toEqual(wanted);
+});
+
 refusals([
   ["a = Timer(1)\nb = Timer(1)", /Timer\(1\) is in use already, at main.py:2.*Timer\(-1\)/],
   ['PWM("C1", freq=2000)\nPWM("C2", freq=3000)', /RC1 and RC2 share timer 2/],

@@ -1,7 +1,7 @@
 """Delays and clocks, as in MicroPython."""
 
 from _intrinsics import CLOCK_HZ, is_known, note, noted, subroutine
-from picpy import delay_cycles, delay_us
+from picpy import delay_cycles, delay_us, u8, u16
 
 import _counter
 import _ticks
@@ -74,3 +74,44 @@ def ticks_diff(ticks1: int, ticks2: int) -> int:
 def time() -> int:
     """Whole seconds since the program started."""
     return _ticks.seconds.read()
+
+
+# The calendar starts in 2000, as on most boards, and every fourth year is a leap year until 2100.
+_MONTH_STARTS = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)
+
+
+def _days_before(year: int, month: int) -> int:
+    return _MONTH_STARTS[month - 1] + (month > 2 and year & 3 == 0)
+
+
+@subroutine
+def _date(secs: int) -> "tuple[int, int, int, int, int, int, int, int]":
+    minutes, second = divmod(secs, 60)
+    hours, minute = divmod(minutes, 60)
+    days, hour = divmod(hours, 24)
+    year = days * 4 // 1461
+    day = u16(days - (year * 1461 + 3) // 4)
+    month = 12
+    while month > 1 and day < _days_before(year, month):
+        month -= 1
+    return 2000 + year, month, u8(day - _days_before(year, month) + 1), hour, minute, second, (days + 5) % 7, day + 1
+
+
+def localtime(secs: "int | None" = None) -> "tuple[int, int, int, int, int, int, int, int]":
+    """Year, month, day, hour, minute, second, weekday and day of the year."""
+    if secs is None:
+        return _date(time())
+    if not 0 <= secs < 3_155_760_000:
+        raise OverflowError("the calendar goes from 2000 to 2099")
+    return _date(secs)
+
+
+gmtime = localtime
+
+
+def mktime(date: "tuple[int, ...]") -> int:
+    year, month = date[0] - 2000, date[1]
+    if not (0 <= year < 100 and 1 <= month <= 12):
+        raise OverflowError("the calendar goes from 2000 to 2099")
+    days = (year * 1461 + 3) // 4 + _days_before(year, month) + date[2] - 1
+    return ((days * 24 + date[3]) * 60 + date[4]) * 60 + date[5]

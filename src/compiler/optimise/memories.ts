@@ -25,7 +25,7 @@ type Access = Instruction & { memory: Memory };
 function accessesByMemory(program: Program): Map<Memory, Access[]> {
   const accesses = new Map<Memory, Access[]>();
   for (const item of routinesOf(program).flatMap(instructionsOf)) {
-    if (!hasMemory(item) || item.memory.data || item.memory.isReadOutside || item.memory.isVolatile) continue;
+    if (!hasMemory(item) || item.memory.data || item.memory.isReadOutside) continue;
     const known = accesses.get(item.memory);
     if (known) known.push(item);
     else accesses.set(item.memory, [item]);
@@ -37,6 +37,7 @@ function accessesByMemory(program: Program): Map<Memory, Access[]> {
 export function splitMemories(program: Program): void {
   const variables = new Map<Memory, Variable[]>();
   for (const [memory, accesses] of accessesByMemory(program)) {
+    if (memory.isVolatile) continue;
     const isSplit = (item: Access) =>
       hasOffset(item)
         ? isConstant(item.args[0]) && item.args[0] >= 0n && item.args[0] < memory.length

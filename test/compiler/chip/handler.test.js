@@ -157,3 +157,9 @@ refusals([
   ["interrupt(5)", /takes a function/],
   ["with 5: pass", /cannot be used in a with/],
 ]);
+
+programTest(
+  "a handler that prints a byte has room for three digits only",
+  `${handler("print(TMR1L)")}${TIMER}`,
+  ({ size }) => expect(size.ram).toBeLessThan(16),
+);
