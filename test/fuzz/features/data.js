@@ -47,6 +47,7 @@ const lists = {
   simple: [
     [2, "print(<list>)"],
     [3, "<=list> = <list>"],
+    [1.5, "$l = <list>  # $l:list\nif <bool>:\n <=list> = $l"],
     [1, "$l = <list>  # $l:list"],
     [3, "$l = <@list>\nif len($l) < 6:\n $l.<append(|append(|insert(0, |insert(a, ><int>)"],
     [2, "$l = <@list>\nif $l:\n print($l.pop(<|0|a % len($l)>))"],
@@ -122,6 +123,11 @@ const text = {
   simple: [
     [3, "print(<str>)"],
     [4, "<=str> = <str>"],
+    [1.5, "$s = <str>  # $s:str\nif <bool>:\n <=str> = $s"],
+    [
+      1,
+      "def $g($s):  # $s:str\n for $i in range(2):\n  ?print($i)\n  $s = <str>\n  yield $s\nprint(<list|'-'.join|max>($g(<str>)))",
+    ],
     [2, "$s = <str>  # $s:str"],
     [2, '<=str> += <"."|chr(48 + a % 8)|str(b % 10)>'],
     [1, "<=str>, <=str> = <str>, <str>"],

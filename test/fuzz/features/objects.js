@@ -86,6 +86,12 @@ const classes = {
     [1, "<=obj>, <=obj> = <obj>, <obj>"],
     [1, "<@obj>.items = <list>", "lists"],
     [1, "<@obj>.name = <str>", "text"],
+    [2, "$o = <@obj>\n$s = $o.name  # $s:str\n$o.name += <str>[:2]\nprint($s, $o.name)", "text"],
+    [1.5, "$o = <obj>  # $o:obj\nif <bool>:\n <=obj> = $o"],
+    [
+      0.7,
+      "$os = []\nfor $i in <iterable>:  # $i:int\n $os.append(<obj>)\nfor $o in $os:\n ?$o.v += 1\n print($o.v, $o.m(1))",
+    ],
     [
       1,
       "$os = [<obj $i:int> for $i in range(<2|3>)]\n$o = $os[<int> % 2]  # $o:obj\n$o.v += 1\nprint([$p.v for $p in $os])",

@@ -50,10 +50,11 @@ const generationOf = ({ key }: Born) => key.length - firstKey(key).length;
 const firstKey = (key: string) => key.replace(/'+$/, "");
 
 const hasTwin = ({ lessons }: Context, object: Born) =>
+  !lessons.holders.has(firstKey(object.key)) &&
   (lessons.generations.get(firstKey(object.key)) ?? 0) > generationOf(object);
 
 /** Learns the cheapest way that is left to keep it: as a copy of the text, as a value, or in storage of its own. */
-function learnToKeep({ lessons }: Context, { was, lists, keeper }: Stale): void {
+function learnToKeep({ lessons }: Context, { was, lists, keeper, holder }: Stale): void {
   const isInList = lists.length > 0;
   const borrowers =
     was.role === "list" && was.type === "buffer"
@@ -82,6 +83,9 @@ function learnToKeep({ lessons }: Context, { was, lists, keeper }: Stale): void 
     lessons.forgetStorage();
   } else if (isInList && was.role === "list" && was.type.startsWith("byte")) {
     lessons.buffersInLists.add(firstKey(was.key));
+  } else if (!isInList && holder && !lessons.holders.has(firstKey(was.key))) {
+    lessons.holders.set(firstKey(was.key), holder);
+    lessons.mustRestart = true;
   }
 }
 
@@ -141,17 +145,17 @@ function listsHolding(shape: Entry, object: Born, exempt: ReadonlySet<ListObject
 }
 
 /**
- * `mayBeJunk`: it is the field of something that is not yet made on the loop's first pass. Nothing may branch on that, so
+ * `isJunk`: it may be the field of something that is not yet made on the loop's first pass. Nothing may branch on that, so
  * the selector of a choice is changed by arithmetic.
  */
-function redirect(cx: Context, entry: Entry, from: Born, to: Born, mayBeJunk = false): Entry {
+function redirect(cx: Context, entry: Entry, from: Born, to: Born, isJunk = false): Entry {
   if (!holds(entry, refersTo(from))) return entry;
-  const deeper = (part: Entry) => redirect(cx, part, from, to, mayBeJunk);
+  const deeper = (part: Entry) => redirect(cx, part, from, to, isJunk);
   if (entry.kind !== "choice") {
     if (!refersTo(from)(entry)) return withItems(entry, itemsOf(entry).map(deeper));
     return entry.kind === "view" && to.role === "list" ? { ...entry, object: to } : reference(to);
   }
-  if (!mayBeJunk) return cx.dispatch(entry, deeper);
+  if (!isJunk) return cx.dispatch(entry, deeper);
   const options = entry.options.map(deeper);
   const [before, after] = [entry.options, options].map((all) => all.map((option) => cx.leaves.tagOf(option)));
   const shift = (index: number) =>
@@ -167,12 +171,48 @@ function redirect(cx: Context, entry: Entry, from: Born, to: Born, mayBeJunk = f
   };
 }
 
+/** The storage for the generation before it. */
+function twinOf({ lessons }: Context, object: Born): Born {
+  const key = object.key + EARLIER;
+  return (
+    lessons.objects.get(key) ??
+    (object.role === "list" ? { ...object, key, ram: undefined } : { ...object, key, cells: new Map() })
+  );
+}
+
+function copyInto(cx: Context, twin: Born, object: Born, contents: readonly Entry[], copyList: CopyList): void {
+  bear(cx, twin, contents, copyList);
+  if (object.role === "list" && twin.role === "list") copyList(object, twin);
+  if (object.role === "list" || twin.role === "list") return;
+  twin.classes = object.classes;
+  for (const [name, cell] of object.cells) {
+    fieldOf(twin, name).declared = cell.declared;
+    if (cx.state.has(cell)) cx.store(fieldOf(twin, name), cx.load(cell));
+  }
+}
+
+const mayBeJunk = (cx: Context, cell?: Cell) => cell?.owner !== undefined && cx.sometimesAbsent.has(cell.owner);
+
+/** Gives the object's holder a copy, on the paths where it holds the object, as in `if better: best = latest`. */
+function copyForHolder(cx: Context, object: Born, copyList: CopyList): void {
+  const holder = cx.lessons.holders.get(object.key);
+  const cell = holder && [...cx.state.keys()].findLast(({ key }) => key === holder);
+  if (!cell || mayBeJunk(cx, cell) || !holds(cx.shapeIn(cx.state, cell), refersTo(object))) return;
+  const twin = twinOf(cx, object);
+  const copied = (option: Entry): Entry => {
+    const items = itemsOf(option);
+    const at = items.findIndex((item) => item.kind === "choice" && holds(item, refersTo(object)));
+    if (at >= 0) return cx.dispatch(items[at], (item) => copied(withItems(option, items.with(at, item))));
+    if (!holds(option, refersTo(object)) || listsHolding(option, object, new Set()).length > 0) return option;
+    copyInto(cx, twin, object, [option], copyList);
+    return redirect(cx, option, object, twin);
+  };
+  cx.store(cell, cx.dispatch(cx.load(cell), copied));
+}
+
 /** Copies the object to the storage for the generation before it. */
 function makeTwin(cx: Context, object: Born, copyList: CopyList): Born {
-  const key = object.key + EARLIER;
-  const twin =
-    cx.lessons.objects.get(key) ??
-    (object.role === "list" ? { ...object, key, ram: undefined } : { ...object, key, cells: new Map() });
+  const twin = twinOf(cx, object);
   // Outside the branch below, since this changes the stacks.
   const mark = cx.born.get(twin);
   if (mark && cx.state.has(mark)) {
@@ -180,19 +220,9 @@ function makeTwin(cx: Context, object: Born, copyList: CopyList): Born {
     retire(cx, twin, [], copyList);
     for (const cell of [mark, ...(twin.role === "list" ? [] : twin.cells.values())]) cx.state.delete(cell);
   }
-  const copy = () => {
-    bear(cx, twin, [], copyList);
-    if (object.role === "list" && twin.role === "list") copyList(object, twin);
-    if (object.role === "list" || twin.role === "list") return;
-    twin.classes = object.classes;
-    for (const [name, cell] of object.cells) {
-      fieldOf(twin, name).declared = cell.declared;
-      if (cx.state.has(cell)) cx.store(fieldOf(twin, name), cx.load(cell));
-    }
-  };
   // On the first pass there is nothing to copy.
   cx.dispatch(cx.load(livedCell(cx, object)), (lived) => {
-    if (lived.kind !== "unbound") copy();
+    if (lived.kind !== "unbound") copyInto(cx, twin, object, [], copyList);
     return NONE;
   });
   return twin;
@@ -213,6 +243,7 @@ export type CopyList = (from: ListObject, to: ListObject) => void;
 /** Moves whatever still refers to the object's last life out of the way. Gives `kept` as it is after that. */
 function retire(cx: Context, object: Born, contents: readonly Entry[], copyList: CopyList): readonly Entry[] {
   const [twin, kept] = cx.holding(contents, () => (hasTwin(cx, object) ? makeTwin(cx, object, copyList) : undefined));
+  copyForHolder(cx, object, copyList);
   const renewed = passOnInLists(cx, object, twin, kept);
   const refers = (entry: Entry) => entry.kind !== "int" && holds(entry, refersTo(object), new Set(renewed));
   const staleFor = (shape: Entry, cell?: Cell): Stale | undefined => {
@@ -222,12 +253,13 @@ function retire(cx: Context, object: Born, contents: readonly Entry[], copyList:
       was: object,
       lists: listsHolding(shape, object, renewed),
       keeper: isText ? cell?.key : undefined,
+      holder: cell?.key,
     };
     return stale.lists.length > 0 || !twin ? stale : undefined;
   };
   const moved = (entry: Entry, cell?: Cell) => {
     const stale = refers(entry) && staleFor(entry);
-    return stale ? refuseStale(cx, stale) : twin ? redirect(cx, entry, object, twin, cell?.owner !== undefined) : entry;
+    return stale ? refuseStale(cx, stale) : twin ? redirect(cx, entry, object, twin, mayBeJunk(cx, cell)) : entry;
   };
   for (const [cell, shape] of [...cx.state]) {
     if (cell.owner === object || !refers(shape)) continue;

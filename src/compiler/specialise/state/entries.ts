@@ -91,6 +91,8 @@ export interface Stale {
   readonly lists: readonly ListObject[];
   /** The key of the variable, if that holds it as its text. */
   readonly keeper?: string;
+  /** The key of the variable, whatever it holds. */
+  readonly holder?: string;
 }
 
 /** Where and how an exception was raised. The runtime library leaves the origin to its caller. */

@@ -39,6 +39,8 @@ export abstract class Flow extends Builder {
   inherit: (cell: Cell) => Entry = () => UNBOUND;
   /** What the current subroutine makes, each with a cell that is in the state on the paths where it exists. */
   born = new Map<Born, Cell>();
+  /** What does not exist on some path, where its fields hold junk. */
+  readonly sometimesAbsent = new Set<Born>();
   /** How often each place has made something so far, which tells its objects apart. */
   counts = new Map<string, number>();
   /** Each place that has been counted, in order. */
@@ -61,7 +63,9 @@ export abstract class Flow extends Builder {
   /** Whether it is a field of something that does not exist on this path, so that its shape does not matter. */
   private isAbsent(state: State, { owner }: Cell): boolean {
     const mark = owner && this.born.get(owner);
-    return mark !== undefined && !state.has(mark);
+    const isAbsent = mark !== undefined && !state.has(mark);
+    if (owner && isAbsent) this.sometimesAbsent.add(owner);
+    return isAbsent;
   }
 
   /** From here on, known lists may be looked at from elsewhere, so they can no longer be changed at compile time. */

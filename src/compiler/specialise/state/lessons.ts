@@ -77,6 +77,9 @@ export class Lessons {
   /** Those whose generations the lists keep track of at run time. */
   readonly gatheredBuffers = new Set<string>();
 
+  /** The one variable that may keep it for any number of passes. It is copied only when that variable holds it. */
+  readonly holders = new Map<string, string>();
+
   // Lessons refer to these, so each walk meets the same ones.
   readonly objects = new Map<string, Born>();
   readonly modules = new Map<string, ModuleObject>();
