@@ -34,6 +34,31 @@ print(many, few)`;
   expect(size.ram).toBeLessThan(300);
 });
 
+const HOG = "hog = bytearray(400)\nhog[PORTB] = PORTC\nprint(sum(hog))";
+
+test.each([
+  ["a = input()", "a += input()", "a: Annotated[str, 24]"],
+  ["a = bytearray()", "a.append(PORTC)", "a: Annotated[bytearray, 24]"],
+  ["a = []", "a.append((PORTC << 8, PORTD))", "a: Annotated[list, 8]"],
+  ["a = {}", "a[PORTC] = PORTD << 8", "Annotated[dict, 8]"],
+])("after '%s', the capacity that the hint gives saves what it says", async (start, growth, annotation) => {
+  const program = (first) => `from typing import Annotated\n${first}\nwhile PORTB:\n    ${growth}\nprint(a)\n`;
+  const { hint } = await buildText(program(start) + HOG).catch((error) => error);
+  expect(hint).toContain(`'${annotation}'`);
+  const declared = start.replace("a", annotation.startsWith("a:") ? annotation : `a: ${annotation}`);
+  const [before, after] = [await buildText(program(start)), await buildText(program(declared))];
+  expect(before.size.ram - after.size.ram).toBeGreaterThanOrEqual(Number(/(\d+) bytes/.exec(hint)[1]));
+});
+
+test("storage with no name is shown by its line", async () => {
+  const { notes } = await buildText(`print(input()[PORTC])\n${HOG}`).catch((error) => error);
+  expect(notes[1]).toMatchObject({ message: "text made here takes 48 bytes: 48 items of 1", place: { line: 1 } });
+});
+
+test("a driver that MicroPython has built in is to be copied", async () => {
+  await expect(buildText("import dht")).rejects.toHaveProperty("hint", expect.stringContaining("micropython-lib"));
+});
+
 test.each([
   ["x = 1\n".repeat(40_000), /100000 names, numbers and signs/],
   [`# ${"x".repeat(1e6)}`, /1000000 characters/],

@@ -64,6 +64,7 @@ def glow(lamp: Lamp) -> bool:
 };
 
 const USES = `from picpy import u8
+import machine
 import pytest
 import struct
 import ugadget
@@ -85,6 +86,7 @@ lamp = ugadget.Lamp("a", level=3)
 lamp.level = 4
 lamp.off()
 print(lamp.name, struct.pack("B", 1))
+reveal_type(machine.Pin("RB0", machine.Pin.OUT).value(), expected_text="int")
 reveal_type(PORTC[0], expected_text="int")
 reveal_type(shine(lamp), expected_text="bool")
 reveal_type(Lamp.FULL, expected_text="Literal[255]")

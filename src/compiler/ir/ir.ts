@@ -84,6 +84,8 @@ export interface Memory {
   /** Whether assembly or the interrupt handler uses it too. */
   isVolatile?: boolean;
   readonly needsFirstBank?: boolean;
+  /** If `length` is a capacity that an annotation could lower: the Python type to write in it. */
+  readonly growsAs?: string;
 }
 
 interface Common {

@@ -61,26 +61,64 @@ export function refuseStack({ main, handler = main }: Program, lines: readonly L
   });
 }
 
-function narrowing({ memory: { name, length, content }, itemBytes }: RamArray) {
+/** What messages call storage that has no name in the user's program. */
+const NAMELESS: Readonly<Record<string, string>> = {
+  buffer: "text made here",
+  bytes: "a bytes object made here",
+  bytearray: "a bytearray made here",
+  list: "a list made here",
+  tuple: "a tuple made here",
+  _keys: "a dict's list of keys",
+  _values: "a dict's list of values",
+};
+
+/** A list of tuples has a column for each of their items, and a number ends its name. */
+const listName = ({ memory }: RamArray) => asWritten(memory.name.replace(/\.\d+$/, ""));
+const isNameless = (array: RamArray) => Object.hasOwn(NAMELESS, listName(array));
+
+interface Saving {
+  readonly array: RamArray;
+  readonly condition: string;
+  readonly annotation: string;
+  readonly saved: number;
+}
+
+function savingsIn(array: RamArray): Saving[] {
+  const { memory, itemBytes, size } = array;
+  const name = listName(array);
+  const half = Math.ceil(memory.length / 2);
+  const halving = { array, saved: size - half * itemBytes, condition: `${half} items are enough` };
+  if (name === "_values" && memory.growsAs) return [{ ...halving, annotation: `Annotated[dict, ${half}]` }];
+  if (isNameless(array)) return [];
+  const savings = memory.growsAs ? [{ ...halving, annotation: `${name}: Annotated[${memory.growsAs}, ${half}]` }] : [];
+  if (name !== asWritten(memory.name) || memory.growsAs === "str") return savings;
   const bytes = itemBytes > SHORT_BYTES ? SHORT_BYTES : 1;
-  const annotation = `${asWritten(name)}: list[${typeOf(content.range, bytes)}]`;
-  return { annotation, saved: length * (itemBytes - bytes) };
+  const annotation = `${name}: list[${typeOf(memory.content.range, bytes)}]`;
+  return [{ array, saved: memory.length * (itemBytes - bytes), condition: "its items fit", annotation }, ...savings];
+}
+
+function noteOn(array: RamArray): Diagnostic {
+  const { memory, size, itemBytes } = array;
+  const takes = `takes ${size} bytes: ${memory.length} items of ${itemBytes}`;
+  return isNameless(array)
+    ? { message: `${NAMELESS[listName(array)]} ${takes}`, place: memory.origin }
+    : { message: `${memory.name} ${takes}` };
 }
 
 export function refuseRam(program: Program, unit: Unit): never {
   const arrays = unit.slots.filter((slot) => slot.kind === "array").sort((a, b) => b.size - a.size);
   const globalBytes = unit.slots.filter((slot) => slot.kind === "byte" && slot.isGlobal).length;
   const own = arrays.filter(({ memory }) => isUsers(memory.origin) && !memory.name.startsWith("output."));
-  const [widest] = own.filter(({ itemBytes }) => itemBytes > 1).sort((a, b) => narrowing(b).saved - narrowing(a).saved);
-  const notes = arrays.slice(0, MOST_NAMED).map(({ memory: { name, length }, size, itemBytes }) => {
-    return { message: `${name} takes ${size} bytes: ${length} items of ${itemBytes}` };
-  });
-  const advice = widest && narrowing(widest);
+  const [best] = own
+    .flatMap(savingsIn)
+    .filter(({ saved }) => saved > 0)
+    .sort((a, b) => b.saved - a.saved);
+  const notes = arrays.slice(0, MOST_NAMED).map(noteOn);
   throw new PicpyError("source", `the program needs more than the chip's ${ramSize(unit)} bytes of RAM`, {
-    place: (widest ?? own[0])?.memory.origin ?? program.main.origin,
+    place: (best?.array ?? own[0])?.memory.origin ?? program.main.origin,
     notes: globalBytes > 0 ? [...notes, { message: `other globals take ${globalBytes} bytes` }] : notes,
-    hint: advice
-      ? `if its items fit, '${advice.annotation}' would save most: ${advice.saved} bytes`
+    hint: best
+      ? `if ${best.condition}, '${best.annotation}' would save most: ${best.saved} bytes`
       : "shorten lists, declare narrow types such as u8, or keep constants in tuples, which live in flash",
   });
 }

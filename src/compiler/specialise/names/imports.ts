@@ -65,17 +65,24 @@ function absoluteName(cx: Context, name: string, level: number): string {
   return [...parts.slice(0, kept), ...(name ? [name] : [])].join(".");
 }
 
+/** Drivers that MicroPython has built in, and that compile as they are. */
+const FROZEN_DRIVERS = ["dht", "ds18x20", "onewire"];
+
 function refuseMissing(cx: Context, name: string): never {
   const file = `${name.replaceAll(".", "/")}.py`;
+  const copy = FROZEN_DRIVERS.includes(name)
+    ? `copy ${file} from micropython-lib, and put it beside the program`
+    : undefined;
   return refuseAbsence(
     cx,
     name,
     "ModuleNotFoundError",
     `there is no module '${name}'`,
-    didYouMean(
-      name,
-      [...Object.keys(BUILT_IN_MODULES), ...shippedModules()].filter((other) => other[0] !== "_"),
-    ) ??
+    copy ??
+      didYouMean(
+        name,
+        [...Object.keys(BUILT_IN_MODULES), ...shippedModules()].filter((other) => other[0] !== "_"),
+      ) ??
       `picpy looks for ${file} beside the program, in its lib folder and in each -I folder; of the standard library it has only ${shippedModules().join(", ")}`,
   );
 }

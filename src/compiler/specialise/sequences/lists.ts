@@ -32,7 +32,8 @@ export function memoryOf(list: ListObject, ram: Ram, path: string): Memory {
   let memory = ram.memories.get(path);
   if (!memory) {
     const name = `${list.name ?? list.type}${path === NUMBER_PATH ? "" : `.${ram.memories.size}`}`;
-    memory = { name, length: Math.max(ram.capacity, 1), content: new Value(), origin: list.origin };
+    const growsAs = ram.size && (list.type === "buffer" ? "str" : list.type);
+    memory = { name, length: Math.max(ram.capacity, 1), content: new Value(), origin: list.origin, growsAs };
     ram.memories.set(path, memory);
   }
   return memory;

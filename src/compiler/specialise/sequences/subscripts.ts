@@ -83,7 +83,9 @@ function asStretch(cx: Context, sequence: Entry): EntryOf<"row" | "view"> | unde
     !(sequence.kind === "list" && sequence.object.ram);
   const codes = isFixed
     ? allItems(cx, sequence).map((item) =>
-        item.kind === "str" && type === "str" ? BigInt(item.value.codePointAt(0) ?? 0) : typeName(item) === "int" && knownInt(item),
+        item.kind === "str" && type === "str"
+          ? BigInt(item.value.codePointAt(0) ?? 0)
+          : typeName(item) === "int" && knownInt(item),
       )
     : [];
   if (!isFixed || codes.length === 0 || !codes.every((code) => typeof code === "bigint")) return undefined;
