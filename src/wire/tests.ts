@@ -4,7 +4,7 @@
 export const NOTE_MARK = 0xf7;
 
 export const NOTE = {
-  /** The image waits for the number of a test. */
+  /** Then READY_SIGN. The image waits for the number of a test. */
   READY: 1,
   /** Then that number, as it arrived. */
   CHOSEN: 2,
@@ -19,6 +19,8 @@ export const NOTE = {
 } as const;
 
 export const SEPARATOR = 0;
+/** Without it, noise could too easily look like a reset. */
+export const READY_SIGN = 0x5a;
 
 /** A test's number is one byte, below any that has another meaning. */
 export const MOST_TESTS = 128;

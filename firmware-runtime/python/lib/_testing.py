@@ -27,7 +27,7 @@ def _send_note(kind: int, byte: int) -> None:
 def choose() -> int:
     """Asks the host which test to run. A bootloader's hello ends the program instead."""
     use_uart()
-    _send_note(test_code("READY"), 0)
+    _send_note(test_code("READY"), test_code("READY_SIGN"))
     while not PIR1[RCIF]:
         pass
     number = RCREG

@@ -1,7 +1,8 @@
 // Runs one test of an image, and says what came of it.
 import { isDeepStrictEqual } from "node:util";
 import { abortedError, PicpyError, type Place } from "../../diagnostics/errors.ts";
-import { NOTE, NOTE_MARK, SEPARATOR } from "../../wire/tests.ts";
+import { UNKNOWN_FAULT } from "../../wire/faults.ts";
+import { NOTE, NOTE_MARK, READY_SIGN, SEPARATOR } from "../../wire/tests.ts";
 import { placeOf, reportWarning } from "../places.ts";
 import type { Program } from "../program.ts";
 import { Conversation } from "../remote/conversation.ts";
@@ -55,6 +56,10 @@ class Notes {
     return Buffer.from(this.printed);
   }
 
+  get starts(): number {
+    return this.of(NOTE.READY).filter((text) => text === String.fromCharCode(READY_SIGN)).length;
+  }
+
   of(kind: number): string[] {
     return this.received.filter((note) => note.kind === kind).map(({ text }) => text);
   }
@@ -90,6 +95,11 @@ function raised(
   };
 }
 
+function couldRaise({ symbols }: Program, exception: ChipException | undefined): boolean {
+  if (!exception || exception.text.endsWith(UNKNOWN_FAULT)) return false;
+  return [...symbols.lines.values()].some(({ file, line }) => file === exception.file && line === exception.line);
+}
+
 function inUsersFile({ program, place }: Trial, found?: Place) {
   return found && program.symbols.files.includes(found.file) && found.file !== HARNESS ? found : place;
 }
@@ -109,21 +119,23 @@ async function attempt(rig: Rig, trial: Trial): Promise<Verdict | undefined> {
   const token = String.fromCharCode(number);
   conversation.closeInput();
   try {
-    if (!(await line.until(() => notes.of(NOTE.READY).length > 0, HANDSHAKE_MS, signal))) return undefined;
+    if (!(await line.until(() => notes.starts > 0, HANDSHAKE_MS, signal))) return undefined;
     await line.send(Uint8Array.of(number));
     await line.until(() => notes.of(NOTE.CHOSEN).length > 0, HANDSHAKE_MS, signal);
     if (notes.of(NOTE.CHOSEN)[0] !== token) return undefined;
 
     const began = line.now();
     const hasPassed = () => notes.of(NOTE.PASSED).includes(token);
-    const wasReset = () => notes.of(NOTE.READY).length > 1;
-    const isOver = () => hasPassed() || wasReset() || conversation.hasEnded || world?.misuse !== undefined;
-    const isInTime = await line.until(isOver, timeout * 1000, signal);
+    const wasReset = () => notes.starts > 1;
+    // Noise on a real line may look like an end, so there only an exception that this image could raise counts.
+    const hasStopped = () => (machine ? conversation.hasEnded : couldRaise(program, conversation.exception));
+    const isOver = () => hasPassed() || wasReset() || hasStopped() || world?.misuse !== undefined;
+    await line.until(isOver, timeout * 1000, signal);
     const seconds = (line.now() - began) / 1000;
     const cycles = world ? (world.finishedAt ?? machine.cycles) - (world.startedAt ?? machine.cycles) : null;
     const parts = machine?.parts.names.length ? machine.parts.readAll() : undefined;
-    // Noise may look like an end. After a pass, the next start should find the image waiting for its hello.
-    if (isInTime && !machine) await line.until(() => hasPassed() && conversation.hasEnded, LAST_WORDS_MS);
+    // After a pass, the next start should find the image waiting for its hello.
+    if (hasPassed() && !machine) await line.until(() => conversation.hasEnded, LAST_WORDS_MS);
     if (machine?.profile) trial.coverage?.add(machine.profile, program.symbols);
 
     const failure = (type: string, message: string, hint?: string, place = trial.place) => {
@@ -135,10 +147,12 @@ async function attempt(rig: Rig, trial: Trial): Promise<Verdict | undefined> {
       const misuse = world?.misuse;
       if (misuse) return failure(misuse.code, misuse.message, misuse.hint, inUsersFile(trial, misuse.place));
       if (hasPassed()) return { outcome: "passed", error: null, reason: null };
+      if (exception && !hasStopped())
+        return failure("Damaged", "the test's result was damaged on the line", "check the cable");
       if (exception) return raised(exception, notes, trial, rig.isSimulated);
       if (wasReset())
         return failure("Reset", "the chip was reset during the test", "look to the watchdog, the supply and any asm()");
-      if (isInTime)
+      if (conversation.hasEnded)
         return failure(
           "SystemExit",
           `the program ended before the test did${machine ? "" : ", or the line lost its result"}`,

@@ -56,6 +56,7 @@ const TEST_CONSTANTS: Readonly<Record<string, number>> = {
   NOTE_MARK: tests.NOTE_MARK,
   MOST_TESTS: tests.MOST_TESTS,
   SEPARATOR: tests.SEPARATOR,
+  READY_SIGN: tests.READY_SIGN,
   RING: tests.RING,
   ...Object.fromEntries(tests.BOARD_REQUESTS.map((name, code) => [name, code])),
 };
