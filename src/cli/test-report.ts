@@ -56,10 +56,9 @@ export class TestReport {
     this.write(inColour(outcome, LOOKS[outcome].sign));
   }
 
-  finish({ tests, targets, summary, seconds, status, target }: SuiteResult, coverage?: Coverage): void {
+  finish({ tests, summary, seconds, status, target }: SuiteResult, coverage?: Coverage): void {
     // A board's own failure is told once, and not for each test that it has kept from running.
-    const isOwn = ({ target, error }: TestResult) =>
-      targets.find(({ name }) => name === target)?.error?.message !== error?.message;
+    const isOwn = ({ error }: TestResult) => !["port", "programmer", "verify"].includes(error?.type ?? "");
     const failures = tests.filter(isFailure).filter(isOwn);
     if (failures.length > 0) this.line(`\n${rule("FAILURES", "=")}`);
     for (const test of failures) this.explain(test);

@@ -108,7 +108,11 @@ test("a running board is joined without a reset, monitored, and lost with a clea
   // Neither the chip nor the clock is the default one.
   const cable = await cableTo((await serveForTest([...FAST_CHIP, "--clock", "16MHz"])).port);
   const { port } = cable;
-  expect(await picpy(["call", file, "run", "0", "--port", port])).toMatchObject({ exitCode: 0, stdout: "1\n" });
+  await picpy(["flash", file, "--port", port]);
+  expect(await picpy(["call", file, "run", "0", "--attach", "--port", port])).toMatchObject({
+    exitCode: 0,
+    stdout: "1\n",
+  });
   await expect(open(other, { port, attach: true })).rejects.toMatchObject({ code: "firmware" });
   const chip = await open(file, { port });
   expect([chip.flashed, await chip.call("run", 0)]).toEqual([false, 2]);

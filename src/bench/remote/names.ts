@@ -36,7 +36,9 @@ export function placeNamed({ symbols, board, file }: Program, name: string, verb
   return layout.items[Number(index)] ?? refuse(`'${base}' has ${layout.items.length} items, so there is no ${name}`);
 }
 
-export function exportNamed({ symbols, file }: Program, name: string): Export & { command: number } {
+export function exportNamed({ symbols, file, language }: Program, name: string): Export & { command: number } {
+  if (language !== "py")
+    refuse(`${file} has no names of functions`, "give the Python source, also for a board that runs its HEX file");
   const exports = symbols.surface?.exports ?? [];
   const at = exports.findIndex((other) => other.name === name);
   if (at < 0) {
