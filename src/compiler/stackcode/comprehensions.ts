@@ -10,6 +10,11 @@ type Comprehension = NodeOf<"ListComp" | "GeneratorExp">;
 const namesOf = ({ generators }: Comprehension) => generators.flatMap(({ target }) => targetNames(target));
 
 export function writeListComprehension(out: Writer, node: NodeOf<"ListComp">): void {
+  // Functions that see its variables need new ones each time that a loop runs it, as a generator has.
+  if (out.exits.length > 0 && node.elt.kind === "Lambda" && node.elt.args.defaults.length === 0) {
+    out.callBuiltin(node, "list", () => writeGeneratorExpression(out, { ...node, kind: "GeneratorExp" }));
+    return;
+  }
   function writeLevel(level: number): void {
     const { target, ifs, is_async } = node.generators[level];
     if (is_async) out.unsupported(node, UNSUPPORTED.AsyncFor);

@@ -24,8 +24,9 @@ function writeHandlers(out: Writer, node: NodeOf<"Try">): void {
       out.load(handler, out.handling);
       out.store(handler, name);
     }
-    out.block(handler.body);
-    if (name) out.emit(handler, { op: "forget", name });
+    const forget = () => name && out.emit(handler, { op: "forget", name });
+    out.beforeJumps(name && forget, () => out.block(handler.body));
+    forget();
     out.emit(handler, { op: "forget", name: out.handling });
     out.handling = outer;
     out.emit(handler, { op: "jump", to: end });
@@ -48,15 +49,14 @@ export function writeTry(out: Writer, node: NodeOf<"Try">): void {
   out.emit(node, { op: "jump", to: end });
   out.place(failed);
   const error = out.keep(node, "error");
-  const { cleanups, handler, exits } = out;
   // A jump out of the block drops the exception, which must not hide a limit of the chip.
   const keepLimit = () => {
     out.callBuiltin(node, "_intrinsics.raise_if_limit", () => out.load(node, error));
     out.emit(node, { op: "pop" });
   };
-  Object.assign(out, { handling: error, cleanups: [...cleanups, { write: keepLimit, handler, exits }] });
-  writeFinal();
-  Object.assign(out, { handling: outer, cleanups });
+  out.handling = error;
+  out.beforeJumps(keepLimit, writeFinal);
+  out.handling = outer;
   out.load(node, error);
   out.emit(node, { op: "raise" });
   out.place(end);

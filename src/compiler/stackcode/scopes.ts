@@ -94,7 +94,9 @@ export class Scope {
     const renamed = this.renamed.findLast((names) => names.has(id))?.get(id);
     if (renamed) return renamed;
     if (!this.hasOnlyGlobals && this.code.parameters.some(({ name }) => name === id)) return { id, scope: "local" };
-    const isLocal = this.locals.has(id) && !this.nonlocals.has(id) && !this.declaredGlobal.has(id);
+    // A comprehension does not see the names of the class around it.
+    const isHidden = this.code.kind === "class" && this.renamed.length > 0;
+    const isLocal = !isHidden && this.locals.has(id) && !this.nonlocals.has(id) && !this.declaredGlobal.has(id);
     if (isLocal && this.code.kind === "class") return { id: this.mangle(id), scope: "class" };
     const register = this.registers.get(id);
     if (register) return { id: register, scope: "register" };

@@ -120,6 +120,14 @@ export class Writer {
     return label;
   }
 
+  /** Writes code in which `return`, `break` and `continue` first do something more, if they leave it. */
+  beforeJumps(cleanUp: (() => void) | undefined, write: () => void): void {
+    const { handler, cleanups, exits } = this;
+    if (cleanUp) this.cleanups = [...cleanups, { write: cleanUp, handler, exits }];
+    write();
+    this.cleanups = cleanups;
+  }
+
   /** Leaves the `with` and `finally` blocks beyond the first `kept`. */
   cleanUp(kept: number): void {
     const { handler, cleanups, exits } = this;

@@ -4,6 +4,7 @@ import { isConstant, type Operand } from "../../ir/ir.ts";
 import type { Context } from "../state/context.ts";
 import {
   aType,
+  classOf,
   type Entry,
   type EntryOf,
   type Group,
@@ -18,6 +19,7 @@ import {
   itemsOf,
   type ListObject,
   NONE,
+  optionsOf,
   reference,
   str,
   typeName,
@@ -190,7 +192,10 @@ export function itemAt(cx: Context, sequence: Entry, index: Operand): Entry {
 export const contentsIn = (cx: Context, entry: Entry) => cx.callSpecial(entry, "__items__") ?? entry;
 
 /** For a use to which the order makes no difference, and which can therefore take any set. */
-export const inAnyOrder = (cx: Context, entry: Entry) => cx.callSpecial(entry, "__unordered__") ?? entry;
+export const inAnyOrder = (cx: Context, given: Entry) =>
+  optionsOf(given).some(classOf)
+    ? cx.dispatch(given, (entry) => cx.callSpecial(entry, "__unordered__") ?? entry)
+    : given;
 
 /** Every item, read now. */
 export function allItems(cx: Context, iterable: Entry): readonly Entry[] {
