@@ -20,3 +20,8 @@ test("a dict has room for as many items as its key has values", () => {
   const input = `${Array.from({ length: 25 }, (_, index) => `${index + 1}\n`).join("")}0\n`;
   expect(compileAndRun(program, { input }).output).toBe("20\n");
 });
+
+test("updating a value leaves constant keys known", () => {
+  const program = 'stock = {"tea": 3, "cola": 5}\nstock[input()] -= 1\nprint("{tea} {cola}".format(**stock))\n';
+  expect(compileAndRun(program, { input: "cola\n" }).output).toBe("3 4\n");
+});

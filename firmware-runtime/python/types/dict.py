@@ -3,7 +3,7 @@
 That of `**kwargs` starts as two tuples, in which each value keeps all that is known of it.
 """
 
-from _intrinsics import append_for, declare, is_known, item_at, new_object, refuse, shorten, shown_by, store_at, subroutine, unrolled
+from _intrinsics import append_for, declare, fail, is_known, item_at, new_object, refuse, shorten, shown_by, store_at, subroutine, unrolled
 from displays import put_items
 from hashing import NOTHING, as_key, position_of
 from slices import cut
@@ -120,6 +120,17 @@ class dict:
 
     def __setitem__(self, key: "K", value: "V") -> None:
         _put(self, key, value)
+
+    def __update_item__(self, key: "K", value: "V") -> None:
+        """The store of `d[key] += ...`. The key has just been found, so known keys can stay in flash."""
+        if type(self) is not dict or isinstance(self._keys, tuple) or not is_known(self._keys):
+            self[key] = value
+        elif (position := position_of(self._keys, key)) >= 0:
+            store_at(self._values, position, value)
+        elif is_known(key):
+            self[key] = value
+        else:
+            fail("RuntimeError", "the key was removed while its value was being computed")
 
     def __delitem__(self, key: "K") -> None:
         dict.pop(self, key)

@@ -165,6 +165,8 @@ export function perform(cx: Context, operation: DataOperation, at: number): Entr
     }
     case "storeItem": {
       const [value, container, index] = take(3);
+      if (operation.isUpdate && cx.hasSpecial(container, "__update_item__"))
+        return void cx.callSpecial(container, "__update_item__", index, cx.keep(value));
       return void storeItem(cx, value, container, index, operation.name);
     }
     case "slice":

@@ -253,9 +253,9 @@ function writeDict(out: Writer, node: NodeOf<"Dict">): void {
 }
 
 /** Stores the item on the stack into the subscript's container, which lies above it with the index. */
-export function writeItemStore(out: Writer, target: NodeOf<"Subscript">): void {
+export function writeItemStore(out: Writer, target: NodeOf<"Subscript">, isUpdate = false): void {
   const name = target.value.kind === "Name" ? out.scope.resolve(target.value.id) : undefined;
-  out.emit(target, { op: "storeItem", name });
+  out.emit(target, { op: "storeItem", name, isUpdate });
 }
 
 /** Pushes a container whose item is to be stored. A register is named and not read. */

@@ -71,7 +71,7 @@ export type Action =
   /** container index -- item */
   | { op: "item" }
   /** value container index -- ; `name` is the variable that the container came from, for the bits of an integer. */
-  | { op: "storeItem"; name?: Name }
+  | { op: "storeItem"; name?: Name; isUpdate?: boolean }
   /** lower upper step -- slice */
   | { op: "slice" }
   | { op: "tuple" | "list"; items: readonly Passing[] }

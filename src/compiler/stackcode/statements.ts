@@ -139,7 +139,7 @@ function writeAugmented(out: Writer, node: NodeOf<"AugAssign">): void {
     out.emit(target, { op: "item" });
     operate();
     out.emit(target, { op: "bury", depth: 2 });
-    writeItemStore(out, target);
+    writeItemStore(out, target, true);
   } else if (target.kind === "Attribute") {
     writeExpression(out, target.value);
     out.emit(target, { op: "copy", depth: 0 });
