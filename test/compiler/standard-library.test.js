@@ -25,3 +25,9 @@ test("updating a value leaves constant keys known", () => {
   const program = 'stock = {"tea": 3, "cola": 5}\nstock[input()] -= 1\nprint("{tea} {cola}".format(**stock))\n';
   expect(compileAndRun(program, { input: "cola\n" }).output).toBe("3 4\n");
 });
+
+test("ustruct wraps numbers and takes long buffers", () => {
+  const program =
+    'import ustruct\nn = int(input())\ndata = ustruct.pack("<bH", n, -n)\nprint(data.hex(), ustruct.unpack("b", data))\n';
+  expect(compileAndRun(program, { input: "200\n" }).output).toBe("c838ff (-56,)\n");
+});
