@@ -159,6 +159,14 @@ class Meaning(ast.NodeTransformer):
         name, declared = node.target.id, self.types.get(node.target.id)
         return assign(name, call("_declare", node, self.value(node.value, bool(declared)), declared))
 
+    def visit_ClassDef(self, node):
+        # Dataclasses and named tuples read their fields from the annotations.
+        fields = [s for s in node.body if isinstance(s, ast.AnnAssign)]
+        bare = [ast.copy_location(ast.AnnAssign(s.target, s.annotation, None, s.simple), s) for s in fields]
+        self.generic_visit(node)
+        node.body += bare
+        return node
+
     def visit_AugAssign(self, node):
         ring = self.is_declared(node.target) and isinstance(node.op, KEEPS_LOW_BITS)
         node.target = self.visit(node.target)
