@@ -24,6 +24,7 @@ import { FLOAT, openVariable, scalarOf } from "./globals.ts";
 
 /** A longer list or string is a table that the code under test reads, and RAM has no room for it. */
 const LONGEST_HIDDEN = 64;
+const LONGEST_HIDDEN_TUPLE = 16;
 const WIDTHS = [1, 2, 3, 4, 8].flatMap((bytes) => [unsignedRange(bytes), signedRange(bytes)]);
 
 const WIDE = [unsignedRange(4), signedRange(8), unsignedRange(8)];
@@ -72,6 +73,13 @@ function hidden(cx: Context, entry: Entry, declared: Declared | undefined, numbe
         hidden(cx, item, declared?.kind === "tuple" ? declared.items[index] : undefined, true),
       ),
     );
+  // One item that is not known is enough to keep a loop over a long tuple from being worked out.
+  if (isGroup(entry, "tuple") && !numbersOnly && entry.items.length <= LONGEST_HIDDEN_TUPLE)
+    return group(
+      "tuple",
+      entry.items.with(0, hidden(cx, entry.items[0], declared?.kind === "list" ? declared.item : undefined, true)),
+    );
+  if (isGroup(entry, "range")) return group("range", entry.items.with(1, hidden(cx, entry.items[1], undefined, true)));
   if (entry.kind === "float") return { kind: "real", bits: screened(cx, singleBits(entry.value), FLOAT.range) };
   if (numbersOnly) return entry;
   if (entry.kind === "list") hideList(cx, entry.object);
