@@ -458,6 +458,26 @@ while True:
   });
 });
 
+test("a bank is not selected before a loop that starts by selecting another", () => {
+  const { code } = build("TRISB = 0\nwhile True:\n    TRISC = 1\n    get()\n");
+  expect(code.match(/^b.f STATUS, RP0$/gm)).toEqual(["bsf STATUS, RP0", "bsf STATUS, RP0", "bcf STATUS, RP0"]);
+});
+
+test.for([
+  ["a loop", "while True:\n    PORTB += 1\n"],
+  ["a call", "def show():\n    for i in range(200):\n        PORTB = i\n        PORTD = i\nshow()\nshow()\n"],
+  ["a skip", "if PORTB[0]:\n    PORTD[1] = 1\nPORTC = 1\n"],
+  [
+    "a handler, before more than a page of code",
+    `from picpy import *\n@interrupt\ndef tick():\n    INTCON[T0IF] = 0\n${'asm("fill 0, 500")\n'.repeat(5)}print(PORTB)\n`,
+  ],
+])("the first four words clear PCLATH and jump on, in a program that starts with %s", ([, text]) => {
+  const { image } = compileProgram(text);
+  const words = upTo(4).map((address) => image.get(address));
+  const jump = words.find((word) => word >> 11 === 0b101);
+  expect([words[0], (jump & 0x7ff) >= 4]).toEqual([0x018a, true]);
+});
+
 describe("constants and places", () => {
   test("constant work, through calls and loops, leaves only its result", () => {
     const folded = build(`

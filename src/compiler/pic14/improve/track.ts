@@ -74,7 +74,8 @@ function improved(unit: Unit, given: Op, facts: Facts, after: After, next: Op | 
     const { array, token } = facts.targetOf(given);
     const now = facts.pointer?.array === array ? facts.pointer?.token : undefined;
     const distance = now === undefined ? undefined : [0, 1, -1, 2, -2].find((by) => plus(now, by) === token);
-    if (distance === undefined) return [given];
+    if (distance === undefined)
+      return [given.from && isKnown(token) ? { ...given, from: undefined, literal: token } : given];
     return Array.from({ length: Math.abs(distance) }, () => ({
       op: distance > 0 ? "incf" : "decf",
       file: unit.fsr,

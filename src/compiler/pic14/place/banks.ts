@@ -15,6 +15,7 @@ import {
   type Unit,
 } from "../machine.ts";
 import { banksOf } from "./allocate.ts";
+import { dropDeadSelects } from "./dead-selects.ts";
 import { MinCut } from "./min-cut.ts";
 
 const COST_SCALE = 16;
@@ -129,11 +130,16 @@ function selectBit(unit: Unit, procedures: readonly Procedure[], bit: number, is
       );
     return levels.get(knowledge) ?? 0b11;
   }
+  const selects = new Set<Op>();
   for (const { node, at, from, to } of changes.reverse()) {
     if (levelsAt(from) === levelsAt(to)) continue;
     const near = node.code[at] ?? lastOf(node) ?? lastOf(node.previous[0] ?? node) ?? unit.main;
-    node.code.splice(at, 0, select(unit, bit, labelOf(to), near));
+    const made = select(unit, bit, labelOf(to), near);
+    selects.add(made);
+    node.code.splice(at, 0, made);
   }
+  const seesBit = (op: Op) => op.file === unit.status && (op.bit ?? bit) === bit;
+  dropDeadSelects(procedures, selects, (op) => levelOf(op) !== undefined || op.op === "opaque" || seesBit(op));
 }
 
 /** The half of RAM that an instruction reaches through FSR. A scattered array's locator sets IRP itself. */
