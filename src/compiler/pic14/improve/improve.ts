@@ -22,8 +22,9 @@ function withLiveness(run: (procedure: Procedure, liveness: Liveness, unit: Unit
 
 /** These are repeated on whatever has changed, since each makes work for the others. */
 const PASSES: Readonly<Record<string, Pass>> = {
-  track: withLiveness((procedure, liveness, unit) => track(unit, procedure, liveness)),
+  // A constant that tracking keeps in W for later would stand in the way of the rules.
   peephole: withLiveness(peephole),
+  track: withLiveness((procedure, liveness, unit) => track(unit, procedure, liveness)),
   branches: (unit, procedures) => procedures.filter((procedure) => improveBranches(unit, procedure)),
   "share-around-calls": shareAroundCalls,
 };
