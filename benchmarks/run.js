@@ -15,7 +15,7 @@ const PICPY = join(HERE, "../bin/picpy.js");
 const FLASH_WORDS = 8192;
 const FILL_SHARES = [0.12, 0.24, 0.48, 0.95];
 const TIMED_RUNS = 5;
-const REPORT_MEMORY = `data:text/javascript,process.on("exit",()=>console.log("peak",process.resourceUsage().maxRSS))`;
+const REPORT_USAGE = `data:text/javascript,process.on("exit",()=>console.log("usage",JSON.stringify(process.resourceUsage())))`;
 const PEERS = JSON.parse(readFileSync(join(HERE, "baseline.json"), "utf8")).kernels;
 const BUILDS = { size: ["size", []], speed: ["speed", []], plain: ["size", ["--plain"]] };
 
@@ -97,12 +97,12 @@ function reportRatios(shared, own) {
 
 function build(path) {
   const started = performance.now();
-  const args = ["--import", REPORT_MEMORY, PICPY, "build", path, "-o", join(work, "main.hex"), "--json"];
+  const args = ["--import", REPORT_USAGE, PICPY, "build", path, "-o", join(work, "main.hex"), "--json"];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
   const seconds = (performance.now() - started) / 1000;
   if (status !== 0) throw new Error(`${path} did not build: ${stderr}${stdout}`);
-  const [json, peak] = stdout.split(/^peak /m);
-  return { seconds, megabytes: peak / 1024, words: JSON.parse(json).size.words };
+  const [{ size }, { maxRSS, userCPUTime, systemCPUTime }] = stdout.split(/^usage /m).map((json) => JSON.parse(json));
+  return { seconds, busy: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024, words: size.words };
 }
 
 function saved(text) {
@@ -119,9 +119,9 @@ function reportLinked() {
 
 function timed(label, path) {
   const runs = Array.from({ length: TIMED_RUNS }, () => build(path)).sort((a, b) => a.seconds - b.seconds);
-  const { seconds, megabytes, words } = runs[TIMED_RUNS >> 1];
+  const { seconds, busy, megabytes, words } = runs[TIMED_RUNS >> 1];
   const lines = readFileSync(path, "utf8").split("\n").length - 1;
-  return { words, row: [label, lines, words, seconds.toFixed(2), Math.round(megabytes)] };
+  return { words, row: [label, lines, words, seconds.toFixed(2), busy.toFixed(2), Math.round(megabytes)] };
 }
 
 function reportCompiler() {
@@ -134,7 +134,7 @@ function reportCompiler() {
     last = { count, words };
   }
   const title = `picpy build, median of ${TIMED_RUNS} runs, with Node ${process.version} on ${cpus()[0]?.model}`;
-  table(title, [["program", "lines", "words", "seconds", "peak MB"], ...rows]);
+  table(title, [["program", "lines", "words", "seconds", "of all threads", "peak MB"], ...rows]);
 }
 
 try {
