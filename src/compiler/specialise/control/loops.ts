@@ -127,6 +127,11 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
       for (const option of optionsOf(shape))
         if (isGroup(option, "record") && option.depth >= WALKS_OF_TEXT) cx.lessons.needIdentity(option.of);
       learnVarying(cx, optionsOf(shape));
+      if (
+        optionsOf(shape).filter((option) => isGroup(option, "tuple")).length > WALKS_OF_TEXT + 1 &&
+        !cx.lessons.hasGrowingTuples
+      )
+        Object.assign(cx.lessons, { hasGrowingTuples: true, mustRestart: true });
     }
     if (cx.lessons.mustRestart && walks > WALKS_OF_TEXT) throw growsWithoutEnd(cx);
     state = joined;

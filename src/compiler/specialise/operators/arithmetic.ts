@@ -7,7 +7,7 @@ import type { BinaryOperator, UnaryOperator } from "../../syntax/tree.ts";
 import { floatBinary, floatTruth, floatUnary } from "../floats/numbers.ts";
 import { lookUp } from "../objects/classes.ts";
 import { checkLength } from "../sequences/capacities.ts";
-import { allItems, asKnownInteger, collect, lengthOf, repeatedList, sequenceLike } from "../sequences/sequences.ts";
+import { allItems, asKnownInteger, joinedList, lengthOf, repeatedList, sequenceLike } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import {
   aType,
@@ -154,11 +154,13 @@ function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, 
   const family = (entry: Entry) => typeName(entry).replace(/memoryview|bytearray/, "bytes");
   if (operator === "Add" && isSequence(a) && !classOf(b) && family(a) === family(b)) {
     const type = typeName(a);
-    if (
-      (type === "list" || type === "tuple" || type === "bytes" || type === "bytearray") &&
-      ![a, b].every((side) => isConstant(lengthOf(cx, side)))
-    )
-      return collect(cx, type, cx.callRuntime("iterators.chained", [a, b]));
+    const grows =
+      type === "tuple"
+        ? cx.lessons.hasGrowingTuples && cx.refusals !== undefined && !cx.frame.module.library
+        : cx.lessons.varying.has(`${cx.here} ${type}`);
+    const isVarying = (grows && !cx.isTrial) || ![a, b].every((side) => isConstant(lengthOf(cx, side)));
+    if (isVarying && (type === "list" || type === "tuple" || type === "bytes" || type === "bytearray"))
+      return joinedList(cx, type, a, b);
     return sequenceLike(cx, a, [...allItems(cx, a), ...allItems(cx, b)]);
   }
   if (operator === "Mult" && b.kind === "int" && (isText(a) || isSequence(a))) return repeat(cx, a, b);

@@ -1,6 +1,7 @@
 // Lengths, items and slices of everything that can be indexed or looped over.
 
 import { isConstant, type Operand } from "../../ir/ir.ts";
+import { nextKey, refersTo } from "../state/births.ts";
 import type { Context } from "../state/context.ts";
 import {
   aType,
@@ -25,7 +26,7 @@ import {
   typeName,
 } from "../state/entries.ts";
 import { checkLength } from "./capacities.ts";
-import { createList, knownItems, loadFromRam, sizeOf } from "./lists.ts";
+import { bearList, createList, knownItems, listNamed, loadFromRam, sizeOf } from "./lists.ts";
 import { loadItem, lookUpItem } from "./tables.ts";
 
 export function asInteger(cx: Context, given: Entry, role: string): Operand {
@@ -249,6 +250,17 @@ export function tupleOf(cx: Context, given: Entry, mayShare = false): Entry {
   const source = isPulled(given) ? collect(cx, "list", given) : cx.solid(given);
   if (isConstant(lengthOf(cx, source))) return group("tuple", allItems(cx, source));
   return mayShare || typeName(source) === "tuple" ? source : collect(cx, "tuple", source);
+}
+
+/** A new list of the items of both. If the first is the last one that was made here, it is only added to. */
+export function joinedList(cx: Context, type: ListObject["type"], first: Entry, second: Entry): Entry {
+  const list = listNamed(cx, type, nextKey(cx, `joined ${type}`));
+  const isExtended = first.kind === "list" && first.object === list && list.ram?.size && !holds(second, refersTo(list));
+  const parts = isExtended
+    ? bearList(cx, list, [second])
+    : cx.holding([first, second], () => createList(cx, type, [], list.key))[1];
+  for (const part of parts) cx.callRuntime("builtins.append_items", [reference(list), part]);
+  return reference(list);
 }
 
 /** A new list of the items, repeated a number of times that may be known only at run time. */

@@ -1,7 +1,7 @@
 import type { Board, Chip } from "../../../chip/chip.ts";
 import type { ConfigValue } from "../../../chip/config.ts";
 import { PicpyError } from "../../../diagnostics/errors.ts";
-import type { Block, Origin, Routine, Variable } from "../../ir/ir.ts";
+import type { Block, Origin, Routine, Value, Variable } from "../../ir/ir.ts";
 import type { Range } from "../../ir/range.ts";
 import type { CompileOptions } from "../../options.ts";
 import type { Annotation, Code, LoopLayout, Name, Operation } from "../../stackcode/operations.ts";
@@ -28,6 +28,8 @@ const TRIAL_STEPS = 3_000_000;
 const STEPS_OF_ONE_TRIAL = 1_000_000;
 /** Stack operations that one walk may spend on code. A program that fills the chip takes about a twentieth. */
 const CODE_STEPS = 600_000;
+/** A fork copies the state, and this many of its variables take about as long as one operation. */
+const CELLS_IN_A_STEP = 10;
 const OUT_OF_STEPS = Symbol("out of steps");
 
 /** One activation of a function, class or module. */
@@ -277,6 +279,11 @@ export abstract class Context extends Flow {
     } else if (this.codeSteps > CODE_STEPS) {
       this.refuseSize();
     }
+  }
+
+  override split(value: Value, stack: readonly Entry[]): Edge[] {
+    this.step(this.state.size / CELLS_IN_A_STEP);
+    return super.split(value, stack);
   }
 
   refuseSize(): never {

@@ -22,6 +22,8 @@ export class Lessons {
   mustRestart = false;
   usesUart = false;
   hasHandler = false;
+  /** Whether a tuple grows in a loop, so that those which loops add up are kept as lists are. */
+  hasGrowingTuples = false;
   /** Whether the program reads the text of a built-in exception that quotes a value, which costs code to keep. */
   keepsMessages = false;
   readonly uses = new Uses();
