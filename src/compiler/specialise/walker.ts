@@ -26,8 +26,9 @@ import { loadAttribute } from "./objects/attributes.ts";
 import { classOfFault } from "./objects/built-in-classes.ts";
 import { callSpecial, hasSpecial, instantiate } from "./objects/classes.ts";
 import { callMethod } from "./objects/methods.ts";
-import { perform } from "./operations.ts";
+import { type DataOperation, perform } from "./operations.ts";
 import { truth } from "./operators/arithmetic.ts";
+import { loadFresh } from "./state/births.ts";
 import { DEAD_END } from "./state/builder.ts";
 import { Context, type Frame, globalCell, waitingAt } from "./state/context.ts";
 import {
@@ -79,6 +80,10 @@ export class Walker extends Context {
   runtime(name: string): Entry {
     const [module, id] = name.split(".");
     return globalCell(runtimeModule(this, module), id).fixed ?? UNBOUND;
+  }
+
+  reload(cell: Cell): Entry {
+    return loadFresh(this, cell);
   }
 
   attribute(entry: Entry, name: string): Entry {
@@ -217,6 +222,20 @@ export class Walker extends Context {
     if (staying) this.goOn([staying]);
   }
 
+  /** Keeps what lies under the operands in variables meanwhile. */
+  private performSpilled(operation: DataOperation, at: number): ReturnType<typeof perform> {
+    const { frame } = this;
+    const kept = frame.stack.slice(0, this.lessons.spilled.get(operation));
+    frame.spilled = kept.length;
+    try {
+      const [pushed, moved] = this.holding(kept, () => perform(this, operation, at));
+      frame.stack.splice(0, moved.length, ...moved);
+      return pushed;
+    } finally {
+      frame.spilled = 0;
+    }
+  }
+
   private execute(operation: Operation, at: number): undefined {
     const { frame } = this;
     const { code, stack } = frame;
@@ -266,7 +285,9 @@ export class Walker extends Context {
         return this.wait(operation.to.at, this.leave(stack));
       }
       default: {
-        const pushed = perform(this, operation, at);
+        const pushed = this.lessons.spilled.has(operation)
+          ? this.performSpilled(operation, at)
+          : perform(this, operation, at);
         if (pushed) frame.stack.push(...("kind" in pushed ? [pushed] : pushed));
       }
     }

@@ -83,7 +83,7 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
     loop.cursor && optionsOf(cx.shapeIn(cx.state, cx.cellOf(loop.cursor))).every((shape) => isGroup(shape, "cursor"));
   const endlessLoops = cx.endlessLoops + Number(!isCounted);
   const entry = cx.leave(frame.stack);
-  const pending = [...frame.pending];
+  const [pending, { pinned }] = [[...frame.pending], frame];
   for (let walks = 0; walks < MOST_WALKS; walks++) {
     const undo = cx.checkpoint();
     const header = new Block(origin);
@@ -93,10 +93,12 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
     cx.origin = origin;
     if (loop.mode === "wait") cx.emit({ op: "wait" }, []);
     const refusals: PicpyError[] = [];
+    frame.pinned = entry.stack.length;
     cx.within({ refusals, endlessLoops }, () => {
       for (const walk of isTested ? [walkBody, walkTest] : [walkTest, walkBody]) walk();
     });
     for (const cell of cx.block ? scratch : []) cx.state.delete(cell);
+    frame.pinned = pinned;
     const edges = cx.block ? [entry, cx.leave([])] : [entry];
     const joined = cx.joinStates(
       state,

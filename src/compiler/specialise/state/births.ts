@@ -213,7 +213,6 @@ function copyForHolder(cx: Context, object: Born, copyList: CopyList): void {
 /** Copies the object to the storage for the generation before it. */
 function makeTwin(cx: Context, object: Born, copyList: CopyList): Born {
   const twin = twinOf(cx, object);
-  // Outside the branch below, since this changes the stacks.
   const mark = cx.born.get(twin);
   if (mark && cx.state.has(mark)) {
     checkDropped(cx, [twin]);
@@ -267,7 +266,16 @@ function retire(cx: Context, object: Born, contents: readonly Entry[], copyList:
     if (stale) cx.state.set(cell, stale);
     else cx.store(cell, moved(cx.load(cell), cell));
   }
-  for (const { stack } of cx.frames) stack.splice(0, stack.length, ...stack.map((entry) => moved(entry)));
+  // Only variables are joined on every path, so what a stack holds must wait in one.
+  for (const { stack, operation, spilled = 0, pinned = 0 } of cx.frames) {
+    const depth = stack.findIndex((entry, index) => (index < pinned || index >= spilled) && refers(entry));
+    if (depth < 0) continue;
+    if (operation && depth >= pinned && !cx.lessons.spilled.has(operation)) {
+      cx.lessons.spilled.set(operation, stack.length);
+      cx.lessons.mustRestart = true;
+    }
+    refuseStale(cx, { kind: "stale", was: object, lists: [] });
+  }
   return kept.map((entry) => moved(entry));
 }
 

@@ -14,6 +14,7 @@ import {
   type Cell,
   type Declared,
   type Entry,
+  holds,
   type Instance,
   type ListObject,
   type ModuleObject,
@@ -56,6 +57,10 @@ export interface Frame {
   readonly caller: Origin;
   /** The operation that is being carried out. */
   operation?: Operation;
+  /** How many entries of the stack are in variables too, for now. */
+  spilled?: number;
+  /** How many lie under a run-time loop, and so cannot change. */
+  pinned?: number;
 }
 
 /** The subroutine that is being made. */
@@ -156,6 +161,9 @@ export abstract class Context extends Flow {
   /** Whether an exception with a message has been met, which a program with a UART would have sent. */
   hasSilentMessages = false;
   hasReadIntegers = false;
+  /** How many calls of `holding` are open, and the variables that they use. */
+  holdings = 0;
+  private readonly held = new Map<string, Cell>();
   /** How many of the run-time loops around this point are not over a sequence or a range. */
   endlessLoops = 0;
   /** For each generator, the positions where it stops inside a block that cleans up. */
@@ -200,6 +208,8 @@ export abstract class Context extends Flow {
   abstract walk(frame: Frame): Edge[];
   /** What a module of the runtime library defines, named in the same way, or UNBOUND. */
   abstract runtime(name: string): Entry;
+  /** Loads a variable, unless what it holds has lost its storage. */
+  abstract reload(cell: Cell): Entry;
   abstract attribute(entry: Entry, name: string): Entry;
   /** Calls a special method, if the entry is an object whose class has it. */
   abstract callSpecial(entry: Entry, name: string, ...args: Entry[]): Entry | undefined;
@@ -236,13 +246,23 @@ export abstract class Context extends Flow {
 
   /** Makes something, which may move what was made there on an earlier pass. Gives the entries as they are after that. */
   holding<Result>(entries: readonly Entry[], make: () => Result): [Result, Entry[]] {
-    const { stack } = this.frame;
-    stack.push(...entries);
-    try {
-      return [make(), stack.slice(stack.length - entries.length)];
-    } finally {
-      stack.length -= entries.length;
-    }
+    const [place, { held }] = [`${this.here} ${this.holdings}`, this];
+    const cells = entries.map((entry, index) => {
+      if (!holds(entry, (part) => "object" in part)) return undefined;
+      const key = `${place} held ${index}`;
+      const cell = held.get(key) ?? newCell("#held", key, true);
+      held.set(key, cell);
+      this.store(cell, entry);
+      return { cell, shape: this.state.get(cell) };
+    });
+    const result = this.within({ holdings: this.holdings + 1 }, make);
+    const moved = cells.map((kept, index) => {
+      if (!kept) return entries[index];
+      const entry = this.state.get(kept.cell) === kept.shape ? entries[index] : this.reload(kept.cell);
+      this.state.delete(kept.cell);
+      return entry;
+    });
+    return [result, moved];
   }
 
   /** Acts with some of the context changed, and changes it back. */

@@ -1,6 +1,6 @@
 import { type Memory, type Origin, Value } from "../../ir/ir.ts";
 import type { Range } from "../../ir/range.ts";
-import type { Code, LoopLayout } from "../../stackcode/operations.ts";
+import type { Code, LoopLayout, Operation } from "../../stackcode/operations.ts";
 import { HostLessons } from "../host/state.ts";
 import type { Born, Declared, Entry, Instance, ModuleObject } from "./entries.ts";
 import { TextPool } from "./text-pool.ts";
@@ -51,6 +51,8 @@ export class Lessons {
   readonly eager = new Set<number>();
   /** Places in loops that make lists of ever other lengths, and so make one that can grow. */
   readonly varying = new Set<string>();
+  /** Operations that make something again while the last one waits on the stack, and how many entries lie under their operands. */
+  readonly spilled = new Map<Operation, number>();
   /** Variables that take a copy of the text that they are given, since they keep it longer than its buffer does. */
   readonly copied = new Set<string>();
   /** Classes whose objects are kept from pass to pass of a loop, and so are values like tuples where they can be. */
