@@ -289,7 +289,7 @@ select:
         incf    address_high, f
         return
 
-; Reads W words, and leaves their sum and their own CRC in sum and digest.
+; Reads W words, and leaves their sum in sum. For a digest, their own CRC is left in digest.
 read_words:
         movwf   left
         clrf    sum_low
@@ -307,11 +307,13 @@ next_read:
         addwf   sum_low, f
         btfsc   STATUS, C
         incf    sum_high, f
+        btfsc   command, DIGEST_BIT
         call    add_to_crc
         movf    EEDATH, w
         btfsc   command, EEPROM_BIT
         clrw
         addwf   sum_high, f
+        btfsc   command, DIGEST_BIT
         call    add_to_crc
         clrf    STATUS
         decfsz  left, f

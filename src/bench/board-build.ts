@@ -11,15 +11,22 @@ import { expectedTarget, statesClock, suits, type Target } from "./target.ts";
 export type BoardBuildOptions = Pick<LoadOptions, "checks" | "dialect" | "read" | "host">;
 
 /** An ICSP programmer finds the chip, but nothing tells it the clock. */
+export const lacksClock = (settings: Settings) => isIcsp(settings.programmer) && !statesClock(settings);
+
 export function requireClock(settings: Settings): void {
-  if (!isIcsp(settings.programmer) || statesClock(settings)) return;
+  if (!lacksClock(settings)) return;
   throw new PicpyError(
     "usage",
-    `the programmer ${settings.programmer} cannot tell the board's clock, which decides the configuration word`,
+    `the programmer ${settings.programmer} cannot tell the board's clock, which decides the configuration word and the rate`,
     {
       hint: "give it, as in --clock 4MHz, or name the --board",
     },
   );
+}
+
+/** Only another tool's file with a configuration word of its own is the same on any clock, until it is monitored. */
+export function dependsOnClock(program: Program): boolean {
+  return holdsCode(program) && (program.mark !== undefined || !program.image.has(CONFIG_ADDRESS));
 }
 
 async function build(file: string, settings: Settings, options: BoardBuildOptions, { board, flashLimit }: Target) {
@@ -30,7 +37,6 @@ async function build(file: string, settings: Settings, options: BoardBuildOption
     { checks, dialect, host, read, sendValues: read.length > 0, flashLimit },
   );
   if (holdsCode(program) || eepromOf(program.image).size === 0) checkRunnable(program);
-  if (holdsCode(program) && !program.image.has(CONFIG_ADDRESS)) requireClock(settings);
   return program;
 }
 

@@ -61,7 +61,7 @@ export function installBootloader(settings: Settings, options: ConnectionOptions
   }
   requireClock(settings);
   // A clock or a rate that it cannot have is refused before the port opens.
-  bootloaderImage(settings.board, firmware);
+  bootloaderImage(settings.board, { baud: firmware.baud });
   return Connection.use(settings, options, async (connection): Promise<Outcome & { image: Image }> => {
     const { board } = await connection.identify();
     const image = bootloaderImage(board, firmware);

@@ -4,7 +4,7 @@ import { PicpyError } from "../diagnostics/errors.ts";
 import { CONFIG_ADDRESS } from "../image/image.ts";
 import { interruptible, type Port, startingWith } from "../port/port.ts";
 import { releaseReset } from "../port/reset.ts";
-import { showConfig } from "../programmer/config-word.ts";
+import { oscillatorDoubt, showConfig } from "../programmer/config-word.ts";
 import { connect, isIcsp } from "../programmer/connect.ts";
 import { flashOf, imageOfEeprom } from "../programmer/contents.ts";
 import type { Advance, Programmer, Written } from "../programmer/programmer.ts";
@@ -13,7 +13,7 @@ import type { Machine } from "../simulator/machine.ts";
 import { describeBoard, describeChip } from "./describe.ts";
 import { EepromBackups } from "./eeprom-backups.ts";
 import type { Program } from "./program.ts";
-import { doubtsClock, type Target, targetFound } from "./target.ts";
+import { doubtsClock, statesClock, type Target, targetFound } from "./target.ts";
 import { openWires, type Wires } from "./wires.ts";
 
 export { expectedTarget, type Target } from "./target.ts";
@@ -136,6 +136,9 @@ export class Connection {
     if (!hasCode && image.has(CONFIG_ADDRESS))
       warnings.push("the file holds no program, so its configuration word is not written");
     if (earlier && hasCode) warnings.push(`an earlier run was cut off just after its erase; ${restoreHint(earlier)}`);
+    const knowsClock = written.config !== undefined && statesClock(this.settings);
+    const unsuited = knowsClock && oscillatorDoubt(this.settings.board, written.config);
+    if (unsuited) warnings.push(`${unsuited}, so the chip may not start`);
     if (language === "py" && doubtsClock(this.settings, found)) {
       const clock = formatClock(this.settings.board.clockHz);
       warnings.push(

@@ -1,7 +1,7 @@
 import { PicpyError } from "../diagnostics/errors.ts";
 import { isIcsp } from "../programmer/connect.ts";
 import type { Settings } from "../project/settings.ts";
-import { type BoardBuildOptions, prepareBuild } from "./board-build.ts";
+import { type BoardBuildOptions, dependsOnClock, lacksClock, prepareBuild, requireClock } from "./board-build.ts";
 import { Connection, type ConnectionOptions, noConsole } from "./connection.ts";
 import { monitor } from "./monitor.ts";
 import { placeOf } from "./places.ts";
@@ -9,6 +9,7 @@ import { languageOf, type Program } from "./program.ts";
 import { baudOf } from "./program-baud.ts";
 import { type RunResult, report } from "./result.ts";
 import { checkLimits, Session, type SessionOptions } from "./session.ts";
+import { expectedTarget } from "./target.ts";
 import { readValues } from "./values.ts";
 
 export interface FlashOptions extends Omit<SessionOptions, "maxCycles">, ConnectionOptions, BoardBuildOptions {
@@ -38,6 +39,8 @@ export async function flash(file: string, settings: Settings, options: FlashOpti
   const canListen = !isIcsp(settings.programmer) || settings.console !== undefined || settings.port === "sim";
   if (!canListen && (options.monitor || options.read?.length)) throw noConsole();
   const buildFor = await prepareBuild(file, settings, options);
+  if (lacksClock(settings) && (options.monitor || dependsOnClock(await buildFor(expectedTarget(settings)))))
+    requireClock(settings);
   return Connection.use(settings, options, async (connection) => {
     const program = await buildFor(await connection.identify());
     const session = new Session(program, options);

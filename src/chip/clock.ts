@@ -9,6 +9,9 @@ export function formatClock(hertz: number): string {
   return hertz >= 1e6 ? `${hertz / 1e6} MHz` : `${hertz / 1e3} kHz`;
 }
 
+/** As a command line takes it. */
+export const clockOption = (hertz: number) => formatClock(hertz).replace(" ", "");
+
 /** The hertz that "20 MHz", "4mhz", "32.768 kHz" or 20000000 stands for. */
 export function parseClock(clock: string | number): number {
   const hint = "give the oscillator's frequency with its unit, as in 20MHz or 32.768kHz";

@@ -1,8 +1,9 @@
 // What the commands that reach a board share: its port, the progress shown, the reset button and Ctrl-C.
 import type { ConnectionOptions } from "../bench/connection.ts";
 import { report } from "../bench/result.ts";
+import type { Advance } from "../programmer/programmer.ts";
 import type { Settings } from "../project/settings.ts";
-import { EXIT } from "./exit.ts";
+import { EXIT, STOP_SIGNALS } from "./exit.ts";
 import { aimAt, showFailure } from "./failure.ts";
 import { show } from "./messages.ts";
 import type { CommonFlags } from "./options.ts";
@@ -11,7 +12,7 @@ import { printJson, say } from "./streams.ts";
 
 export type PortFlags = CommonFlags & Pick<ConnectionOptions, "force" | "bootloaderBaud">;
 
-/** How long a programmer may take to let go of its chip after Ctrl-C. */
+/** How long a programmer may take to let go of its chip after Ctrl-C, or after its last step of a write. */
 const GRACE_MS = 2000;
 
 const bar = new ProgressBar();
@@ -52,14 +53,20 @@ export async function onBoard(
 ): Promise<number> {
   const interruption = new AbortController();
   const { signal } = interruption;
+  let grace: NodeJS.Timeout | undefined;
   function interrupt(): void {
     if (signal.aborted) process.exit(EXIT.interrupted);
     interruption.abort();
-    setTimeout(interrupt, GRACE_MS);
+    grace = setTimeout(interrupt, GRACE_MS);
   }
-  for (const name of ["SIGINT", "SIGTERM"]) process.on(name, interrupt);
+  for (const name of STOP_SIGNALS) process.on(name, interrupt);
+  const options = connectionOptions(flags);
+  const onAdvance: Advance = (...step) => {
+    grace?.refresh();
+    options.onAdvance?.(...step);
+  };
   try {
-    const status = await work({ ...connectionOptions(flags), signal });
+    const status = await work({ ...options, onAdvance, signal });
     return signal.aborted ? EXIT.interrupted : status;
   } catch (error) {
     bar.clear();

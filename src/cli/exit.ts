@@ -3,6 +3,9 @@ import type { ErrorCode } from "../diagnostics/errors.ts";
 
 export const EXIT = { done: 0, exception: 1, refused: 2, port: 3, limit: 4, interrupted: 130 } as const;
 
+/** Ctrl-C, a kill, and the closing of the terminal. */
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
 export const EXIT_FOR_STATUS: Readonly<Record<RunResult["status"], number>> = {
   ok: EXIT.done,
   exception: EXIT.exception,

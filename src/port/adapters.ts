@@ -14,7 +14,7 @@ interface Kind {
   readonly remedies: Readonly<Record<string, string>>;
 }
 
-export const ADAPTER_KINDS: readonly Kind[] = [
+const ADAPTER_KINDS: readonly Kind[] = [
   {
     name: "CH340",
     usbId: /^1a86:(7523|7522|5523)/,

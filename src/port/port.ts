@@ -63,6 +63,6 @@ export function interruptible(port: Port, signal?: AbortSignal): Port {
       if (bytes.length > 0 || left <= INTERRUPT_POLL_MS) return bytes;
     }
     hasFailed = true;
-    throw new PicpyError("port", `the work on ${port.name} was interrupted`);
+    throw new PicpyError("aborted", `the work on ${port.name} was interrupted`);
   });
 }

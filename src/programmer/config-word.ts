@@ -1,7 +1,10 @@
 // The configuration word, by the names of its settings.
-import type { Chip } from "../chip/chip.ts";
-import { describeConfig } from "../chip/config.ts";
+import type { Board, Chip } from "../chip/chip.ts";
+import { formatClock } from "../chip/clock.ts";
+import { configWord, describeConfig } from "../chip/config.ts";
 import { formatHex } from "../image/numerals.ts";
+
+const SLOWEST_HS_HZ = 3.5e6;
 
 /** As in "WDTE=ON, LVP=OFF". */
 export function listSettings(chip: Chip, word: number, names?: readonly string[]): string {
@@ -18,3 +21,11 @@ export function differingSettings(chip: Chip, a: number, b: number): string[] {
 
 /** Whether a setting has any value but OFF. */
 export const isOn = (chip: Chip, word: number, name: string) => describeConfig(chip, word)[name] !== "OFF";
+
+/** Says so if a word's oscillator is not the one for the board's crystal. HS also drives the fastest ones of XT. */
+export function oscillatorDoubt(board: Board, word: number): string | undefined {
+  const { chip, clockHz } = board;
+  const [chosen, usual] = [word, configWord(board)].map((each) => describeConfig(chip, each).FOSC);
+  if (chosen === usual || (chosen === "HS" && clockHz >= SLOWEST_HS_HZ)) return undefined;
+  return `FOSC=${chosen} does not suit a crystal of ${formatClock(clockHz)}`;
+}

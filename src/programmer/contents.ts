@@ -9,6 +9,9 @@ export const ERASED_CELL = 0xff;
 
 export const isErased = (words: readonly number[]) => words.every((word) => word === ERASED_WORD);
 export const erasedWords = (count: number) => Array<number>(count).fill(ERASED_WORD);
+/** That many words: these, and then erased ones. */
+export const padded = (words: readonly number[], count: number) =>
+  erasedWords(count).map((erased, index) => words[index] ?? erased);
 export const areBlank = (cells: readonly number[]) => cells.every((cell) => cell === ERASED_CELL);
 
 /** The flash from word 0 to the last word that is not erased, padded to whole blocks. */

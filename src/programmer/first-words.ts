@@ -4,7 +4,7 @@ import { INSTRUCTIONS } from "../chip/instructions.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { ERASED_WORD } from "../image/image.ts";
 import { formatHex } from "../image/numerals.ts";
-import { erasedWords, isErased } from "./contents.ts";
+import { erasedWords, isErased, padded } from "./contents.ts";
 
 /** The words before the interrupt vector. */
 export const VECTOR_WORDS = 4;
@@ -136,7 +136,7 @@ export function stubFor(flash: readonly number[], isTrusted: boolean): Stub {
   else if (skips(last)) refuseToMove("its word 3 is a skip");
   else words.push(encode("return"));
   const stub = [encode("clrf", PCLATH), ...words];
-  return { words: erasedWords(STUB_WORDS).map((erased, index) => stub[index] ?? erased), usesStack };
+  return { words: padded(stub, STUB_WORDS), usesStack };
 }
 
 /** The four words that a stub stands for. */

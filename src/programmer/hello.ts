@@ -35,6 +35,8 @@ const PATIENT_MS = 150;
 const BOOT_MS = 80;
 /** The silence that shows two bytes to be a whole answer, and not the start of a program's text. */
 const SETTLE_MS = 10;
+/** Longer than the time-out of any Tiny Bootloader. */
+const STRANGER_MS = 1600;
 const KEPT_BYTES = 64;
 const LONGEST_ANSWER = 4;
 /** Any request that passes its check makes the picpy bootloader stay. This one reads a word. */
@@ -55,10 +57,13 @@ class Prober {
   /** Kept from one probe to the next, for a network whose replies come late. */
   private received: number[] = [];
 
-  constructor(private readonly port: Port) {}
+  constructor(
+    private readonly port: Port,
+    private readonly resetMethod?: string,
+  ) {}
 
-  async reset(method: string | undefined): Promise<void> {
-    if (!(await resetBoard(this.port, method))) return;
+  async reset(): Promise<void> {
+    if (!(await resetBoard(this.port, this.resetMethod))) return;
     if (await ignoreFor(this.port, BOOT_MS)) this.heardAnything = true;
     this.hellos = 0;
   }
@@ -88,21 +93,26 @@ class Prober {
     const kind = tinyIn(answer);
     const isInStep = looksTiny() && this.hellos === 1;
     if (kind && (isInStep || (await getInStep(port)))) return { name: "tiny", kind, baud };
-    if (!kind) this.checkKnown(answer);
-    return undefined;
+    if (kind || !this.isFirstStrange(answer)) return undefined;
+    // A bootloader would take more hellos for a packet, so it is left to time out before it is asked again.
+    await ignoreFor(port, STRANGER_MS);
+    await this.reset();
+    return this.probe(baud, waitMs);
   }
 
   /** Noise can look like a bootloader once, but hardly twice in the same way. */
-  private checkKnown(answer: readonly number[]): void {
-    if (answer.length < 2 || answer.length > LONGEST_ANSWER || !ACKS.includes(answer[answer.length - 1])) return;
+  private isFirstStrange(answer: readonly number[]): boolean {
+    if (answer.length < 2 || answer.length > LONGEST_ANSWER || !ACKS.includes(answer[answer.length - 1])) return false;
     const shown = answer.map((byte) => hexDigits(byte, 2)).join(" ");
     if (shown === this.strangeAnswer) throw unknownBootloader(this.port, shown);
+    const isFirst = this.strangeAnswer === undefined;
     this.strangeAnswer = shown;
+    return isFirst;
   }
 }
 
 /** Says hello once. */
-export const helloAt = (port: Port, baud: number) => new Prober(port).probe(baud, QUICK_MS);
+export const helloAt = (port: Port, baud: number) => new Prober(port, "none").probe(baud, QUICK_MS);
 
 function unknownBootloader({ name }: Port, answer: string): PicpyError {
   return new PicpyError("programmer", `an unknown bootloader on ${name} answers ${answer}`, {
@@ -155,10 +165,10 @@ function checked<Wanted extends Name>(answer: Answer, port: Port, wanted?: Wante
 export async function findBootloader<Wanted extends Name>(port: Port, options: SearchOptions, wanted?: Wanted) {
   const [likely] = options.likelyBauds;
   const leads = [likely, likely, ...TINY_RATES.filter((baud) => baud !== likely), likely];
-  const prober = new Prober(port);
+  const prober = new Prober(port, options.reset);
   for (let pass = 0; pass < leads.length || options.askForReset; pass++) {
     // The first reset is given two passes, for a board that is slow to come up.
-    if (pass !== 1 && pass < leads.length) await prober.reset(options.reset);
+    if (pass !== 1 && pass < leads.length) await prober.reset();
     if (pass === 2) options.askForReset?.();
     for (const [baud, waitMs] of probesOf(pass, leads[pass] ?? likely, options.likelyBauds, wanted)) {
       const answer = await prober.probe(baud, waitMs);

@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { IcspChip } from "../../src/bench/models/icsp-chip.ts";
 import { K150Model } from "../../src/bench/models/k150-model.ts";
-import { readHex } from "../../src/image/hex.ts";
+import { readHex, writeHex } from "../../src/image/hex.ts";
 import { serialDevices } from "../../src/port/sysfs.ts";
 import { listenOnTcp } from "../../src/port/tcp-listener.ts";
 import { bootloaderImage } from "../../src/programmer/picpy/firmware.ts";
@@ -11,7 +11,11 @@ import { testWith } from "../support/judges.js";
 import { hears, picpy, scratch, serveForTest } from "../support/picpy.js";
 import { boardOf } from "../support/simulated-bench.js";
 
+const hexOf = (...words) => writeHex(new Map([[0, 0x2800], ...words]));
 const FILES = {
+  "bare.hex": hexOf(),
+  "whole.hex": hexOf([0x2007, 0x3f71]),
+  "built.hex": hexOf([0x2000, 0xb], [0x2001, 1], [0x2002, 1], [0x2003, 0], [0x2007, 0x3f72]),
   "main.py": "from picpy import eeprom\neeprom.default(1, [6])\nprint(eeprom[1] * 7)\n",
   "pin.py": "PORTB[0] = 1\nPORTB[3] = 1\n",
 };
@@ -43,6 +47,9 @@ test.each(["tiny", "zeppp"])("a program runs through a simulated %s", async (pro
 
 test.each([
   ["flash --programmer k150", "cannot tell the board's clock"],
+  ["flash built.hex --programmer k150", "cannot tell the board's clock"],
+  ["flash bare.hex --programmer zeppp", "cannot tell the board's clock"],
+  ["flash whole.hex --programmer k150 --console other --monitor", "cannot tell the board's clock"],
   ["flash --programmer k150 --clock 4MHz --read a", "does not carry the program's UART"],
   ["flash --console other", "only for the programmers k150 and zeppp"],
   ["flash pin.py --programmer zeppp --clock 4MHz", "pin.py:2: error: RB3 cannot be used"],
@@ -50,6 +57,12 @@ test.each([
 ])("picpy %s is refused before the port opens", async (args, message) => {
   const result = await picpy(`${args} --port missing`, { cwd: scratch(FILES) });
   expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
+});
+
+test("a file with its own configuration word needs no clock, and is checked against one that is given", async () => {
+  const { run } = await k150(newChip());
+  expect(await run("flash whole.hex")).toMatchObject({ exitCode: 0, stderr: expect.not.stringContaining("warning") });
+  expect((await run("flash whole.hex --clock 20MHz")).stderr).toContain("FOSC=XT does not suit a crystal of 20 MHz");
 });
 
 test("a blank chip gets the bootloader in one command, and loses it only by force", async () => {

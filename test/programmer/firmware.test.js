@@ -66,27 +66,37 @@ describe.each(CHIP_NAMES)("the bootloader for the %s", (chip) => {
 
 // Chips in the field speak these bytes for good.
 describe("the protocol", () => {
-  const crcByPython = (bytes) => {
-    const script = "import binascii, sys; print(binascii.crc_hqx(sys.stdin.buffer.read(), 0))";
-    const crc = Number(execFileSync("python3", ["-c", script], { input: Buffer.from(bytes) }));
-    return [crc >> 8, crc & 0xff];
-  };
+  /** Each line that it is given is hex, and so is its answer. */
+  const CRC_SCRIPT =
+    "import binascii, sys\nfor line in sys.stdin: print('%04x' % binascii.crc_hqx(bytes.fromhex(line), 0))";
+
+  function crcsByPython(messages) {
+    const input = messages.map((bytes) => `${Buffer.from(bytes).toString("hex")}\n`).join("");
+    const lines = execFileSync("python3", ["-c", CRC_SCRIPT], { input, encoding: "utf8" }).trim().split("\n");
+    return lines.map((line) => [...Buffer.from(line.trim(), "hex")]);
+  }
 
   testWith("python3")("is as documented, with CPython's CRC", async () => {
-    const port = await awakePort();
-    async function expectReply(request, reply) {
-      const frame = request[0] === 0xc1 ? request : [...request, ...crcByPython(request)];
-      expect(await ask(port, frame, 40)).toEqual([...reply, ...crcByPython([...request, ...reply])]);
-    }
-    await expectReply([0xc1], [0xf5, 1, 0, 0xc8, 0x1e, 0x20, 0x0e, 0x00, 0x2d, 0xc4, 0x04, 0x72, 0x3f]);
     const block = [0x01, 0x30, 0xff, 0x2a, 0x00, 0x00, 0xc1, 0x3f];
-    await expectReply([0xa4, 11, 0x00, 0x01, 4, ...block], [0xf5]);
-    await expectReply([0xa0, 4, 0x00, 0x01, 4, 1], [0xf5, ...block]);
-    await expectReply([0xa2, 4, 0x00, 0x01, 1, 4], [0xf5, 0xc1, 0x9a, ...crcByPython(block).reverse()]);
-    await expectReply([0xa5, 5, 0x07, 0x00, 1, 0x5a, 0x00], [0xf5]);
-    await expectReply([0xa1, 4, 0x06, 0x00, 2, 1], [0xf5, 0xff, 0x00, 0x5a, 0x00]);
-    await expectReply([0xa4, 11, 0x00, 0x00, 4, ...block], [0xf6]);
-    await expectReply([0xa8, 1, 0], [0xf5]);
+    const [blockCrc] = crcsByPython([block]);
+    const exchanges = [
+      { request: [0xc1], reply: [0xf5, 1, 0, 0xc8, 0x1e, 0x20, 0x0e, 0x00, 0x2d, 0xc4, 0x04, 0x72, 0x3f] },
+      { request: [0xa4, 11, 0x00, 0x01, 4, ...block], reply: [0xf5] },
+      { request: [0xa0, 4, 0x00, 0x01, 4, 1], reply: [0xf5, ...block] },
+      { request: [0xa0, 4, 0x00, 0x01, 1, 4], reply: [0xf5, 0xc1, 0x9a] },
+      { request: [0xa2, 4, 0x00, 0x01, 1, 4], reply: [0xf5, 0xc1, 0x9a, ...blockCrc.reverse()] },
+      { request: [0xa5, 5, 0x07, 0x00, 1, 0x5a, 0x00], reply: [0xf5] },
+      { request: [0xa1, 4, 0x06, 0x00, 2, 1], reply: [0xf5, 0xff, 0x00, 0x5a, 0x00] },
+      { request: [0xa4, 11, 0x00, 0x00, 4, ...block], reply: [0xf6] },
+      { request: [0xa8, 1, 0], reply: [0xf5] },
+    ];
+    const crcs = crcsByPython(exchanges.flatMap(({ request, reply }) => [request, [...request, ...reply]]));
+    const port = await awakePort();
+    for (const { request, reply } of exchanges) {
+      const [requestCrc, replyCrc] = crcs.splice(0, 2);
+      const frame = request[0] === 0xc1 ? request : [...request, ...requestCrc];
+      expect(await ask(port, frame, 40)).toEqual([...reply, ...replyCrc]);
+    }
   });
 
   test.each([0, 0x0102, START + 12, START + 256, 0x1ffc, 0x2000, 0x3f00])("refuses a write at %i", async (address) => {
@@ -145,4 +155,8 @@ describe("after a reset", () => {
 test("a clock or rate that the bootloader cannot use is refused", () => {
   expect(() => bootloaderImage(boardOf("16f877", 32768))).toThrow("cannot run on a 32.768 kHz clock");
   expect(() => bootloaderImage(boardOf("16f877", 4e6), { baud: 115200 })).toThrow("cannot run at 115200 baud");
+});
+
+test.each(CHIP_NAMES)("a configuration word that keeps the %s from writing its flash is refused", (chip) => {
+  expect(() => bootloaderImage(boardOf(chip), { config: 0x3d72 })).toThrow("could not write a program");
 });

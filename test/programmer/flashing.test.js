@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { STUB_WORDS } from "../../src/programmer/first-words.ts";
 import { bootloaderImage } from "../../src/programmer/picpy/firmware.ts";
-import { portHolding, randomImage } from "../support/programmers.js";
+import { flashTimes } from "../support/flash-times.js";
+import { portHolding, randomImage, tapped } from "../support/programmers.js";
 import {
   boardOf,
   connectTo,
@@ -35,31 +37,36 @@ describe("writing", () => {
     expectToHold(port, image);
   });
 
+  // Of the usual boards, this one has the least time to spare.
   test("fills all the flash within 1.2 times the time of the wire and the chip's writes", async () => {
+    const { floor, ontoBlank, overAnother, edit } = await flashTimes("picpy", "16f877a", 4e6);
+    expect(Math.max(ontoBlank, overAnother)).toBeLessThan(1.2 * floor);
+    expect(edit).toBeLessThan(1);
+  });
+
+  test("among new words, still tells a piece that is right from one that only has its sum", async () => {
     const port = newPort();
-    const words = 0x1ec8;
-    const image = randomImage(words, 2);
-    await writeImage(port, image);
+    const old = randomImage(1028, 1);
+    await writeImage(port, old);
+    const image = new Map([...old, ...randomImage(900, 2), [1000, old.get(1001)], [1001, old.get(1000)]]);
+    expect((await writeImage(port, image)).written).toBe(STUB_WORDS + 896 + 32);
     expectToHold(port, image);
-    expect(port.now()).toBeLessThan(1.2 * ((words * 2 * 10_000) / 115200 + (words / 4) * 4));
   });
 
   test("writes only what has changed", async () => {
     const port = newPort();
-    const image = randomImage(4096, 3);
+    const image = randomImage(1200, 3);
     await writeImage(port, image);
     expect((await writeImage(port, image)).written).toBe(0);
     // Swapped neighbours have the same sum.
     const edited = new Map([...image, [1000, image.get(1001)], [1001, image.get(1000)]]);
-    const began = port.now();
     expect((await writeImage(port, edited)).written).toBe(32);
-    expect(port.now() - began).toBeLessThan(1000);
     expectToHold(port, edited);
   });
 
   test("reports a word that does not take", async () => {
     const board = boardOf();
-    const port = portHolding(bootloaderImage(board, { config: 0x3d72 }));
+    const port = portHolding(bootloaderImage(board).set(0x2007, 0x3d72));
     await expect(writeImage(port, printing("x"))).rejects.toMatchObject({
       code: "verify",
       message: expect.stringMatching(/word 0x0004 holds 0x3FFF after 0x1E0C/),
@@ -123,6 +130,16 @@ describe("getting into the bootloader", () => {
     await expect(connectTo(port)).rejects.toThrow(message);
     expect(port.now()).toBeLessThan(10_000);
   });
+});
+
+test("an unknown bootloader is sent nothing that it could take for a packet", async () => {
+  const port = portHolding(imageOf(foreign(` call get\n${send("6K")} goto $`)));
+  await listen(port, 1);
+  const times = [];
+  const sent = (bytes) => times.push(port.now()) && bytes;
+  await expect(connectTo(tapped(port, { sent }))).rejects.toThrow("an unknown bootloader on sim answers 36 4B");
+  expect(times).toHaveLength(2);
+  expect(times[1] - times[0]).toBeGreaterThan(1400);
 });
 
 describe("faults", () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { tinyModelImage } from "../../src/bench/models/tiny-model.ts";
+import { interruptible } from "../../src/port/port.ts";
 import { bootloaderImage } from "../../src/programmer/picpy/firmware.ts";
 import { connectBy, foreignJob, inProgrammer, randomImage, tapped } from "../support/programmers.js";
 import { boardOf } from "../support/simulated-bench.js";
@@ -90,6 +91,7 @@ describe.each([
       "word 0x1000 holds 0x0123, not 0x0124",
     );
     await expect(programmer.verify(job(0x3ff2, [0x2103, 5]))).rejects.toThrow("EEPROM cell 3 holds 0x04, not 0x05");
+    await expect(programmer.verify(foreignJob(PROGRAM.slice(0, 69), [[69, 0x3fff]]))).rejects.toThrow("word 0x0045");
     await expect(programmer.verify(job(0x3ff6))).rejects.toThrow("has WDTE=OFF, not WDTE=ON");
   });
 
@@ -200,6 +202,31 @@ describe("the K150", () => {
     await programmer.release();
     expect(chip.isRunning).toBe(true);
   });
+
+  test.each([
+    ["the flash", false, 32, job()],
+    ["the EEPROM", false, 2, foreignJob([[0x21f0, 1]])],
+    ["the EEPROM", true, 2, foreignJob([[0x21f0, 1]])],
+  ])(
+    "interrupted in a write of %s (reset line: %s), keeps the EEPROM and is left ready",
+    async (_, hasLines, size, work) => {
+      const { chip, port } = inProgrammer("k150");
+      const calibration = Array.from({ length: 32 }, (_, cell) => [0x2100 + cell, 100 + cell]);
+      chip.memory = new Map(calibration);
+      const interruption = new AbortController();
+      function sent(bytes) {
+        if (bytes.length === size) interruption.abort();
+        return bytes;
+      }
+      const line = { ...tapped(port, { sent }), ...(!hasLines && { setLines: async () => false }) };
+      const programmer = await connectBy(interruptible(line, interruption.signal), "k150");
+      await expect(programmer.write(work)).rejects.toMatchObject({ code: "aborted" });
+      await programmer.release();
+      expect(chip.isRunning).toBe(true);
+      holds(chip, calibration);
+      expect((await connectBy(line, "k150")).title).toContain("P18A");
+    },
+  );
 });
 
 describe("ZEPPP", () => {

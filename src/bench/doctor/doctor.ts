@@ -2,13 +2,12 @@
 import { defaultBaud } from "../../chip/baud.ts";
 import type { Board } from "../../chip/chip.ts";
 import { formatClock } from "../../chip/clock.ts";
-import { configWord } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { ERASED_WORD } from "../../image/image.ts";
 import { listAdapters, onlyAdapter } from "../../port/adapters.ts";
 import { deviceName } from "../../port/device-names.ts";
 import { usbIds } from "../../port/sysfs.ts";
-import { differingSettings, isOn, listSettings, showConfig } from "../../programmer/config-word.ts";
+import { differingSettings, isOn, oscillatorDoubt, showConfig } from "../../programmer/config-word.ts";
 import { isIcsp } from "../../programmer/connect.ts";
 import { NoBootloader } from "../../programmer/hello.ts";
 import type { Found } from "../../programmer/programmer.ts";
@@ -25,10 +24,8 @@ function* examineConfig(board: Board, config: number, knowsClock: boolean): Gene
   const { chip } = board;
   yield fine("configuration", showConfig(chip, config));
   if (differingSettings(chip, config, ERASED_WORD).length === 0) return;
-  if (knowsClock && differingSettings(chip, config, configWord(board)).includes("FOSC")) {
-    const message = `${listSettings(chip, config, ["FOSC"])} does not suit a crystal of ${formatClock(board.clockHz)}`;
-    yield doubt("configuration", message, "the chip may not start; flash it again with the right --clock");
-  }
+  const unsuited = knowsClock && oscillatorDoubt(board, config);
+  if (unsuited) yield doubt("configuration", unsuited, "the chip may not start; flash it again with the right --clock");
   if (isOn(chip, config, "LVP"))
     yield doubt(
       "configuration",

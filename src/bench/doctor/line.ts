@@ -1,7 +1,7 @@
 // Why no bootloader answers, as far as the bytes on the line can tell.
 import { defaultBaud } from "../../chip/baud.ts";
 import type { Board } from "../../chip/chip.ts";
-import { formatClock } from "../../chip/clock.ts";
+import { clockOption, formatClock } from "../../chip/clock.ts";
 import { ignoreFor, type Port } from "../../port/port.ts";
 import { Reader } from "../../port/reader.ts";
 import { resetBoard } from "../../port/reset.ts";
@@ -80,12 +80,12 @@ async function bootloaderOnWrongCrystal(port: Port, { clockHz }: Board, reset?: 
     if (answer?.name !== "picpy") continue;
     await answer.link.release();
     const built = answer.identity.clockHz;
-    const crystal = formatClock(crystalFor(built, defaultBaud(built), baud) ?? (built * baud) / defaultBaud(built));
-    const message = `the bootloader was built for ${formatClock(built)}, but answers at ${baud} baud, as it would on a crystal of ${crystal}`;
+    const crystal = crystalFor(built, defaultBaud(built), baud) ?? (built * baud) / defaultBaud(built);
+    const message = `the bootloader was built for ${formatClock(built)}, but answers at ${baud} baud, as it would on a crystal of ${formatClock(crystal)}`;
     return fault(
       "clock",
       message,
-      `write it again with 'picpy bootloader --clock ${crystal.replace(" ", "")}', or change the crystal`,
+      `write it again with 'picpy bootloader --clock ${clockOption(crystal)}', or change the crystal`,
     );
   }
   return undefined;

@@ -8,7 +8,7 @@ import type { Device, Listener } from "../../port/listener.ts";
 import { resolveSettings } from "../../project/settings.ts";
 import { Machine } from "../../simulator/machine.ts";
 import { consoleFor } from "../console.ts";
-import { EXIT } from "../exit.ts";
+import { EXIT, STOP_SIGNALS } from "../exit.ts";
 import type { CommonFlags } from "../options.ts";
 import { printJson, say } from "../streams.ts";
 
@@ -38,7 +38,7 @@ async function listen({ pty, tcp = "0" }: ServeFlags, device: Device): Promise<L
 
 export default async function serve(flags: ServeFlags): Promise<number> {
   const machine = await machineFor(flags);
-  const stopped = ["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => new Promise((stop) => process.on(signal, stop)));
+  const stopped = STOP_SIGNALS.map((signal) => new Promise((stop) => process.on(signal, stop)));
   const board = new ServedBoard(machine);
   const listener = await listen(flags, board);
   try {

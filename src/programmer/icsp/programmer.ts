@@ -17,6 +17,7 @@ import {
   erasedWords,
   flashOf,
   imageOfFlash,
+  padded,
 } from "../contents.ts";
 import { VECTOR_WORDS } from "../first-words.ts";
 import type { Found, Host, Job, Programmer, Written } from "../programmer.ts";
@@ -91,7 +92,7 @@ export class IcspProgrammer implements Programmer {
     const present = await this.readUnlessOther(flash);
     const isLocked = this.has("CP") || this.has("CPD");
     const sameSettings = differingSettings(chip, config, this.area.config).length === 0 && sameIds(ids, this.area.ids);
-    if (!isLocked && sameSettings && startsWith(present, this.padded(flash))) {
+    if (!isLocked && sameSettings && startsWith(present, padded(flash, this.chip.flashWords))) {
       return { changed: await this.updateEeprom(job), verified: true, config: this.area.config, warnings };
     }
     if (!host.force) checkNoBootloader(chip, present);
@@ -109,7 +110,9 @@ export class IcspProgrammer implements Programmer {
 
   async verify({ image, isPicpy }: Job): Promise<string[]> {
     const flash = flashOf(image);
-    if (flash.length > 0) checkSame(0, flash, await this.readOpenFlash(flash.length), ANOTHER_IMAGE);
+    // An export of a whole chip also says which words are erased.
+    const end = Math.max(...[...image.keys()].filter((address) => address < ID_ADDRESS)) + 1;
+    if (flash.length > 0) checkSame(0, padded(flash, end), await this.readOpenFlash(end), ANOTHER_IMAGE);
     if (!isPicpy && eepromOf(image).size > 0) {
       const cells = await this.readEeprom();
       checkSame(EEPROM_ADDRESS, cellsAfter({ image, isPicpy }, cells), cells, ANOTHER_IMAGE);
@@ -138,7 +141,7 @@ export class IcspProgrammer implements Programmer {
     const warnings: string[] = [];
     const cells = await this.cellsToKeep(warnings);
     await this.eraseAround(cells, keepsEeprom ? cells : this.blankCells);
-    checkSame(0, this.padded([]), await driver.readFlash(chip.flashWords), DID_NOT_TAKE);
+    checkSame(0, erasedWords(chip.flashWords), await driver.readFlash(chip.flashWords), DID_NOT_TAKE);
     this.area = await driver.readConfig();
     return [...warnings, ...this.checkArea(erasedWords(ID_WORDS), ERASED_WORD, DID_NOT_TAKE)];
   }
@@ -166,15 +169,11 @@ export class IcspProgrammer implements Programmer {
     return Array<number>(this.chip.eepromBytes).fill(ERASED_CELL);
   }
 
-  private padded(flash: readonly number[]): number[] {
-    return erasedWords(this.chip.flashWords).map((erased, address) => flash[address] ?? erased);
-  }
-
   /** As much of the chip's flash as it takes to tell whether that is `flash`. */
   private async readUnlessOther(flash: readonly number[]): Promise<number[]> {
     let present: number[] = [];
     for (const count of [VECTOR_WORDS, flash.length, this.chip.flashWords]) {
-      if (present.length < count && startsWith(this.padded(flash), present))
+      if (present.length < count && startsWith(padded(flash, this.chip.flashWords), present))
         present = await this.driver.readFlash(count);
     }
     return present;

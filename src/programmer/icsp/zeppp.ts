@@ -5,7 +5,7 @@ import { CONFIG_ADDRESS, DEVICE_ID_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS } 
 import { hexDigits } from "../../image/numerals.ts";
 import { ignoreFor, type Port } from "../../port/port.ts";
 import { Reader } from "../../port/reader.ts";
-import { erasedWords, isErased } from "../contents.ts";
+import { isErased, padded } from "../contents.ts";
 import type { Advance } from "../programmer.ts";
 import { type ConfigArea, type IcspDriver, isASeries } from "./driver.ts";
 
@@ -91,7 +91,7 @@ export class Zeppp implements IcspDriver {
     await this.hold();
     let at = 0;
     for (let address = 0; address < words.length; address += ROW_WORDS) {
-      const row = erasedWords(ROW_WORDS).map((erased, index) => words[address + index] ?? erased);
+      const row = padded(words.slice(address, address + ROW_WORDS), ROW_WORDS);
       if (isErased(row)) continue;
       await this.advance(address - at);
       if (!(await this.write(this.family.writeFlash, row))) return;

@@ -2,46 +2,24 @@ import { PicpyError } from "../../diagnostics/errors.ts";
 import { EEPROM_ADDRESS } from "../../image/image.ts";
 import { formatHex } from "../../image/numerals.ts";
 import type { Port } from "../../port/port.ts";
-import { crc16 } from "../../wire/crc.ts";
-import { erasedWords, isErased } from "../contents.ts";
 import { findBootloader, type PicpyAnswer, type SearchOptions } from "../hello.ts";
 import type { Identity } from "./identity.ts";
 import type { Link } from "./link.ts";
 import { CHUNK_WORDS, COMMAND_BASE, COMMAND_BITS, RUN, TICK_MS, toBytes, toWords } from "./protocol.ts";
-
-/** Words at consecutive addresses, numbered as in an image. */
-export interface Run {
-  readonly address: number;
-  readonly words: readonly number[];
-}
+import type { Run } from "./runs.ts";
 
 const SLOWEST_WRITE_MS = 8;
 const DIGEST_CYCLES_PER_WORD = 80;
 /** Short replies are more likely to cross a noisy line whole. */
-const GROUPS_PER_REQUEST = 16;
-/** The most whole chunks that one digest can span. */
-const STRETCH_WORDS = 7 * CHUNK_WORDS;
-const STRETCHES_PER_REQUEST = 4;
+const MOST_DIGEST_WORDS = 32;
 /** Time for the host to change its rate before the program prints. */
 const BAUD_CHANGE_MS = 150;
 const START_TRIES = 5;
 /** A start cannot simply be sent again, so its reply is given long to come. */
 const START_REPLY_MS = 2000;
 
-/** Cuts a run into pieces, by default those that one request can write. */
-function cut({ address, words }: Run, span = CHUNK_WORDS): Run[] {
-  return Array.from({ length: Math.ceil(words.length / span) }, (_, index) => ({
-    address: address + index * span,
-    words: words.slice(index * span, (index + 1) * span),
-  }));
-}
-
-/** A sum and a CRC. */
-type Digest = readonly number[];
-
-function isDigestOf(words: readonly number[], [sum, crc]: Digest): boolean {
-  return sum === words.reduce((total, word) => (total + word) & 0xffff) && crc === crc16(toBytes(words));
-}
+/** The sum of some words, and then their CRC if that was asked for. */
+export type Digest = readonly number[];
 
 /** The command and the start of the body for an access to flash or EEPROM. */
 function access(address: number, count: number, bits = 0) {
@@ -92,43 +70,22 @@ export class Bootloader {
     if (reply.refused) throw new PicpyError("programmer", `the bootloader refused to write at ${formatHex(address)}`);
   }
 
-  /** The chunks of a run that the chip does not hold. A stretch that is right or erased needs no closer look. */
-  async differing(run: Run): Promise<Run[]> {
-    const found: Run[] = [];
-    let isAllNew = false;
-    for (const region of cut(run, STRETCH_WORDS * STRETCHES_PER_REQUEST)) {
-      const stretches = cut(region, STRETCH_WORDS);
-      // Where one region was all another program's, the next is likely to be.
-      const digests: Digest[] = isAllNew || region.words.length <= CHUNK_WORDS ? [] : await this.digests(stretches);
-      const doubtful = stretches.flatMap((stretch, index) => {
-        const digest = digests[index] ?? [];
-        if (isDigestOf(stretch.words, digest)) return [];
-        if (!isDigestOf(erasedWords(stretch.words.length), digest)) return cut(stretch);
-        found.push(...cut(stretch).filter(({ words }) => !isErased(words)));
-        return [];
-      });
-      const closer = await this.digests(doubtful);
-      const changed = doubtful.filter(({ words }, index) => !isDigestOf(words, closer[index]));
-      isAllNew = changed.length === cut(region).length;
-      found.push(...changed);
-    }
-    return found.sort((a, b) => a.address - b.address);
-  }
-
-  /** One request covers runs of one length that follow each other. */
-  private async digests(runs: readonly Run[]): Promise<Digest[]> {
+  /** One request covers runs of one length that follow each other. Sums alone come in under half the time. */
+  async digests(runs: readonly Run[], withCrc: boolean): Promise<Digest[]> {
+    const size = withCrc ? 2 : 1;
     const digests: Digest[] = [];
     while (digests.length < runs.length) {
-      const next = runs.slice(digests.length, digests.length + GROUPS_PER_REQUEST);
+      const next = runs.slice(digests.length, digests.length + MOST_DIGEST_WORDS / size);
       const [first, span] = [next[0].address, next[0].words.length];
-      const count = next.filter(
-        ({ address, words }, index) => words.length === span && address === first + index * span,
-      ).length;
-      const { command, body } = access(first, count, 1 << COMMAND_BITS.DIGEST_BIT);
+      const gap = next.findIndex(
+        ({ address, words }, index) => words.length !== span || address !== first + index * span,
+      );
+      const count = gap < 0 ? next.length : gap;
+      const { command, body } = access(first, count, Number(withCrc) << COMMAND_BITS.DIGEST_BIT);
       const workMs = (span * DIGEST_CYCLES_PER_WORD * 4000) / this.identity.clockHz;
-      const reply = await this.link.exchange({ command, body: [...body, span], replyBytes: 4 * count, workMs });
+      const reply = await this.link.exchange({ command, body: [...body, span], replyBytes: 2 * size * count, workMs });
       const words = toWords(reply.payload);
-      for (let group = 0; group < count; group++) digests.push(words.slice(2 * group, 2 * group + 2));
+      for (let group = 0; group < count; group++) digests.push(words.slice(size * group, size * (group + 1)));
     }
     return digests;
   }

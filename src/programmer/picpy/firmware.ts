@@ -4,7 +4,9 @@ import { formatClock } from "../../chip/clock.ts";
 import { configWord } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import type { Image } from "../../image/image.ts";
+import { formatHex } from "../../image/numerals.ts";
 import { HELLO } from "../../wire/protocol.ts";
+import { differingSettings, listSettings } from "../config-word.ts";
 import { assembleFirmware, firmwareSource } from "../firmware-source.ts";
 import { STUB_WORDS } from "../first-words.ts";
 import * as protocol from "./protocol.ts";
@@ -36,6 +38,15 @@ function checkedBaud({ clockHz }: Board, wanted: number | undefined): number {
   });
 }
 
+function checkedConfig(board: Board, wanted: number | undefined): number {
+  const usual = configWord(board);
+  if (wanted === undefined || !differingSettings(board.chip, wanted, usual).includes("WRT")) return wanted ?? usual;
+  const [has, needs] = [wanted, usual].map((word) => listSettings(board.chip, word, ["WRT"]));
+  throw new PicpyError("usage", `with ${has} in ${formatHex(wanted)}, the bootloader could not write a program`, {
+    hint: `give a configuration word with ${needs}, such as ${formatHex(usual)}`,
+  });
+}
+
 /** The bootloader's whole source for a board, which gpasm also takes. */
 export function bootloaderSource(board: Board, options: FirmwareOptions = {}): string {
   const { chip, clockHz } = board;
@@ -57,7 +68,7 @@ export function bootloaderSource(board: Board, options: FirmwareOptions = {}): s
     DEVICE_ID: chip.deviceId,
     CLOCK_LOW: clockHz % 2 ** protocol.CLOCK_SPLIT,
     CLOCK_HIGH: clockHz >> protocol.CLOCK_SPLIT,
-    CONFIG_WORD: options.config ?? configWord(board),
+    CONFIG_WORD: checkedConfig(board, options.config),
     BAUD_DIVIDER: spbrg,
     BAUD_HIGH_SPEED: Number(highSpeed),
     TICK_POLLS: tickPolls,

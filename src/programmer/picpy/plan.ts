@@ -1,12 +1,13 @@
+import { clockOption } from "../../chip/clock.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { CONFIG_ADDRESS, type Image } from "../../image/image.ts";
 import { formatHex } from "../../image/numerals.ts";
 import { differingSettings, listSettings } from "../config-word.ts";
 import { checkFits, eepromOf, flashOf, resetCauseWarnings } from "../contents.ts";
 import { stubFor, VECTOR_WORDS, withJumpsRedirected } from "../first-words.ts";
-import type { Run } from "./bootloader.ts";
 import type { Identity } from "./identity.ts";
 import { BLOCK_WORDS } from "./protocol.ts";
+import type { Run } from "./runs.ts";
 
 /** What an image asks of a chip with the bootloader. */
 export interface Plan {
@@ -22,15 +23,16 @@ export interface Plan {
 /** Other tools' files differ from the bootloader in settings that they do not need, but this one always matters. */
 const VITAL_SETTING = "WDTE";
 
-function checkConfig(wanted: number | undefined, { chip, config }: Identity, isPicpy: boolean): string[] {
+function checkConfig(wanted: number | undefined, { chip, clockHz, config }: Identity, isPicpy: boolean): string[] {
   if (wanted === undefined) return [];
   const names = differingSettings(chip, wanted, config);
   if (names.length === 0) return [];
   const [asked, present] = [wanted, config].map((word) => listSettings(chip, word, names));
   const message = `the program asks for ${asked}, but the chip has ${present}, which a bootloader cannot change`;
   if (!isPicpy && !names.includes(VITAL_SETTING)) return [message];
+  const options = `--chip ${chip.name} --clock ${clockOption(clockHz)} --config ${formatHex(wanted)}`;
   throw new PicpyError("hex", message, {
-    hint: `use an ICSP programmer to write the program, or the file from 'picpy bootloader --config ${formatHex(wanted)} -o boot.hex'`,
+    hint: `use an ICSP programmer to write the program, or the file from 'picpy bootloader ${options} -o boot.hex'`,
   });
 }
 

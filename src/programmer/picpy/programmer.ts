@@ -13,8 +13,9 @@ import {
 import { STUB_WORDS, VECTOR_WORDS, wordsOfStub } from "../first-words.ts";
 import type { Found, Host, Job, Programmer, Written } from "../programmer.ts";
 import type { Bootloader } from "./bootloader.ts";
+import { differing } from "./compare.ts";
 import { planFor } from "./plan.ts";
-import { cellsToWrite, differing, holdsWholeProgram, writePlan } from "./write.ts";
+import { cellsToWrite, holdsWholeProgram, writePlan } from "./write.ts";
 
 const NO_PROGRAM = "the chip holds no whole program: it was erased, or a flash was cut off";
 
@@ -59,7 +60,7 @@ export class PicpyProgrammer implements Programmer {
     const { bootloader } = this;
     const { start, config } = bootloader.identity;
     const words = erasedWords(start + STUB_WORDS);
-    const used = await bootloader.differing({ address: VECTOR_WORDS, words: words.slice(VECTOR_WORDS) });
+    const used = await differing(bootloader, [{ address: VECTOR_WORDS, words: words.slice(VECTOR_WORDS) }]);
     for (const [index, chunk] of used.entries()) {
       words.splice(chunk.address, chunk.words.length, ...(await bootloader.read(chunk.address, chunk.words.length)));
       this.host.onAdvance?.("reading", index + 1, used.length);

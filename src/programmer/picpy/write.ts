@@ -4,20 +4,16 @@ import { formatHex } from "../../image/numerals.ts";
 import { describeAddress, ERASED_CELL, erasedWords } from "../contents.ts";
 import { STUB_WORDS } from "../first-words.ts";
 import type { Advance } from "../programmer.ts";
-import type { Bootloader, Run } from "./bootloader.ts";
+import type { Bootloader } from "./bootloader.ts";
+import { differing } from "./compare.ts";
 import type { Plan } from "./plan.ts";
 import { MARKER_WORDS } from "./protocol.ts";
+import { joined, type Run } from "./runs.ts";
 
 const MARKER = [0x1555, 0x2aaa, ERASED_WORD, ERASED_WORD];
 const NO_MARKER = erasedWords(MARKER_WORDS);
 /** A reset in the middle of a write, say, is mended by a second try. */
 const WRITE_TRIES = 2;
-
-export async function differing(bootloader: Bootloader, runs: readonly Run[]): Promise<Run[]> {
-  const found: Run[] = [];
-  for (const run of runs) found.push(...(await bootloader.differing(run)));
-  return found;
-}
 
 async function verifyFailure(bootloader: Bootloader, { address, words }: Run): Promise<PicpyError> {
   const found = await bootloader.read(address, words.length);
@@ -29,17 +25,6 @@ async function verifyFailure(bootloader: Bootloader, { address, words }: Run): P
   return new PicpyError("verify", `${place} holds ${formatHex(found[at])} after ${formatHex(words[at])} was written`, {
     hint: "check the supply voltage, and that the configuration word lets the chip write its own flash (WRT)",
   });
-}
-
-/** Chunks that follow each other as one run, which takes fewer digests. */
-function joined(chunks: readonly Run[]): Run[] {
-  const runs: { address: number; words: number[] }[] = [];
-  for (const { address, words } of chunks) {
-    const last = runs.at(-1);
-    if (last && last.address + last.words.length === address && address < EEPROM_ADDRESS) last.words.push(...words);
-    else runs.push({ address, words: [...words] });
-  }
-  return runs;
 }
 
 async function writeAndVerify(bootloader: Bootloader, chunks: readonly Run[], onAdvance?: Advance): Promise<void> {
@@ -69,7 +54,7 @@ const markerRun = ({ identity }: Bootloader, words: readonly number[]) => ({
 });
 
 export async function holdsWholeProgram(bootloader: Bootloader): Promise<boolean> {
-  return (await bootloader.differing(markerRun(bootloader, MARKER))).length === 0;
+  return (await differing(bootloader, [markerRun(bootloader, MARKER)])).length === 0;
 }
 
 /**
@@ -87,7 +72,7 @@ export async function writePlan(
     return cells.length;
   }
   const setMarker = async (words: readonly number[]) =>
-    writeAndVerify(bootloader, await bootloader.differing(markerRun(bootloader, words)));
+    writeAndVerify(bootloader, await differing(bootloader, [markerRun(bootloader, words)]));
   const stale = await differing(bootloader, plan.flash);
   if (stale.length + cells.length > 0) await setMarker(NO_MARKER);
   await writeAndVerify(bootloader, stale, onAdvance);
