@@ -197,12 +197,14 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   bytes: bytesOf("bytes"),
   chr: ofOne(character),
   const: builtin(1, 1, (_, [value]) => value),
-  divmod: builtin(2, 2, (cx, args) => {
-    const own = cx.callSpecial(args[0], "__divmod__", args[1]);
-    if (own) return own;
-    if (args.some((arg) => optionsOf(arg).some(isText))) cx.refuseType("divmod() takes numbers");
-    return group("tuple", [binary(cx, "FloorDiv", args[0], args[1]), binary(cx, "Mod", args[0], args[1])]);
-  }),
+  divmod: builtin(2, 2, (cx, [dividends, divisor]) =>
+    cx.dispatch(dividends, (dividend) => {
+      const own = cx.callSpecial(dividend, "__divmod__", divisor);
+      if (own) return own;
+      if ([dividend, ...optionsOf(divisor)].some(isText)) cx.refuseType("divmod() takes numbers");
+      return group("tuple", [binary(cx, "FloorDiv", dividend, divisor), binary(cx, "Mod", dividend, divisor)]);
+    }),
+  ),
   enumerate: builtin(
     1,
     2,

@@ -7,7 +7,15 @@ import type { BinaryOperator, UnaryOperator } from "../../syntax/tree.ts";
 import { floatBinary, floatTruth, floatUnary } from "../floats/numbers.ts";
 import { lookUp } from "../objects/classes.ts";
 import { checkLength } from "../sequences/capacities.ts";
-import { allItems, asKnownInteger, joinedList, lengthOf, repeatedList, sequenceLike } from "../sequences/sequences.ts";
+import {
+  allItems,
+  asInteger,
+  asKnownInteger,
+  joinedList,
+  lengthOf,
+  repeatedList,
+  sequenceLike,
+} from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import {
   aType,
@@ -163,8 +171,10 @@ function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, 
       return joinedList(cx, type, a, b);
     return sequenceLike(cx, a, [...allItems(cx, a), ...allItems(cx, b)]);
   }
-  if (operator === "Mult" && b.kind === "int" && (isText(a) || isSequence(a))) return repeat(cx, a, b);
-  if (operator === "Mult" && a.kind === "int" && (isText(b) || isSequence(b))) return repeat(cx, b, a);
+  const [items, count] = isText(a) || isSequence(a) ? [a, b] : [b, a];
+  const isCount = () => count.kind === "int" || cx.hasSpecial(count, "__index__");
+  if (operator === "Mult" && (isText(items) || isSequence(items)) && isCount())
+    return repeat(cx, items, int(asInteger(cx, count, "a count")));
   return cx.refuseType(`'${facts.symbol}' cannot take ${aType(a)} and ${aType(b)}`);
 }
 
