@@ -133,6 +133,7 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
       reads,
       assumptions,
       changesLists: cx.changes > changes,
+      storedInLists: cx.storedInLists.filter((entry) => holds(entry, (part) => "object" in part)),
       hasEffects: cx.effects > effects,
       returns: returns?.[0],
       raises: raises?.[0],
@@ -162,6 +163,7 @@ export function callSubroutine(cx: Context, subroutine: Subroutine, args: readon
   const results = routine.results.map(() => new Value());
   cx.emit({ op: "call", callee: routine }, operands, results);
   cx.narrowing.calls++;
+  if (cx.unit) cx.storedInLists.push(...subroutine.storedInLists);
   if (subroutine.changesLists) cx.changes++;
   if (subroutine.hasEffects) cx.effects++;
   let next = returns && raises ? 1 : 0;

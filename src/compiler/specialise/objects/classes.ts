@@ -49,6 +49,8 @@ function fixAttributes(cx: Context, made: Instance): void {
   for (const cell of made.cells.values()) {
     const shape = cx.state.get(cell);
     if (!shape || !isKnown(shape) || cx.lessons.changing.has(cell.key)) continue;
+    // What a list holds must stay in sight, in case its storage is used again.
+    if (holds(shape, (part) => part.kind === "list" && part.object.type === "list")) continue;
     cell.fixed = shape;
     cx.state.delete(cell);
   }

@@ -90,6 +90,7 @@ export interface Subroutine {
   readonly reads: ReadonlyMap<Cell, Entry>;
   readonly assumptions: Unit["assumptions"];
   readonly changesLists: boolean;
+  readonly storedInLists: readonly Entry[];
   readonly hasEffects: boolean;
   readonly returns?: Outcome;
   readonly raises?: Outcome;
@@ -146,7 +147,7 @@ export abstract class Context extends Flow {
   unit?: Unit;
   /** The keys of all that this walk has made. */
   readonly usedKeys = new Set<string>();
-  /** What the current subroutine has stored in the lists of its callers. */
+  /** What the current subroutine, or one that it calls, has stored in lists that it did not make. */
   storedInLists: Entry[] = [];
   /** Where text goes instead of the UART: to a buffer, or to the pieces of a string that is built at compile time. */
   sink?: ListObject | string[];
