@@ -9,10 +9,13 @@ const IMPORTS = "from machine import *; import time";
 export const boardOf = ({ megahertz = 20, parts = {} } = {}) =>
   withParts({ ...DEFAULT_BOARD, clockHz: megahertz * 1e6 }, parts);
 
-/** The source gets `machine`'s names and `time` in its line 1. */
-export function build(source, { megahertz, parts, ...options } = {}) {
-  const board = boardOf({ megahertz, parts });
-  return { board, ...compileProgram(`${IMPORTS}\n${source.replace(/^\n/, "")}`, { board, ...options }) };
+const built = new Map();
+
+/** The source gets `machine`'s names and `time` in its line 1. It is compiled once for each clock. */
+export function build(source, { megahertz, parts, findSource = () => undefined } = {}) {
+  const [board, key] = [boardOf({ megahertz, parts }), `${megahertz} ${source}`];
+  if (!built.has(key)) built.set(key, compileProgram(`${IMPORTS}\n${source.replace(/^\n/, "")}`, { board, findSource }));
+  return { board, ...built.get(key) };
 }
 
 /** Runs a program to its end. Its lines of output are split at blanks, with numbers as numbers. */

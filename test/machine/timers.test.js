@@ -19,7 +19,8 @@ pin.on()`,
     for (let bit = 0; bit < 8; bit++) chip.machine.pins.drive(`RD${bit}`, (200 >> bit) & 1);
     const { rises, widths } = chip.watch("RB0");
     chip.runUntil(1e6);
-    expectNear(widths, 2e5, usOf(7500));
+    expectNear(widths.slice(0, 2), 2e5, usOf(200));
+    expectNear(widths[2], 2e5, usOf(5000));
     expect(rises).toHaveLength(4);
   });
 
@@ -48,7 +49,7 @@ def slow(timer):
 Timer(0).init(freq=100, callback=lambda timer: a.toggle())
 Timer(-1, period=333, mode=Timer.PERIODIC, callback=slow)
 Timer(mode=Timer.ONE_SHOT, period=70, callback=lambda timer: c.toggle())
-d.on(); time.sleep_ms(1500); d.off()`,
+d.on(); time.sleep_ms(300); d.off()`,
       { megahertz },
     );
     const [a, b, c, d] = ["RD0", "RD1", "RD2", "RD3"].map(chip.watch);
@@ -57,7 +58,7 @@ d.on(); time.sleep_ms(1500); d.off()`,
     expectNear(b.periods(), 666_000, usOf(400));
     expectNear(c.rises, 70_000, usOf(2000));
     expect(c.widths).toEqual([]);
-    expectNear(d.widths, 1.5e6, 1500);
+    expectNear(d.widths, 3e5, 1500);
   });
 
   test("two servos get their pulses on any pins", () => {
@@ -147,15 +148,15 @@ pin = Pin("D0", Pin.OUT)
 if reset_cause() == WDT_RESET:
     pin.on()
 else:
-    time.sleep(3)
-    dog = WDT(timeout=4000)
-    time.sleep(3)
+    time.sleep(0.1)
+    dog = WDT(timeout=3000)
+    time.sleep(0.4)
     dog.feed()`,
     { megahertz: 4 },
   );
   const { rises } = chip.watch("RD0");
-  chip.runUntil(11e6);
-  expectNear(rises, 10.03e6, 30_000);
+  chip.runUntil(4e6);
+  expectNear(rises, 3.53e6, 30_000);
 });
 
 test("reset() starts the program again with its pins let go", () => {

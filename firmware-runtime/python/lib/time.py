@@ -12,9 +12,25 @@ _LOOP_CYCLES = 3
 
 
 @subroutine
-def _wait(steps: int, *, step: int) -> None:
-    for _ in range(steps):
+def _count_down(steps: u8, rounds: int, *, step: int) -> None:
+    """Rounds after the first have 256 steps. Counted so, a step costs the same however long the wait."""
+    while True:
         delay_cycles(max(-(-CLOCK_HZ * step // 4000) - _LOOP_CYCLES, 0))
+        steps -= 1
+        if not steps:
+            if rounds == 0:
+                return
+            rounds -= 1
+
+
+def _wait(steps: int, step: int) -> None:
+    if steps > 0:
+        _count_down(u8(steps), steps - 1 >> 8, step=step)
+
+
+@subroutine
+def _wait_ms(ms: int) -> None:
+    _wait(ms, 1)
 
 
 def _step_for(ms: "int | None") -> int:
@@ -36,9 +52,12 @@ def sleep(seconds: float) -> None:
 def sleep_ms(ms: int) -> None:
     if noted("alarms"):
         _counter.wait_ms(ms)
+    elif is_known(ms):
+        step = _step_for(ms)
+        _wait(ms // step, step)
     else:
-        step = _step_for(ms if is_known(ms) else None)
-        _wait(ms // step, step=step)
+        _step_for(None)
+        _wait_ms(ms)
 
 
 def sleep_us(us: int) -> None:

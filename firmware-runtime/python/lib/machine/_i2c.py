@@ -169,7 +169,9 @@ def _open_memory(wires: _Wires, address: int, at: int, *, bits: int) -> None:
 class SoftI2C:
     """An I2C controller on any two pins. Both lines need pull-up resistors."""
 
-    def __init__(self, scl: "Pin | str", sda: "Pin | str", *, freq: int = _STANDARD_FREQ, timeout: int = 50_000) -> None:
+    def __init__(
+        self, scl: "Pin | str", sda: "Pin | str", *, freq: int = _STANDARD_FREQ, timeout: int = 50_000
+    ) -> None:
         self.init(scl, sda, freq=freq, timeout=timeout)
 
     def init(self, scl: "Pin | str", sda: "Pin | str", *, freq: int = _STANDARD_FREQ, timeout: int = 50_000) -> None:
@@ -259,7 +261,9 @@ class SoftI2C:
         _open_memory(self._wires, addr, memaddr, bits=addrsize)
         self.readfrom_into(addr, buf)
 
-    def writeto_mem(self, addr: int, memaddr: int, buf: "bytes | bytearray | memoryview | str", *, addrsize: int = 8) -> None:
+    def writeto_mem(
+        self, addr: int, memaddr: int, buf: "bytes | bytearray | memoryview | str", *, addrsize: int = 8
+    ) -> None:
         _open_memory(self._wires, addr, memaddr, bits=addrsize)
         _send(self._wires, buf)
         self._wires.stop()

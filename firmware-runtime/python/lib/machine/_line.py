@@ -7,6 +7,7 @@ junk, and is written again whenever the pin starts to drive.
 from _intrinsics import drive_low, is_in_handler, is_known, note, noted, only, pin_facts, pin_names
 from _intrinsics import read_register, refuse, uninterrupted, write_bit, write_register
 
+# It sets up the analog pins, before any pin is used.
 from . import _analog
 
 IN = 0
@@ -103,7 +104,8 @@ class Line:
             self.write(not self.read())
 
     def is_plain_output(self) -> bool:
-        return not (self.changes_mode() or self.is_open_drain or self.may_be_disturbed() or noted("loaded " + self.port))
+        is_special = self.changes_mode() or self.is_open_drain or noted("loaded " + self.port)
+        return not is_special and not self.may_be_disturbed()
 
     def configure(self, mode: int, level: object = None) -> None:
         """With no level, an output goes on as it was, or starts low. An open drain starts released."""

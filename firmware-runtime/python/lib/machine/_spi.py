@@ -68,7 +68,8 @@ class SoftSPI:
         miso: "Pin | str | None" = None,
     ) -> None:
         """Changes what is given. The clock is the fastest there is that does not pass `baudrate`."""
-        settings = [old if new is None else new for old, new in zip(self._settings, (baudrate, polarity, phase, firstbit))]
+        given = (baudrate, polarity, phase, firstbit)
+        settings = [old if new is None else new for old, new in zip(self._settings, given)]
         lines = [old if new is None else line_of(new) for old, new in zip(self._lines, (sck, mosi, miso))]
         if not is_known(settings) or settings[0] <= 0:
             refuse("the settings of an SPI bus must be known at compile time, and its rate above 0", "use constants")
@@ -80,7 +81,9 @@ class SoftSPI:
         self._lines = tuple(lines)
         self._connect(*settings, *lines)
 
-    def _connect(self, rate: int, polarity: int, phase: int, firstbit: int, sck: object, mosi: object, miso: object) -> None:
+    def _connect(
+        self, rate: int, polarity: int, phase: int, firstbit: int, sck: object, mosi: object, miso: object
+    ) -> None:
         sck.configure(OUT, polarity)
         if mosi:
             mosi.configure(OUT, 0)
@@ -125,7 +128,9 @@ class SPI(SoftSPI):
         self._lines = (None, None, None) if is_moved else (line_of("RC3"), line_of("RC5"), line_of("RC4"))
         self.init(**settings)
 
-    def _connect(self, rate: int, polarity: int, phase: int, firstbit: int, sck: object, mosi: object, miso: object) -> None:
+    def _connect(
+        self, rate: int, polarity: int, phase: int, firstbit: int, sck: object, mosi: object, miso: object
+    ) -> None:
         speeds = [speed for speed, divisor in enumerate(_DIVISORS) if CLOCK_HZ // divisor <= rate]
         has_own_pins = sck is line_of("RC3") and mosi is line_of("RC5") and miso is line_of("RC4")
         if has_own_pins and noted("MSSP for SPI"):

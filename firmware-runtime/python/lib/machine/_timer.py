@@ -43,8 +43,10 @@ class Timer:
     PERIODIC = 1
 
     def __new__(cls, *args: object, **kwargs: object) -> "Timer":
+        if cls is not Timer:
+            return new_object(cls)
         # It outlives the function or the callback that makes it.
-        return only(Timer, _ticker=_claim(args[0] if args else kwargs.get("id", -1))) if cls is Timer else new_object(cls)
+        return only(Timer, _ticker=_claim(args[0] if args else kwargs.get("id", -1)))
 
     def __init__(self, id: int = -1, **settings: object) -> None:
         if type(self) is not Timer:
