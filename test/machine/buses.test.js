@@ -9,8 +9,10 @@ const BUSES = [
 ];
 
 describe.each(MEGAHERTZ)("at %i MHz", (megahertz) => {
-  test.each(megahertz === 20 ? BUSES.slice(1) : [BUSES[0]])("%s writes and reads a 24C256 within its timing", (bus, scl, sda) => {
-    const source = `
+  test.each(megahertz === 20 ? BUSES.slice(1) : [BUSES[0]])(
+    "%s writes and reads a 24C256 within its timing",
+    (bus, scl, sda) => {
+      const source = `
 bus = ${bus}
 at = int(input())
 print(bus.scan())
@@ -26,11 +28,12 @@ first = bus.readfrom_mem(0x51, at, 2, addrsize=16)
 rest = bytearray(4)
 bus.readfrom_into(0x51, memoryview(rest)[1:])
 print(first, *rest)`;
-    const parts = { memory: { type: "24cxx", kilobits: 256, address: 0x51, scl, sda } };
-    expect(run(source, { megahertz, parts, input: "300\n" })).toMatchObject(
-      clean({ printed: ["[81]", 19, 4, "b'ab'", 0, 99, 100, 101] }),
-    );
-  });
+      const parts = { memory: { type: "24cxx", kilobits: 256, address: 0x51, scl, sda } };
+      expect(run(source, { megahertz, parts, input: "300\n" })).toMatchObject(
+        clean({ printed: ["[81]", 19, 4, "b'ab'", 0, 99, 100, 101] }),
+      );
+    },
+  );
 
   test("dht_readinto reads a DHT22, and raises with none", () => {
     const source = `

@@ -14,7 +14,8 @@ const built = new Map();
 /** The source gets `machine`'s names and `time` in its line 1. It is compiled once for each clock. */
 export function build(source, { megahertz, parts, findSource = () => undefined } = {}) {
   const [board, key] = [boardOf({ megahertz, parts }), `${megahertz} ${source}`];
-  if (!built.has(key)) built.set(key, compileProgram(`${IMPORTS}\n${source.replace(/^\n/, "")}`, { board, findSource }));
+  if (!built.has(key))
+    built.set(key, compileProgram(`${IMPORTS}\n${source.replace(/^\n/, "")}`, { board, findSource }));
   return { board, ...built.get(key) };
 }
 
