@@ -1,5 +1,6 @@
 import type { Board } from "../chip/chip.ts";
-import { isIcsp, type ProgrammerName } from "../programmer/connect.ts";
+import { isIcsp } from "../programmer/connect.ts";
+import type { ProgrammerName } from "../programmer/names.ts";
 import { bootloaderImage } from "../programmer/picpy/firmware.ts";
 import { Machine } from "../simulator/machine.ts";
 import { IcspChip } from "./models/icsp-chip.ts";

@@ -4,6 +4,7 @@ import { findBootloader } from "./hello.ts";
 import { K150 } from "./icsp/k150.ts";
 import { IcspProgrammer } from "./icsp/programmer.ts";
 import { Zeppp } from "./icsp/zeppp.ts";
+import type { ProgrammerName } from "./names.ts";
 import { Bootloader } from "./picpy/bootloader.ts";
 import { PicpyProgrammer } from "./picpy/programmer.ts";
 import type { Host, Programmer } from "./programmer.ts";
@@ -12,7 +13,6 @@ import { TinyProgrammer } from "./tiny/programmer.ts";
 const ICSP_DRIVERS = { k150: K150, zeppp: Zeppp };
 
 export type IcspName = keyof typeof ICSP_DRIVERS;
-export type ProgrammerName = "picpy" | "tiny" | IcspName;
 
 export const isIcsp = (name?: ProgrammerName): name is IcspName => name !== undefined && name in ICSP_DRIVERS;
 

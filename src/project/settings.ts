@@ -6,6 +6,7 @@ import { findChip } from "../chip/chips.ts";
 import { parseClock } from "../chip/clock.ts";
 import { BACKSLASH_HINT, placeOfKey, readDataFile } from "../chip/data-file.ts";
 import { PicpyError, type Place } from "../diagnostics/errors.ts";
+import { PROGRAMMER_NAMES, type ProgrammerName } from "../programmer/names.ts";
 import { inAnyCase, isFolder, likelyFile, readText } from "./files.ts";
 
 /** What a command's flags, or picpy.toml, may say. */
@@ -21,7 +22,7 @@ export interface Choices {
   /** A serial device, "tcp://host:port", "rfc2217://host:port" or "sim". */
   readonly port?: string;
   /** What is at the other end of the port. The two bootloaders are told apart without it. */
-  readonly programmer?: "picpy" | "tiny" | "k150" | "zeppp";
+  readonly programmer?: ProgrammerName;
   /** With an ICSP programmer, the port that carries the program's UART. */
   readonly console?: string;
   /** "rts", "dtr", "none" or a shell command. By default both lines are pulsed. */
@@ -62,7 +63,7 @@ const PROJECT_ENTRIES = {
   clock: v.optional(v.union([v.string(), v.number()])),
   baud: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
   port: v.optional(v.string()),
-  programmer: oneOf(["picpy", "tiny", "k150", "zeppp"]),
+  programmer: oneOf(PROGRAMMER_NAMES),
   console: v.optional(v.string()),
   // No shell command: flashing a project that one has only downloaded must not run anything on the host.
   reset: oneOf(["rts", "dtr", "none"]),

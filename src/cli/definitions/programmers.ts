@@ -1,5 +1,6 @@
 // The commands that put programs on chips.
 import { type Command, Option } from "commander";
+import { PROGRAMMER_NAMES } from "../../programmer/names.ts";
 import * as options from "../options.ts";
 import type { AddCommand } from "./command.ts";
 
@@ -7,7 +8,7 @@ function addProgrammerOptions(command: Command): void {
   const programmer = new Option("--programmer <name>", "what is at the other end (default: either bootloader)");
   command
     .option("-p, --port <port>", "a serial device, tcp://host:port, rfc2217://host:port, or sim for a simulated board")
-    .addOption(programmer.choices(["picpy", "tiny", "k150", "zeppp"]));
+    .addOption(programmer.choices(PROGRAMMER_NAMES));
 }
 
 function addBootloaderOptions(command: Command): void {

@@ -6,6 +6,7 @@ import type { Argument, Level, WaitOptions } from "../../bench/remote/types.ts";
 import type { PartInputs } from "../../chip/parts.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { build, type OpenOptions, type RunOptions, run } from "../../index.ts";
+import { PROGRAMMER_NAMES } from "../../programmer/names.ts";
 import { resolveSettings } from "../../project/settings.ts";
 
 export type Notify = (method: string, params: object) => void;
@@ -46,7 +47,7 @@ const START = {
     v.nullish(text),
     v.transform((port) => port ?? undefined),
   ),
-  programmer: v.optional(v.picklist(["picpy", "tiny", "k150", "zeppp"])),
+  programmer: v.optional(v.picklist(PROGRAMMER_NAMES)),
   console: optionalText,
   reset: optionalText,
   timeout: seconds,
