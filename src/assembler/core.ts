@@ -1,9 +1,9 @@
-// The registers that every mid-range chip has in the same place, whatever header a source includes.
+// The registers that every mid-range chip has in the same place.
 export const PCL = 0x02;
 export const STATUS = 0x03;
 export const PCLATH = 0x0a;
 
-export const STATUS_BITS = { c: 0, dc: 1, z: 2, rp0: 5, rp1: 6, irp: 7 } as const;
+export const STATUS_BITS = { c: 0, dc: 1, z: 2, notTo: 4, rp0: 5, rp1: 6, irp: 7 } as const;
 /** The lower of the two bits of PCLATH that choose the page. */
 export const PAGE_BIT = 3;
 
@@ -13,3 +13,5 @@ export const TO_FILE = 1;
 /** An address is its bank or page, shifted this far, and the operand. */
 export const BANK_SHIFT = 7;
 export const PAGE_SHIFT = 11;
+export const BANK_BYTES = 1 << BANK_SHIFT;
+export const PAGE_WORDS = 1 << PAGE_SHIFT;

@@ -1,10 +1,7 @@
 import { defaultBaud } from "../chip/baud.ts";
-import { formatClock } from "../chip/clock.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
-import { CONFIG_ADDRESS } from "../image/image.ts";
 import { interruptible, type Port, startingWith } from "../port/port.ts";
 import { releaseReset } from "../port/reset.ts";
-import { oscillatorDoubt, showConfig } from "../programmer/config-word.ts";
 import { connect, isIcsp } from "../programmer/connect.ts";
 import { flashOf, imageOfEeprom } from "../programmer/contents.ts";
 import type { Advance, Programmer, Written } from "../programmer/programmer.ts";
@@ -12,9 +9,9 @@ import type { Settings } from "../project/settings.ts";
 import type { Machine } from "../simulator/machine.ts";
 import { describeBoard, describeChip } from "./describe.ts";
 import { EepromBackups } from "./eeprom-backups.ts";
-import type { Program } from "./program.ts";
-import { doubtsClock, statesClock, type Target, targetFound } from "./target.ts";
+import { type Target, targetFound } from "./target.ts";
 import { openWires, type Wires } from "./wires.ts";
+import { describeWrite, doubtsAbout, type WrittenProgram } from "./write-report.ts";
 
 export { expectedTarget, type Target } from "./target.ts";
 
@@ -109,42 +106,17 @@ export class Connection {
   }
 
   /** Stops the program, and writes and verifies what the chip does not yet hold. Starts nothing. */
-  async write({
-    image,
-    mark,
-    size,
-    language,
-  }: Pick<Program, "image" | "mark" | "size" | "language">): Promise<Written> {
+  async write(program: WrittenProgram): Promise<Written> {
+    const { image, mark } = program;
     const programmer = await this.programmer();
-    const { title, found } = programmer;
-    const hasCode = flashOf(image).length > 0;
     const earlier = isIcsp(this.settings.programmer) ? this.backups.unsettled() : undefined;
     const written = await this.guarded(() => programmer.write({ image, isPicpy: mark !== undefined }));
     if (earlier) this.backups.settle();
 
-    const what = hasCode ? `${size.words} words` : "the EEPROM";
-    if (!written.verified) this.tell(`${what} written`);
-    else
-      this.tell(
-        `${what} ${written.changed || !hasCode ? "written and verified" : "verified; the chip already held them"}`,
-      );
-    if (found.chip && written.config !== undefined)
-      this.tell(`configuration word ${showConfig(found.chip, written.config)}`);
-
-    const warnings = [...written.warnings];
-    if (!written.verified) warnings.push(`${title} cannot verify what was written`);
-    if (!hasCode && image.has(CONFIG_ADDRESS))
-      warnings.push("the file holds no program, so its configuration word is not written");
-    if (earlier && hasCode) warnings.push(`an earlier run was cut off just after its erase; ${restoreHint(earlier)}`);
-    const knowsClock = written.config !== undefined && statesClock(this.settings);
-    const unsuited = knowsClock && oscillatorDoubt(this.settings.board, written.config);
-    if (unsuited) warnings.push(`${unsuited}, so the chip may not start`);
-    if (language === "py" && doubtsClock(this.settings, found)) {
-      const clock = formatClock(this.settings.board.clockHz);
-      warnings.push(
-        `the program was built for ${clock}, but the bootloader's rate hints at another clock; give --clock`,
-      );
-    }
+    for (const line of describeWrite(program, written, programmer)) this.tell(line);
+    const warnings = [...written.warnings, ...doubtsAbout(program, written, programmer, this.settings)];
+    if (earlier && flashOf(image).length > 0)
+      warnings.push(`an earlier run was cut off just after its erase; ${restoreHint(earlier)}`);
     return { ...written, warnings };
   }
 

@@ -5,13 +5,12 @@ import type { Settings } from "../project/settings.ts";
 import { Machine } from "../simulator/machine.ts";
 import { summariseProfile } from "../simulator/profile.ts";
 import { recordVcd } from "../simulator/vcd.ts";
-import { readStopRecord } from "../wire/marks.ts";
+import { type DriveOptions, drive, runOn } from "./drive.ts";
 import { keepEeprom } from "./eeprom-file.ts";
 import { placeOf, reportWarning } from "./places.ts";
 import { checkRunnable, type LoadOptions, loadProgram, type Program } from "./program.ts";
-import { type FrameListener, RealTime } from "./real-time.ts";
 import type { RunResult } from "./result.ts";
-import { checkLimits, Session, type SessionOptions } from "./session.ts";
+import { checkLimits, Session } from "./session.ts";
 import { readValues } from "./values.ts";
 
 /** What a pin is given from outside, and from when. */
@@ -24,7 +23,7 @@ export interface PinEvent {
   readonly at?: number;
 }
 
-export interface SimulationOptions extends SessionOptions, Pick<LoadOptions, "checks" | "dialect" | "read"> {
+export interface SimulationOptions extends DriveOptions, Pick<LoadOptions, "checks" | "dialect" | "read"> {
   /** A file that keeps the EEPROM between runs. */
   readonly eeprom?: string;
   readonly pins?: readonly PinEvent[];
@@ -34,99 +33,8 @@ export interface SimulationOptions extends SessionOptions, Pick<LoadOptions, "ch
   readonly vcd?: string;
   /** Whether the dump has a trace for each bit of a variable. */
   readonly vcdBits?: boolean;
-  /** False sends input back to back, as a plain terminal does, so that the UART can overrun. */
-  readonly pacing?: boolean;
   /** Whether to count the cycles of each function and line. */
   readonly profile?: boolean;
-  /** Is shown the parts many times a second, and makes the run keep to the wall clock. */
-  readonly onFrame?: FrameListener;
-}
-
-const SLICE_CYCLES = 1_000_000;
-const INPUT_WAIT_MS = 50;
-/** How long a run with a limit waits in all for input that the program may not even want. */
-const PATIENCE_MS = 500;
-
-/** Gives a program that reads the UART itself all input as it comes, once its receiver is on. */
-class RawFeed {
-  private readonly receiveMask: number;
-
-  constructor(
-    private readonly machine: Machine,
-    private readonly session: Session,
-    private readonly send: (bytes: Uint8Array) => void,
-    private patienceMs: number,
-  ) {
-    this.receiveMask = 1 << (machine.board.chip.bits.get("CREN") ?? 0);
-    const stopWatching = machine.onWrite("RCSTA", (value) => {
-      if (!(value & this.receiveMask)) return;
-      machine.stop();
-      queueMicrotask(stopWatching);
-    });
-  }
-
-  /** While the input is open and silent, the chip keeps to the wall clock, as it would for a person who types. */
-  async feed(): Promise<void> {
-    const { machine, session } = this;
-    if (session.input.ended || machine.uart.queued > 0 || !(machine.peek("RCSTA") & this.receiveMask)) return;
-    const waitMs = Math.min((SLICE_CYCLES * 1000) / machine.cyclesIn(1), this.patienceMs, PATIENCE_MS);
-    if (await session.input.wait(waitMs)) this.send(session.input.take());
-    else this.patienceMs -= waitMs;
-  }
-}
-
-/** Nothing can move the core again. Other tools' programs end that way, but picpy's have ended only at a stop record. */
-function comeToRest(machine: Machine, { mark, symbols }: Program, session: Session, isLimited: boolean): void {
-  const word = (offset: number) => machine.word(machine.pc + offset);
-  const ending = mark && !machine.sleepsForGood && readStopRecord(word(1), word(2), word(3), word(4));
-  if (!mark) session.end({ kind: "end" });
-  else if (!ending) {
-    if (!isLimited) session.stopAtLimit("stopped, since the program waits here and nothing can wake or interrupt it");
-  } else if (ending.kind === "end") session.end(ending);
-  else session.end({ ...ending, message: symbols.messages.get(machine.pc) }, symbols.lines.get(machine.pc)?.file);
-}
-
-/** The cycle at which the user's own limit falls, or Infinity. */
-const givenLimit = (machine: Machine, { maxCycles = Infinity, timeout = Infinity }: SimulationOptions) =>
-  Math.min(maxCycles, machine.cyclesIn(timeout));
-
-async function drive(machine: Machine, program: Program, session: Session, options: SimulationOptions): Promise<void> {
-  const { maxCycles = Infinity } = options;
-  const timeoutCycles = machine.cyclesIn(session.timeout);
-  const limit = Math.min(maxCycles, timeoutCycles);
-  const isLimited = givenLimit(machine, options) !== Infinity;
-  const realTime = options.onFrame && new RealTime(machine, options.onFrame);
-  const send = (bytes: Uint8Array) => machine.uart[options.pacing === false ? "send" : "sendPaced"](bytes);
-  const patienceMs = realTime ? 0 : limit === Infinity ? Infinity : PATIENCE_MS;
-  const raw = program.mark?.sendsFrames ? undefined : new RawFeed(machine, session, send, patienceMs);
-  machine.uart.onByte = (byte) => {
-    session.receive(byte);
-    if (session.isOver || session.awaitsInput) machine.stop();
-  };
-  while (!session.isOver) {
-    await realTime?.keepPace();
-    await raw?.feed();
-    if (session.awaitsInput && machine.uart.queued === 0) {
-      send(await session.answer(realTime ? 0 : INPUT_WAIT_MS));
-    }
-    // Unless someone watches, no time passes while input() waits, so that a run is the same however its input comes.
-    if (realTime || !session.awaitsInput || machine.uart.queued > 0) {
-      const reason = machine.run(Math.min(limit, realTime?.frameEnd ?? machine.cycles + SLICE_CYCLES));
-      if (reason === "halted" || machine.sleepsForGood) comeToRest(machine, program, session, isLimited);
-      if (machine.cycles >= maxCycles) session.stopAtLimit(`stopped after ${maxCycles} cycles`);
-      else if (machine.cycles >= timeoutCycles) session.stopAtTimeout();
-    }
-    await session.flush();
-  }
-}
-
-/** Peripherals such as PWM go on after a program has stopped, so a waveform is recorded up to the limit. */
-async function runOn(machine: Machine, session: Session, options: SimulationOptions): Promise<void> {
-  const limit = givenLimit(machine, options);
-  while (limit !== Infinity && machine.cycles < limit && !options.signal?.aborted) {
-    machine.run(Math.min(limit, machine.cycles + SLICE_CYCLES));
-    await session.flush();
-  }
 }
 
 /** Gives the function that finishes the file. */

@@ -1,10 +1,9 @@
+import { PAGE_WORDS } from "../assembler/core.ts";
+import { encode } from "../chip/encoding.ts";
 import type { Machine } from "../simulator/machine.ts";
 import type { Ending } from "../wire/decoder.ts";
 import { readStopRecord } from "../wire/marks.ts";
 import type { Program } from "./program.ts";
-
-const GOTO = 0x2800;
-const IN_PAGE = 0x7ff;
 
 /** How a simulated program that sends no frames has stopped, if it has. */
 export function recordedEnding(
@@ -12,8 +11,9 @@ export function recordedEnding(
   { mark, symbols }: Program,
 ): (Ending & { inFile?: string }) | undefined {
   const { pc } = machine;
-  if (!mark || machine.word(pc) !== (GOTO | (pc & IN_PAGE))) return undefined;
-  const ending = readStopRecord(machine.word(pc + 1), machine.word(pc + 2));
+  const word = (offset: number) => machine.word(pc + offset);
+  if (!mark || word(0) !== encode("goto", pc % PAGE_WORDS)) return undefined;
+  const ending = readStopRecord(word(1), word(2), word(3), word(4));
   if (ending?.kind !== "raise") return ending;
   return { ...ending, message: symbols.messages.get(pc), inFile: symbols.lines.get(pc)?.file };
 }

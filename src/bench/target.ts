@@ -1,5 +1,4 @@
 // What a program is built for: the board that the settings promise, corrected by what its programmer finds.
-import { defaultBaud } from "../chip/baud.ts";
 import type { Board } from "../chip/chip.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { isIcsp } from "../programmer/connect.ts";
@@ -41,14 +40,4 @@ export function targetFound(settings: Settings, found: Found): Target {
 export function suits(built: Target, found: Target): boolean {
   const [a, b] = [built.board, found.board];
   return built.flashLimit <= found.flashLimit && describeBoard(a) === describeBoard(b) && !a.needsLvp === !b.needsLvp;
-}
-
-/** Tiny Bootloader does not tell its clock, but a rate that is unusual for the one assumed casts doubt on it. */
-export function doubtsClock(settings: Settings, { clockHz, baud }: Found): boolean {
-  return (
-    clockHz === undefined &&
-    baud !== undefined &&
-    !statesClock(settings) &&
-    baud !== defaultBaud(settings.board.clockHz)
-  );
 }

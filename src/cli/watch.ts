@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { relative } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { type Dependency, onDependency, stampOf } from "../project/watched.ts";
-import { EXIT } from "./exit.ts";
+import { EXIT, STOP_SIGNALS } from "./exit.ts";
 import type { CommonFlags } from "./options.ts";
 import { say } from "./streams.ts";
 
@@ -41,7 +41,7 @@ export async function watch(run: () => Promise<number>, { quiet }: CommonFlags):
   }
   const tell = quiet ? () => undefined : say;
   let isInterrupted = false;
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => (isInterrupted = true));
+  for (const signal of STOP_SIGNALS) process.on(signal, () => (isInterrupted = true));
   while (!isInterrupted) {
     const round = startRound(() => isInterrupted || tell("waiting for a change (Ctrl-C ends)"));
     let changed: string | undefined;

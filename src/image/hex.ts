@@ -2,7 +2,7 @@ import { parse } from "intel-hex";
 import { CHIP_NAMES, isChipName } from "../chip/chips.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { textLines } from "../diagnostics/lines.ts";
-import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "./image.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_CELL, ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "./image.ts";
 import { formatHex, hexDigits } from "./numerals.ts";
 
 const RecordType = { data: 0, end: 1, segment: 2, linear: 4 } as const;
@@ -140,7 +140,7 @@ export function readChipHex(text: string, fileName: string): Image {
   const flash = [...image].filter(([address]) => address < ID_ADDRESS).map(([, word]) => word);
   const cells = [...image].filter(([address]) => address >= EEPROM_ADDRESS).map(([, byte]) => byte);
   // An export of a blank chip is no request to blank the EEPROM.
-  const holdsEeprom = flash.length === 0 ? cells.length > 0 : cells.some((byte) => byte !== 0xff);
+  const holdsEeprom = cells.length === image.size ? cells.length > 0 : cells.some((byte) => byte !== ERASED_CELL);
   if (holdsEeprom || flash.some((word) => word !== ERASED_WORD)) return image;
   const what = flash.length > 0 ? "erased words" : image.size > 0 ? "configuration" : "an end record";
   throw new PicpyError("hex", `${fileName} holds no program, only ${what}`, {

@@ -9,6 +9,7 @@ export const DEVICE_ID_ADDRESS = 0x2006;
 export const CONFIG_ADDRESS = 0x2007;
 export const EEPROM_ADDRESS = 0x2100;
 export const ERASED_WORD = 0x3fff;
+export const ERASED_CELL = 0xff;
 
 /** Whether an image for this chip can hold a word at the address. */
 export function hasAddress(chip: Chip, address: number): boolean {

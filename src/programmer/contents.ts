@@ -1,11 +1,10 @@
 // An image as programmers see it, and how a chip differs from it.
+import { STATUS, STATUS_BITS } from "../assembler/core.ts";
 import { encode } from "../chip/encoding.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
-import { EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, type Image } from "../image/image.ts";
+import { EEPROM_ADDRESS, ERASED_CELL, ERASED_WORD, ID_ADDRESS, type Image } from "../image/image.ts";
 import { formatHex } from "../image/numerals.ts";
 import type { Job } from "./programmer.ts";
-
-export const ERASED_CELL = 0xff;
 
 export const isErased = (words: readonly number[]) => words.every((word) => word === ERASED_WORD);
 export const erasedWords = (count: number) => Array<number>(count).fill(ERASED_WORD);
@@ -62,7 +61,7 @@ export function checkFits(flash: readonly number[], limit: number): void {
   });
 }
 
-const TESTS_OF_NOT_TO = (["btfsc", "btfss"] as const).map((test) => encode(test, 0x03, 4));
+const TESTS_OF_NOT_TO = (["btfsc", "btfss"] as const).map((test) => encode(test, STATUS, STATUS_BITS.notTo));
 
 /** A bootloader must clear the watchdog while it listens, and that sets NOT_TO. */
 export function resetCauseWarnings(flash: readonly number[]): string[] {

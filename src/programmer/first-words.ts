@@ -1,4 +1,5 @@
 // Under a bootloader the reset vector leads to the bootloader, so a program's own first words run from elsewhere.
+import { PAGE_BIT, PAGE_WORDS, PCL, PCLATH } from "../assembler/core.ts";
 import { decode, encode, type Instruction } from "../chip/encoding.ts";
 import { INSTRUCTIONS } from "../chip/instructions.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
@@ -9,12 +10,8 @@ import { erasedWords, isErased, padded } from "./contents.ts";
 /** The words before the interrupt vector. */
 export const VECTOR_WORDS = 4;
 export const STUB_WORDS = 8;
-export const PCLATH = 0x0a;
-export const PAGE_WORDS = 0x800;
 
 const LAST = VECTOR_WORDS - 1;
-const PCL = 0x02;
-const PAGE_BIT = 3;
 const PAGE_BITS = 0b11;
 
 const isJump = (instruction?: Instruction) => instruction?.mnemonic === "goto" || instruction?.mnemonic === "call";

@@ -5,13 +5,14 @@ import {
   CONFIG_ADDRESS,
   DEVICE_ID_ADDRESS,
   EEPROM_ADDRESS,
+  ERASED_CELL,
   ERASED_WORD,
   ID_ADDRESS,
   ID_WORDS,
   type Image,
 } from "../../image/image.ts";
 import { isOn } from "../../programmer/config-word.ts";
-import { ERASED_CELL, erasedWords } from "../../programmer/contents.ts";
+import { erasedWords } from "../../programmer/contents.ts";
 import { isASeries } from "../../programmer/icsp/driver.ts";
 
 export const ICSP = {

@@ -1,10 +1,10 @@
 // The K150 and its kit relatives, with the firmware P18A or P018.
 import type { Chip } from "../../chip/chip.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
-import { ERASED_WORD, ID_WORDS } from "../../image/image.ts";
+import { ERASED_CELL, ERASED_WORD, ID_WORDS } from "../../image/image.ts";
 import { formatHex } from "../../image/numerals.ts";
 import type { Port } from "../../port/port.ts";
-import { ERASED_CELL, padded } from "../contents.ts";
+import { padded } from "../contents.ts";
 import type { Advance } from "../programmer.ts";
 import { type ConfigArea, type IcspDriver, isASeries } from "./driver.ts";
 import { K150Link, LEAVE } from "./k150-link.ts";

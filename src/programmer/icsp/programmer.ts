@@ -3,7 +3,15 @@ import type { Chip } from "../../chip/chip.ts";
 import { CHIP_NAMES, chipWithDeviceId } from "../../chip/chips.ts";
 import { configWord } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
-import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, ID_ADDRESS, ID_WORDS, type Image } from "../../image/image.ts";
+import {
+  CONFIG_ADDRESS,
+  EEPROM_ADDRESS,
+  ERASED_CELL,
+  ERASED_WORD,
+  ID_ADDRESS,
+  ID_WORDS,
+  type Image,
+} from "../../image/image.ts";
 import { formatHex } from "../../image/numerals.ts";
 import { ignoreFor } from "../../port/port.ts";
 import { differingSettings, isOn, listSettings, showConfig } from "../config-word.ts";
@@ -12,7 +20,6 @@ import {
   areBlank,
   cellsAfter,
   checkSame,
-  ERASED_CELL,
   eepromOf,
   erasedWords,
   flashOf,

@@ -1,4 +1,6 @@
 // What an ICSP programmer could do that cannot be undone, and does only when it is forced.
+
+import { describeChip } from "../../bench/describe.ts";
 import type { Chip } from "../../chip/chip.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { formatHex } from "../../image/numerals.ts";
@@ -13,7 +15,7 @@ export function checkConfigIsSafe(chip: Chip, config: number, isLowVoltage: bool
   const protections = PROTECTIONS.filter((name) => isOn(chip, config, name));
   const word = `the configuration word ${formatHex(config)}`;
   if (protections.length > 0) {
-    const message = `${word} turns code protection on in a PIC${chip.name.toUpperCase()} (${listSettings(chip, config, protections)})`;
+    const message = `${word} turns code protection on in a ${describeChip(chip)} (${listSettings(chip, config, protections)})`;
     throw new PicpyError("hex", message, {
       hint: "the chip could not be read or verified again until it is erased; the file may be for another chip; --force writes it",
     });

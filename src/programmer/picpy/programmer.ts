@@ -1,15 +1,7 @@
 import { PicpyError } from "../../diagnostics/errors.ts";
-import { CONFIG_ADDRESS, EEPROM_ADDRESS } from "../../image/image.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_CELL } from "../../image/image.ts";
 import { isOn } from "../config-word.ts";
-import {
-  ANOTHER_IMAGE,
-  areBlank,
-  checkSame,
-  ERASED_CELL,
-  erasedWords,
-  imageOfEeprom,
-  imageOfFlash,
-} from "../contents.ts";
+import { ANOTHER_IMAGE, areBlank, checkSame, erasedWords, imageOfEeprom, imageOfFlash } from "../contents.ts";
 import { STUB_WORDS, VECTOR_WORDS, wordsOfStub } from "../first-words.ts";
 import type { Found, Host, Job, Programmer, Written } from "../programmer.ts";
 import type { Bootloader } from "./bootloader.ts";
@@ -40,7 +32,14 @@ export class PicpyProgrammer implements Programmer {
 
   async write({ image, isPicpy }: Job): Promise<Written> {
     const plan = planFor(image, this.bootloader.identity, isPicpy);
+    // An export of another chip, whose EEPROM was blank, would wipe this one's calibration.
+    const blanked =
+      isPicpy || plan.flash.length === 0 ? [] : [...plan.eeprom].filter(([, byte]) => byte === ERASED_CELL);
+    const cells = blanked.length > 0 ? await this.readEeprom() : [];
+    const losesCells = !areBlank(blanked.map(([address]) => cells[address - EEPROM_ADDRESS]));
+    if (losesCells) this.host.keeper.save(cells);
     const written = await writePlan(this.bootloader, plan, { onAdvance: this.host.onAdvance });
+    if (losesCells) this.host.keeper.settle();
     return { changed: written > 0, verified: true, warnings: plan.warnings };
   }
 

@@ -1,7 +1,7 @@
 import { PicpyError } from "../../diagnostics/errors.ts";
-import { EEPROM_ADDRESS, ERASED_WORD } from "../../image/image.ts";
+import { EEPROM_ADDRESS, ERASED_CELL, ERASED_WORD } from "../../image/image.ts";
 import { formatHex } from "../../image/numerals.ts";
-import { describeAddress, ERASED_CELL, erasedWords } from "../contents.ts";
+import { describeAddress, erasedWords } from "../contents.ts";
 import { STUB_WORDS } from "../first-words.ts";
 import type { Advance } from "../programmer.ts";
 import type { Bootloader } from "./bootloader.ts";

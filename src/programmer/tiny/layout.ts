@@ -1,4 +1,6 @@
 // Where a program's words go under Tiny Bootloader, which leaves moving the reset vector to its host.
+
+import { BANK_BYTES, PAGE_WORDS, PCLATH, STATUS, STATUS_BITS } from "../../assembler/core.ts";
 import type { Chip } from "../../chip/chip.ts";
 import { encode } from "../../chip/encoding.ts";
 import type { Image } from "../../image/image.ts";
@@ -6,8 +8,6 @@ import { checkFits, eepromOf, erasedWords, flashOf } from "../contents.ts";
 import {
   checkMovable,
   leavingJump,
-  PAGE_WORDS,
-  PCLATH,
   pageAfter,
   refuseToMove,
   STUB_WORDS,
@@ -27,9 +27,6 @@ const LEFT_DIRTY = `TRISA TRISB TRISC TRISD TRISE OPTION_REG PR2 CMCON CVRCON PI
 const START_WORDS = 52;
 /** The most that any kind takes from a compiled program. */
 export const MOST_TINY_WORDS = CLASSIC.reservedWords + START_WORDS;
-const STATUS = 0x03;
-const RP0 = 5;
-const BANK_BYTES = 0x80;
 /** The jump to the bootloader. Word 3 stays the program's own. */
 const JUMP_WORDS = 3;
 
@@ -43,7 +40,7 @@ function restoring(chip: Chip): number[] {
   let [bank, w] = [0, 0];
   for (const { addresses, powerOn, writable } of LEFT_DIRTY.flatMap((name) => chip.registers.get(name) ?? [])) {
     const [home, value] = [addresses[0], powerOn & writable];
-    if (Math.floor(home / BANK_BYTES) !== bank) words.push(encode(bank ? "bcf" : "bsf", STATUS, RP0));
+    if (Math.floor(home / BANK_BYTES) !== bank) words.push(encode(bank ? "bcf" : "bsf", STATUS, STATUS_BITS.rp0));
     if (value !== 0 && value !== w) words.push(encode("movlw", value));
     words.push(encode(value === 0 ? "clrf" : "movwf", home % BANK_BYTES));
     [bank, w] = [Math.floor(home / BANK_BYTES), value || w];

@@ -1,9 +1,9 @@
 import { configWord } from "../../chip/config.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
-import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD } from "../../image/image.ts";
+import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_CELL, ERASED_WORD } from "../../image/image.ts";
 import { ignoreFor, type Port } from "../../port/port.ts";
 import { differingSettings, listSettings } from "../config-word.ts";
-import { ERASED_CELL, eepromOf, erasedWords, flashOf, resetCauseWarnings } from "../contents.ts";
+import { eepromOf, erasedWords, flashOf, resetCauseWarnings } from "../contents.ts";
 import { VECTOR_WORDS } from "../first-words.ts";
 import { findBootloader, type TinyAnswer } from "../hello.ts";
 import type { Found, Host, Job, Programmer, Written } from "../programmer.ts";

@@ -1,0 +1,53 @@
+// What the user is told after a write.
+import { defaultBaud } from "../chip/baud.ts";
+import { formatClock } from "../chip/clock.ts";
+import { CONFIG_ADDRESS } from "../image/image.ts";
+import { oscillatorDoubt, showConfig } from "../programmer/config-word.ts";
+import { flashOf } from "../programmer/contents.ts";
+import type { Found, Programmer, Written } from "../programmer/programmer.ts";
+import type { Settings } from "../project/settings.ts";
+import type { Program } from "./program.ts";
+import { statesClock } from "./target.ts";
+
+export type WrittenProgram = Pick<Program, "image" | "mark" | "size" | "language">;
+
+export function* describeWrite(
+  { image, size }: WrittenProgram,
+  written: Written,
+  { found }: Programmer,
+): Generator<string> {
+  const hasCode = flashOf(image).length > 0;
+  const what = hasCode ? `${size.words} words` : "the EEPROM";
+  if (!written.verified) yield `${what} written`;
+  else if (written.changed || !hasCode) yield `${what} written and verified`;
+  else yield `${what} verified; the chip already held them`;
+  if (found.chip && written.config !== undefined) yield `configuration word ${showConfig(found.chip, written.config)}`;
+}
+
+/** Tiny Bootloader does not tell its clock, but a rate that is unusual for the one assumed casts doubt on it. */
+function doubtsClock(settings: Settings, { clockHz, baud }: Found): boolean {
+  return (
+    clockHz === undefined &&
+    baud !== undefined &&
+    !statesClock(settings) &&
+    baud !== defaultBaud(settings.board.clockHz)
+  );
+}
+
+export function* doubtsAbout(
+  { image, language }: WrittenProgram,
+  { verified, config }: Written,
+  { title, found }: Programmer,
+  settings: Settings,
+): Generator<string> {
+  if (!verified) yield `${title} cannot verify what was written`;
+  if (flashOf(image).length === 0 && image.has(CONFIG_ADDRESS)) {
+    yield "the file holds no program, so its configuration word is not written";
+  }
+  const unsuited = config !== undefined && statesClock(settings) && oscillatorDoubt(settings.board, config);
+  if (unsuited) yield `${unsuited}, so the chip may not start`;
+  if (language === "py" && doubtsClock(settings, found)) {
+    const clock = formatClock(settings.board.clockHz);
+    yield `the program was built for ${clock}, but the bootloader's rate hints at another clock; give --clock`;
+  }
+}
