@@ -5,14 +5,14 @@ import { ChipException } from "./bench/remote/exception.ts";
 import type { ChipOptions } from "./bench/remote/open.ts";
 import type { Chip } from "./bench/remote/types.ts";
 import { type Report, type RunResult, report, type Size } from "./bench/result.ts";
-import type { SimulationOptions } from "./bench/run.ts";
+import type { SimulationOptions } from "./bench/simulation/run.ts";
 import { abortedError, PicpyError } from "./diagnostics/errors.ts";
 import { writeHex } from "./image/hex.ts";
 import { type Choices, resolveSettings } from "./project/settings.ts";
 
 export type { Argument, Chip, ChipEvents, Level, PinChange, Progress, WaitOptions } from "./bench/remote/types.ts";
 export type { Report, RunResult, Size, Value } from "./bench/result.ts";
-export type { PinEvent } from "./bench/run.ts";
+export type { PinEvent } from "./bench/simulation/run.ts";
 export type { PartInputs, PartState, PartsOption } from "./chip/parts.ts";
 export type { ErrorCode } from "./diagnostics/errors.ts";
 export type { Profile } from "./simulator/profile.ts";
@@ -84,11 +84,13 @@ export async function run(file: string, options: RunOptions = {}): Promise<RunRe
   const settings = resolveSettings(options, file);
   const { port, signal } = options;
   if (port === undefined)
-    return unlessAborted(signal, async () => (await import("./bench/run.ts")).simulate(file, settings, options));
+    return unlessAborted(signal, async () =>
+      (await import("./bench/simulation/run.ts")).simulate(file, settings, options),
+    );
   const misplaced = SIMULATOR_ONLY.find((name) => options[name] !== undefined);
   if (misplaced) throw new PicpyError("usage", `'${misplaced}' cannot be used with a port`);
   const onProgress = (said: string) => options.onProgress?.({ target: port, message: said.replace(`${port}: `, "") });
-  const { flash } = await import("./bench/flash.ts");
+  const { flash } = await import("./bench/board/flash.ts");
   return unlessAborted(signal, () => flash(file, settings, { ...options, onProgress }));
 }
 

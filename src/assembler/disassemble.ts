@@ -1,10 +1,10 @@
 import type { Chip } from "../chip/chip.ts";
+import { BANK_SHIFT, TO_FILE } from "../chip/core.ts";
 import { decode, encode, type Instruction, WORD_MASK } from "../chip/encoding.ts";
 import { INSTRUCTIONS } from "../chip/instructions.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { CONFIG_ADDRESS, EEPROM_ADDRESS, ERASED_WORD, hasAddress, ID_ADDRESS, type Image } from "../image/image.ts";
 import { formatHex, hexDigits } from "../image/numerals.ts";
-import { BANK_SHIFT, TO_FILE } from "./core.ts";
 import { type Program, possibleBanks, type Selection, targetOf, traceSelections } from "./selection.ts";
 
 const BYTES_PER_LINE = 8;

@@ -1,8 +1,9 @@
 // The chip's instructions, and the pseudo-instructions that stand for a few of them.
+
+import { BANK_SHIFT, PAGE_BIT, PAGE_SHIFT, PCLATH, STATUS, STATUS_BITS, TO_FILE, TO_W } from "../chip/core.ts";
 import { encode, FIELD_MASKS } from "../chip/encoding.ts";
 import { type Form, INSTRUCTIONS, type Mnemonic } from "../chip/instructions.ts";
 import { formatHex } from "../image/numerals.ts";
-import { BANK_SHIFT, PAGE_BIT, PAGE_SHIFT, PCLATH, STATUS, STATUS_BITS, TO_FILE, TO_W } from "./core.ts";
 import { type Operation, type Pass, Warning } from "./pass.ts";
 import type { Phrase } from "./syntax.ts";
 

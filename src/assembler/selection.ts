@@ -1,8 +1,9 @@
 // Follows a program to learn the bank and page that are selected at each instruction.
 // It only chooses names for the disassembly, so a wrong guess cannot change a word.
+
+import { PAGE_BIT, PAGE_SHIFT, PCL, PCLATH, STATUS, STATUS_BITS, TO_FILE } from "../chip/core.ts";
 import type { Instruction } from "../chip/encoding.ts";
 import { INSTRUCTIONS } from "../chip/instructions.ts";
-import { PAGE_BIT, PAGE_SHIFT, PCL, PCLATH, STATUS, STATUS_BITS, TO_FILE } from "./core.ts";
 
 /** The set of banks that may be selected in bits 0 to 3, and that of pages in bits 4 to 7. */
 export type Selection = number;

@@ -1,5 +1,5 @@
 // What the commands that reach a board share: its port, the progress shown, the reset button and Ctrl-C.
-import type { ConnectionOptions } from "../bench/connection.ts";
+import type { ConnectionOptions } from "../bench/board/connection.ts";
 import { report } from "../bench/result.ts";
 import type { Advance } from "../programmer/programmer.ts";
 import type { Settings } from "../project/settings.ts";

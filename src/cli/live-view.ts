@@ -1,5 +1,5 @@
 import type { WriteStream } from "node:tty";
-import type { SimulationOptions } from "../bench/run.ts";
+import type { SimulationOptions } from "../bench/simulation/run.ts";
 import type { Board } from "../chip/chip.ts";
 import { drawDisplays, drawLeds, isVisible, type PartStates } from "./board-picture.ts";
 

@@ -1,5 +1,5 @@
 // An image as programmers see it, and how a chip differs from it.
-import { STATUS, STATUS_BITS } from "../assembler/core.ts";
+import { STATUS, STATUS_BITS } from "../chip/core.ts";
 import { encode } from "../chip/encoding.ts";
 import { PicpyError } from "../diagnostics/errors.ts";
 import { EEPROM_ADDRESS, ERASED_CELL, ERASED_WORD, ID_ADDRESS, type Image } from "../image/image.ts";

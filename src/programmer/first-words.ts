@@ -1,5 +1,5 @@
 // Under a bootloader the reset vector leads to the bootloader, so a program's own first words run from elsewhere.
-import { PAGE_BIT, PAGE_WORDS, PCL, PCLATH } from "../assembler/core.ts";
+import { PAGE_BIT, PAGE_WORDS, PCL, PCLATH } from "../chip/core.ts";
 import { decode, encode, type Instruction } from "../chip/encoding.ts";
 import { INSTRUCTIONS } from "../chip/instructions.ts";
 import { PicpyError } from "../diagnostics/errors.ts";

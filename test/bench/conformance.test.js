@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findSamples, trySample } from "../../src/bench/conformance.ts";
+import { findSamples, trySample } from "../../src/bench/board/conformance.ts";
 import { resolveSettings } from "../../src/project/settings.ts";
 import { picpy, scratch } from "../support/picpy.js";
 

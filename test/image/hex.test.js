@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readHex, writeHex } from "../../src/image/hex.ts";
+import { readChipHex, readHex, writeHex } from "../../src/image/hex.ts";
 
 function record(type, address, ...data) {
   const bytes = [data.length, address >> 8, address & 0xff, type, ...data];
@@ -77,4 +77,10 @@ test("a far address, a missing end and a huge file are refused", () => {
   expect(() => read(record(0, 0, 1, 2))).toThrow(/no end record/);
   expect(() => read("")).toThrow(/no end record/);
   expect(() => read(" ".repeat(5e6), END)).toThrow(/over 4 MB/);
+});
+
+test("blank cells are a request to blank the EEPROM only in a file that holds nothing else", () => {
+  const blank = new Map([[0x2100, 0xff]]);
+  expect(readChipHex(writeHex(blank), "a.hex")).toEqual(blank);
+  expect(() => readChipHex(writeHex(blank.set(0x2007, 0x3fff)), "a.hex")).toThrow("only configuration");
 });

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { RealTime } from "../../src/bench/real-time.ts";
+import { RealTime } from "../../src/bench/simulation/real-time.ts";
 import { machineFor } from "../simulator/support.js";
 
 const wall = vi.hoisted(() => ({ ms: 0 }));

@@ -30,6 +30,19 @@ test("verify names what differs, and changes nothing", async () => {
   expect(port.machine.image()).toEqual(before);
 });
 
+test("an export whose blank EEPROM wipes set cells has them saved first", async () => {
+  const port = newPort();
+  const saved = [];
+  const programmer = await connectBy(port, undefined, {
+    keeper: { save: (cells) => saved.push(cells[5]), settle() {} },
+  });
+  port.machine.eeprom[5] = 42;
+  await programmer.write(foreignJob(randomImage(8, 1), [[0x2104, 0xff]]));
+  expect(saved).toEqual([]);
+  await programmer.write(foreignJob(randomImage(8, 1), [[0x2105, 0xff]]));
+  expect([saved, port.machine.eeprom[5]]).toEqual([[42], 0xff]);
+});
+
 test("erase saves the EEPROM first, and leaves only the bootloader", async () => {
   const port = newPort();
   const bare = port.machine.image();

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { SimulatedPort } from "../../src/bench/models/simulated-port.ts";
 import { loadProgram } from "../../src/bench/program.ts";
 import { OpenChip } from "../../src/bench/remote/chip.ts";
-import { SimulatedPort } from "../../src/bench/simulated-port.ts";
 import { open } from "../../src/index.ts";
 import { resolveSettings } from "../../src/project/settings.ts";
 import { Machine } from "../../src/simulator/machine.ts";

@@ -2,9 +2,9 @@
 import { IcspChip } from "../../src/bench/models/icsp-chip.ts";
 import { K150Model } from "../../src/bench/models/k150-model.ts";
 import { ModelPort } from "../../src/bench/models/model-port.ts";
+import { SimulatedPort } from "../../src/bench/models/simulated-port.ts";
 import { tinyModelImage } from "../../src/bench/models/tiny-model.ts";
 import { ZepppModel } from "../../src/bench/models/zeppp-model.ts";
-import { SimulatedPort } from "../../src/bench/simulated-port.ts";
 import { connect } from "../../src/programmer/connect.ts";
 import { Machine } from "../../src/simulator/machine.ts";
 import { boardOf, seeded } from "./simulated-bench.js";

@@ -1,6 +1,6 @@
 import { assemble } from "../../src/assembler/assemble.ts";
-import { boardWithBootloader } from "../../src/bench/simulated-board.ts";
-import { SimulatedPort } from "../../src/bench/simulated-port.ts";
+import { boardWithBootloader } from "../../src/bench/models/simulated-board.ts";
+import { SimulatedPort } from "../../src/bench/models/simulated-port.ts";
 import { findChip } from "../../src/chip/chips.ts";
 import { Bootloader } from "../../src/programmer/picpy/bootloader.ts";
 import { planFor } from "../../src/programmer/picpy/plan.ts";

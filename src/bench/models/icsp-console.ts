@@ -2,8 +2,8 @@ import type { Board } from "../../chip/chip.ts";
 import { ERASED_WORD } from "../../image/image.ts";
 import type { Port } from "../../port/port.ts";
 import { Machine } from "../../simulator/machine.ts";
-import { SimulatedPort } from "../simulated-port.ts";
 import type { IcspChip } from "./icsp-chip.ts";
+import { SimulatedPort } from "./simulated-port.ts";
 
 /** The UART of a model chip, which the simulator runs whenever its programmer has let go of it. */
 export class IcspConsole implements Port {

@@ -6,7 +6,7 @@ import type { Reply } from "../../wire/calls.ts";
 import { type Ending, FrameDecoder } from "../../wire/decoder.ts";
 import { END_OF_INPUT } from "../../wire/protocol.ts";
 import type { Program } from "../program.ts";
-import { recordedEnding } from "../stop-record.ts";
+import { recordedEnding } from "../simulation/stop-record.ts";
 import { type ChipException, exceptionOf } from "./exception.ts";
 import { Line } from "./line.ts";
 import { Requests } from "./requests.ts";

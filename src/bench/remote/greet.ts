@@ -6,7 +6,7 @@ import { RATES, STATUS } from "../../programmer/picpy/protocol.ts";
 import type { Settings } from "../../project/settings.ts";
 import { FrameDecoder } from "../../wire/decoder.ts";
 import { HELLO } from "../../wire/protocol.ts";
-import type { Connection } from "../connection.ts";
+import type { Connection } from "../board/connection.ts";
 import { Line } from "./line.ts";
 import { type Greeting, Requests } from "./requests.ts";
 

@@ -1,7 +1,7 @@
 // From a test file to its tests: one for each choice of parameters, with the Python that runs it.
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { didYouMean } from "../../diagnostics/suggest.ts";
-import type { Target } from "../connection.ts";
+import type { Target } from "../board/connection.ts";
 import { asText } from "../values.ts";
 import { combined, isKnown, type Mark, marksIn, parametrised, type Variant, valueIn, variantsOf } from "./marks.ts";
 import type { Decoration, Definition, Scope } from "./outline.ts";

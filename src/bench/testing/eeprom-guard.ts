@@ -11,7 +11,7 @@ import { EEPROM_ADDRESS } from "../../image/image.ts";
 import { imageOfEeprom } from "../../programmer/contents.ts";
 import { writeWhole } from "../../project/files.ts";
 import { WIRE_VERSION } from "../../wire/protocol.ts";
-import type { Connection, Target } from "../connection.ts";
+import type { Connection, Target } from "../board/connection.ts";
 import type { Program } from "../program.ts";
 import { OpenChip } from "../remote/chip.ts";
 

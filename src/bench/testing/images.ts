@@ -1,7 +1,7 @@
 // Packs tests into as few images as will compile. A test that is refused on its own takes no other with it.
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { MOST_TESTS } from "../../wire/tests.ts";
-import type { Target } from "../connection.ts";
+import type { Target } from "../board/connection.ts";
 import type { Program } from "../program.ts";
 import type { TestCase } from "./collect.ts";
 import { HARNESS, type TestModule } from "./test-module.ts";

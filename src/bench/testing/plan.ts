@@ -1,7 +1,7 @@
 // Which tests a run consists of.
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { didYouMean } from "../../diagnostics/suggest.ts";
-import type { Target } from "../connection.ts";
+import type { Target } from "../board/connection.ts";
 import { collect, type TestCase } from "./collect.ts";
 import type { TestFile } from "./discover.ts";
 import { parseSelection, type Shard, shardOf } from "./select.ts";

@@ -2,10 +2,10 @@
 import { defaultBaud } from "../../chip/baud.ts";
 import type { Settings } from "../../project/settings.ts";
 import { Machine } from "../../simulator/machine.ts";
-import type { Connection, ConnectionOptions, Target } from "../connection.ts";
+import type { Connection, ConnectionOptions, Target } from "../board/connection.ts";
+import { SimulatedPort } from "../models/simulated-port.ts";
 import type { Program } from "../program.ts";
 import type { Endpoint } from "../remote/conversation.ts";
-import { SimulatedPort } from "../simulated-port.ts";
 
 export interface Rig {
   readonly name: string;
@@ -55,8 +55,8 @@ async function rigOn(connection: Connection, settings: Settings): Promise<Rig> {
 }
 
 export async function boardRig(settings: Settings, options?: ConnectionOptions): Promise<Rig> {
-  const { Connection } = await import("../connection.ts");
-  (await import("../board-build.ts")).requireClock(settings);
+  const { Connection } = await import("../board/connection.ts");
+  (await import("../board/board-build.ts")).requireClock(settings);
   const connection = await Connection.open(settings, options);
   return rigOn(connection, settings).catch(async (error) => {
     await connection.close();

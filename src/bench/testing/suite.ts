@@ -1,5 +1,5 @@
-import type { Target } from "../connection.ts";
-import { describeBoard } from "../describe.ts";
+import { describeBoard } from "../../chip/describe.ts";
+import type { Target } from "../board/connection.ts";
 import type { TestFile } from "./discover.ts";
 import { type Plan, planFor } from "./plan.ts";
 import { isFailure, OUTCOMES, type SuiteResult } from "./results.ts";

@@ -1,8 +1,9 @@
 // Runs the tests of a plan on one target.
+
+import { describeBoard } from "../../chip/describe.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import type { Settings } from "../../project/settings.ts";
-import type { ConnectionOptions, Target } from "../connection.ts";
-import { describeBoard } from "../describe.ts";
+import type { ConnectionOptions, Target } from "../board/connection.ts";
 import { report } from "../result.ts";
 import type { TestCase } from "./collect.ts";
 import type { Coverage } from "./coverage.ts";

@@ -10,7 +10,7 @@ import type { ValueLayout } from "../../image/symbols.ts";
 import { isFile, readPython } from "../../project/files.ts";
 import type { Settings } from "../../project/settings.ts";
 import { WIRE_VERSION } from "../../wire/protocol.ts";
-import type { Target } from "../connection.ts";
+import type { Target } from "../board/connection.ts";
 import type { Program } from "../program.ts";
 import { explainAssertions } from "./assertions.ts";
 import type { Coverage } from "./coverage.ts";

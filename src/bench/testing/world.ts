@@ -8,8 +8,8 @@ import type { Signal } from "../../simulator/pins.ts";
 import { littleEndian } from "../../wire/calls.ts";
 import { FRAME } from "../../wire/protocol.ts";
 import { ARGUMENT, BOARD_REQUESTS, type BoardRequest, NOTE_MARK, RING } from "../../wire/tests.ts";
-import { placeOf } from "../places.ts";
 import type { Program } from "../program.ts";
+import { placeOf } from "../simulation/places.ts";
 
 type Given = number | boolean | string | null | Given[];
 type Answer = number | string | Uint8Array | null;

@@ -1,6 +1,6 @@
-import { installBootloader } from "../../bench/chip-tasks.ts";
-import { describeBoard } from "../../bench/describe.ts";
+import { installBootloader } from "../../bench/board/chip-tasks.ts";
 import type { Board } from "../../chip/chip.ts";
+import { describeBoard } from "../../chip/describe.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { writeHex } from "../../image/hex.ts";
 import { ERASED_WORD } from "../../image/image.ts";

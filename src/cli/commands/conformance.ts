@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { findSamples, type Trial, trySample } from "../../bench/conformance.ts";
+import { findSamples, type Trial, trySample } from "../../bench/board/conformance.ts";
 import { resolveSettings } from "../../project/settings.ts";
 import { paint } from "../colour.ts";
 import { onBoard, type PortFlags, withPort } from "../connection-options.ts";

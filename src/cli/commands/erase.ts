@@ -1,4 +1,4 @@
-import { eraseChip } from "../../bench/chip-tasks.ts";
+import { eraseChip } from "../../bench/board/chip-tasks.ts";
 import { resolveSettings } from "../../project/settings.ts";
 import { onBoard, type PortFlags, showOutcome, withPort } from "../connection-options.ts";
 

@@ -1,4 +1,4 @@
-import { type FlashOptions, flash as flashBoard } from "../../bench/flash.ts";
+import { type FlashOptions, flash as flashBoard } from "../../bench/board/flash.ts";
 import { programFile, resolveSettings } from "../../project/settings.ts";
 import { onBoard, type PortFlags, withPort } from "../connection-options.ts";
 import { consoleFor, showResult } from "../console.ts";

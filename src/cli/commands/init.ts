@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { describeBoard } from "../../bench/describe.ts";
+import { describeBoard } from "../../chip/describe.ts";
 import { startProject } from "../../project/init/init.ts";
 import { PROJECT_FILE } from "../../project/settings.ts";
 import { EXIT } from "../exit.ts";

@@ -1,4 +1,4 @@
-import { runTerminal } from "../../bench/terminal.ts";
+import { runTerminal } from "../../bench/board/terminal.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { openForWriting } from "../../project/files.ts";
 import { resolveSettings } from "../../project/settings.ts";

@@ -1,4 +1,4 @@
-import { readChip } from "../../bench/chip-tasks.ts";
+import { readChip } from "../../bench/board/chip-tasks.ts";
 import { writeHex } from "../../image/hex.ts";
 import { CONFIG_ADDRESS } from "../../image/image.ts";
 import { hexDigits } from "../../image/numerals.ts";

@@ -1,4 +1,4 @@
-import { type PinEvent, type SimulationOptions, simulate } from "../../bench/run.ts";
+import { type PinEvent, type SimulationOptions, simulate } from "../../bench/simulation/run.ts";
 import { withParts } from "../../chip/parts.ts";
 import { programFile, resolveSettings } from "../../project/settings.ts";
 import type { Profile } from "../../simulator/profile.ts";

@@ -1,8 +1,8 @@
-import { describeBoard } from "../../bench/describe.ts";
-import { reportWarning } from "../../bench/places.ts";
+import { ServedBoard } from "../../bench/models/served-board.ts";
+import { boardWithBootloader } from "../../bench/models/simulated-board.ts";
 import { checkRunnable, loadProgram } from "../../bench/program.ts";
-import { ServedBoard } from "../../bench/served-board.ts";
-import { boardWithBootloader } from "../../bench/simulated-board.ts";
+import { reportWarning } from "../../bench/simulation/places.ts";
+import { describeBoard } from "../../chip/describe.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import type { Device, Listener } from "../../port/listener.ts";
 import { resolveSettings } from "../../project/settings.ts";

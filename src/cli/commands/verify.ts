@@ -1,4 +1,4 @@
-import { verifyChip } from "../../bench/chip-tasks.ts";
+import { verifyChip } from "../../bench/board/chip-tasks.ts";
 import { programFile, resolveSettings } from "../../project/settings.ts";
 import { onBoard, type PortFlags, showOutcome, withPort } from "../connection-options.ts";
 

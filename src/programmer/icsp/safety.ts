@@ -1,7 +1,7 @@
 // What an ICSP programmer could do that cannot be undone, and does only when it is forced.
 
-import { describeChip } from "../../bench/describe.ts";
 import type { Chip } from "../../chip/chip.ts";
+import { describeChip } from "../../chip/describe.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { formatHex } from "../../image/numerals.ts";
 import { isOn, listSettings } from "../config-word.ts";

@@ -1,7 +1,7 @@
 // Where a program's words go under Tiny Bootloader, which leaves moving the reset vector to its host.
 
-import { BANK_BYTES, PAGE_WORDS, PCLATH, STATUS, STATUS_BITS } from "../../assembler/core.ts";
 import type { Chip } from "../../chip/chip.ts";
+import { BANK_BYTES, PAGE_WORDS, PCLATH, STATUS, STATUS_BITS } from "../../chip/core.ts";
 import { encode } from "../../chip/encoding.ts";
 import type { Image } from "../../image/image.ts";
 import { checkFits, eepromOf, erasedWords, flashOf } from "../contents.ts";

@@ -1,17 +1,17 @@
-import { type PartsOption, withParts } from "../chip/parts.ts";
-import { PicpyError } from "../diagnostics/errors.ts";
-import { isSameFile, openForWriting } from "../project/files.ts";
-import type { Settings } from "../project/settings.ts";
-import { Machine } from "../simulator/machine.ts";
-import { summariseProfile } from "../simulator/profile.ts";
-import { recordVcd } from "../simulator/vcd.ts";
+import { type PartsOption, withParts } from "../../chip/parts.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { isSameFile, openForWriting } from "../../project/files.ts";
+import type { Settings } from "../../project/settings.ts";
+import { Machine } from "../../simulator/machine.ts";
+import { summariseProfile } from "../../simulator/profile.ts";
+import { recordVcd } from "../../simulator/vcd.ts";
+import { checkRunnable, type LoadOptions, loadProgram, type Program } from "../program.ts";
+import type { RunResult } from "../result.ts";
+import { checkLimits, Session } from "../session.ts";
+import { readValues } from "../values.ts";
 import { type DriveOptions, drive, runOn } from "./drive.ts";
 import { keepEeprom } from "./eeprom-file.ts";
 import { placeOf, reportWarning } from "./places.ts";
-import { checkRunnable, type LoadOptions, loadProgram, type Program } from "./program.ts";
-import type { RunResult } from "./result.ts";
-import { checkLimits, Session } from "./session.ts";
-import { readValues } from "./values.ts";
 
 /** What a pin is given from outside, and from when. */
 export interface PinEvent {

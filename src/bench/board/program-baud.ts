@@ -1,5 +1,5 @@
-import { defaultBaud, usableBauds } from "../chip/baud.ts";
-import type { Program } from "./program.ts";
+import { defaultBaud, usableBauds } from "../../chip/baud.ts";
+import type { Program } from "../program.ts";
 
 const TRIAL_SECONDS = 1;
 const TOLERANCE = 0.025;
@@ -7,7 +7,7 @@ const TOLERANCE = 0.025;
 /** The rate at which a program will talk. A HEX file does not say, so its start is tried in the simulator. */
 export async function baudOf({ language, board, image }: Program): Promise<number> {
   if (language === "py") return defaultBaud(board.clockHz);
-  const { Machine } = await import("../simulator/machine.ts");
+  const { Machine } = await import("../../simulator/machine.ts");
   const machine = new Machine(board, image);
   const isSet = (register: string, bit: string) => (machine.peek(register) >> (board.chip.bits.get(bit) ?? 0)) & 1;
   machine.uart.onByte = () => machine.stop();

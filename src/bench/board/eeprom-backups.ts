@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeHex } from "../image/hex.ts";
-import { imageOfEeprom } from "../programmer/contents.ts";
-import type { EepromKeeper } from "../programmer/programmer.ts";
-import { isFile, readText, writeWhole } from "../project/files.ts";
+import { writeHex } from "../../image/hex.ts";
+import { imageOfEeprom } from "../../programmer/contents.ts";
+import type { EepromKeeper } from "../../programmer/programmer.ts";
+import { isFile, readText, writeWhole } from "../../project/files.ts";
 
 const NAME_DIGITS = 10;
 

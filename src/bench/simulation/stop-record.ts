@@ -1,9 +1,9 @@
-import { PAGE_WORDS } from "../assembler/core.ts";
-import { encode } from "../chip/encoding.ts";
-import type { Machine } from "../simulator/machine.ts";
-import type { Ending } from "../wire/decoder.ts";
-import { readStopRecord } from "../wire/marks.ts";
-import type { Program } from "./program.ts";
+import { PAGE_WORDS } from "../../chip/core.ts";
+import { encode } from "../../chip/encoding.ts";
+import type { Machine } from "../../simulator/machine.ts";
+import type { Ending } from "../../wire/decoder.ts";
+import { readStopRecord } from "../../wire/marks.ts";
+import type { Program } from "../program.ts";
 
 /** How a simulated program that sends no frames has stopped, if it has. */
 export function recordedEnding(

@@ -1,5 +1,5 @@
-import type { Board, Chip } from "../chip/chip.ts";
-import { formatClock } from "../chip/clock.ts";
+import type { Board, Chip } from "./chip.ts";
+import { formatClock } from "./clock.ts";
 
 export const describeChip = ({ name }: Chip) => `PIC${name.toUpperCase()}`;
 

@@ -1,8 +1,8 @@
 // Runs a simulated chip until its program ends or a limit falls, and feeds it its input.
-import type { Machine } from "../simulator/machine.ts";
-import type { Program } from "./program.ts";
+import type { Machine } from "../../simulator/machine.ts";
+import type { Program } from "../program.ts";
+import type { Session, SessionOptions } from "../session.ts";
 import { type FrameListener, RealTime } from "./real-time.ts";
-import type { Session, SessionOptions } from "./session.ts";
 import { recordedEnding } from "./stop-record.ts";
 
 export interface DriveOptions extends SessionOptions {

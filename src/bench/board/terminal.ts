@@ -1,13 +1,13 @@
 // A terminal for a board whose program is not known: it may be picpy's or anyone's, and in the middle of anything.
 import { setTimeout as pause } from "node:timers/promises";
-import { defaultBaud } from "../chip/baud.ts";
-import { abortedError, PicpyError } from "../diagnostics/errors.ts";
-import { resetBoard } from "../port/reset.ts";
-import type { Settings } from "../project/settings.ts";
-import { type Ending, FrameDecoder } from "../wire/decoder.ts";
+import { defaultBaud } from "../../chip/baud.ts";
+import { abortedError, PicpyError } from "../../diagnostics/errors.ts";
+import { resetBoard } from "../../port/reset.ts";
+import type { Settings } from "../../project/settings.ts";
+import { type Ending, FrameDecoder } from "../../wire/decoder.ts";
+import { Input, type InputSource } from "../input.ts";
+import { Line } from "../remote/line.ts";
 import { Connection } from "./connection.ts";
-import { Input, type InputSource } from "./input.ts";
-import { Line } from "./remote/line.ts";
 
 export interface TerminalOptions {
   readonly input: InputSource;

@@ -1,8 +1,8 @@
-import { PicpyError } from "../diagnostics/errors.ts";
-import { type Port, wireMs } from "../port/port.ts";
-import { characterMs } from "./input.ts";
-import type { Program } from "./program.ts";
-import type { Session } from "./session.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { type Port, wireMs } from "../../port/port.ts";
+import { characterMs } from "../input.ts";
+import type { Program } from "../program.ts";
+import type { Session } from "../session.ts";
 
 const POLL_MS = 20;
 /** Few enough to cross the line well within the port's deadline, at any rate. */

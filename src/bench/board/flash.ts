@@ -1,16 +1,16 @@
-import { PicpyError } from "../diagnostics/errors.ts";
-import { isIcsp } from "../programmer/connect.ts";
-import type { Settings } from "../project/settings.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { isIcsp } from "../../programmer/connect.ts";
+import type { Settings } from "../../project/settings.ts";
+import { languageOf, type Program } from "../program.ts";
+import { type RunResult, report } from "../result.ts";
+import { checkLimits, Session, type SessionOptions } from "../session.ts";
+import { placeOf } from "../simulation/places.ts";
+import { readValues } from "../values.ts";
 import { type BoardBuildOptions, dependsOnClock, lacksClock, prepareBuild, requireClock } from "./board-build.ts";
 import { Connection, type ConnectionOptions, noConsole } from "./connection.ts";
 import { monitor } from "./monitor.ts";
-import { placeOf } from "./places.ts";
-import { languageOf, type Program } from "./program.ts";
 import { baudOf } from "./program-baud.ts";
-import { type RunResult, report } from "./result.ts";
-import { checkLimits, Session, type SessionOptions } from "./session.ts";
 import { expectedTarget } from "./target.ts";
-import { readValues } from "./values.ts";
 
 export interface FlashOptions extends Omit<SessionOptions, "maxCycles">, ConnectionOptions, BoardBuildOptions {
   /** Whether to stay with the program. By default, only if it reports. */

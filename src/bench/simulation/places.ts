@@ -1,10 +1,10 @@
 // Where in the user's source a simulated chip is.
-import { RUNTIME_FOLDER } from "../compiler/ir/ir.ts";
-import type { Place } from "../diagnostics/errors.ts";
-import { formatHex } from "../image/numerals.ts";
-import type { Warning } from "../simulator/warnings.ts";
-import type { Program } from "./program.ts";
-import { type Report, report } from "./result.ts";
+import { RUNTIME_FOLDER } from "../../compiler/ir/ir.ts";
+import type { Place } from "../../diagnostics/errors.ts";
+import { formatHex } from "../../image/numerals.ts";
+import type { Warning } from "../../simulator/warnings.ts";
+import type { Program } from "../program.ts";
+import { type Report, report } from "../result.ts";
 
 /** The line of an instruction, or if that is in picpy's own library, of the nearest call that is in the user's files. */
 export function placeOf({ symbols }: Program, address: number, callers: readonly number[]): Place | undefined {

@@ -1,12 +1,12 @@
 // What the user is told after a write.
-import { defaultBaud } from "../chip/baud.ts";
-import { formatClock } from "../chip/clock.ts";
-import { CONFIG_ADDRESS } from "../image/image.ts";
-import { oscillatorDoubt, showConfig } from "../programmer/config-word.ts";
-import { flashOf } from "../programmer/contents.ts";
-import type { Found, Programmer, Written } from "../programmer/programmer.ts";
-import type { Settings } from "../project/settings.ts";
-import type { Program } from "./program.ts";
+import { defaultBaud } from "../../chip/baud.ts";
+import { formatClock } from "../../chip/clock.ts";
+import { CONFIG_ADDRESS } from "../../image/image.ts";
+import { oscillatorDoubt, showConfig } from "../../programmer/config-word.ts";
+import { flashOf } from "../../programmer/contents.ts";
+import type { Found, Programmer, Written } from "../../programmer/programmer.ts";
+import type { Settings } from "../../project/settings.ts";
+import type { Program } from "../program.ts";
 import { statesClock } from "./target.ts";
 
 export type WrittenProgram = Pick<Program, "image" | "mark" | "size" | "language">;

@@ -1,5 +1,5 @@
-import type { ModemLines, Port } from "../port/port.ts";
-import type { Machine } from "../simulator/machine.ts";
+import type { ModemLines, Port } from "../../port/port.ts";
+import type { Machine } from "../../simulator/machine.ts";
 
 /** A simulated board at the far end of a port. Its time passes only while the host waits to read. */
 export class SimulatedPort implements Port {

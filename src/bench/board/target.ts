@@ -1,12 +1,12 @@
 // What a program is built for: the board that the settings promise, corrected by what its programmer finds.
-import type { Board } from "../chip/chip.ts";
-import { PicpyError } from "../diagnostics/errors.ts";
-import { isIcsp } from "../programmer/connect.ts";
-import { RESERVED_WORDS } from "../programmer/picpy/protocol.ts";
-import type { Found } from "../programmer/programmer.ts";
-import { MOST_TINY_WORDS } from "../programmer/tiny/layout.ts";
-import type { Settings } from "../project/settings.ts";
-import { describeBoard, describeChip } from "./describe.ts";
+import type { Board } from "../../chip/chip.ts";
+import { describeBoard, describeChip } from "../../chip/describe.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { isIcsp } from "../../programmer/connect.ts";
+import { RESERVED_WORDS } from "../../programmer/picpy/protocol.ts";
+import type { Found } from "../../programmer/programmer.ts";
+import { MOST_TINY_WORDS } from "../../programmer/tiny/layout.ts";
+import type { Settings } from "../../project/settings.ts";
 
 export interface Target {
   readonly board: Board;

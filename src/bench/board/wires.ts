@@ -1,9 +1,9 @@
-import { PicpyError } from "../diagnostics/errors.ts";
-import { openPort } from "../port/open.ts";
-import type { Port } from "../port/port.ts";
-import { isIcsp } from "../programmer/connect.ts";
-import type { Settings } from "../project/settings.ts";
-import type { Machine } from "../simulator/machine.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { openPort } from "../../port/open.ts";
+import type { Port } from "../../port/port.ts";
+import { isIcsp } from "../../programmer/connect.ts";
+import type { Settings } from "../../project/settings.ts";
+import type { Machine } from "../../simulator/machine.ts";
 
 /** The open ports of a board. */
 export interface Wires {
@@ -21,7 +21,7 @@ export async function openWires({ port, console, programmer, board }: Settings):
     const hint = "give --port /dev/ttyUSB0 (or COM3, tcp://host:port, or sim for a simulated board), or set PICPY_PORT";
     throw new PicpyError("usage", "there is no port to reach the board through", { hint });
   }
-  if (port === "sim") return (await import("./simulated-board.ts")).simulatedWires(board, programmer);
+  if (port === "sim") return (await import("../models/simulated-board.ts")).simulatedWires(board, programmer);
   if (console !== undefined && !isIcsp(programmer)) {
     const hint = "under a bootloader the program talks on --port; leave out --console, or name the --programmer";
     throw new PicpyError("usage", "a console is only for the programmers k150 and zeppp", { hint });

@@ -1,11 +1,11 @@
 // Builds a file for a board that is only known once it has been asked.
-import { CHIP_NAMES, findChip } from "../chip/chips.ts";
-import { PicpyError } from "../diagnostics/errors.ts";
-import { CONFIG_ADDRESS } from "../image/image.ts";
-import { isIcsp } from "../programmer/connect.ts";
-import { eepromOf } from "../programmer/contents.ts";
-import type { Settings } from "../project/settings.ts";
-import { checkRunnable, holdsCode, type LoadOptions, languageOf, loadProgram, type Program } from "./program.ts";
+import { CHIP_NAMES, findChip } from "../../chip/chips.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { CONFIG_ADDRESS } from "../../image/image.ts";
+import { isIcsp } from "../../programmer/connect.ts";
+import { eepromOf } from "../../programmer/contents.ts";
+import type { Settings } from "../../project/settings.ts";
+import { checkRunnable, holdsCode, type LoadOptions, languageOf, loadProgram, type Program } from "../program.ts";
 import { expectedTarget, statesClock, suits, type Target } from "./target.ts";
 
 export type BoardBuildOptions = Pick<LoadOptions, "checks" | "dialect" | "read" | "host">;

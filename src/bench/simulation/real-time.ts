@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
-import type { PartState } from "../chip/parts.ts";
-import type { Machine } from "../simulator/machine.ts";
+import type { PartState } from "../../chip/parts.ts";
+import type { Machine } from "../../simulator/machine.ts";
 
 export type FrameListener = (parts: Readonly<Record<string, PartState>>, seconds: number) => void;
 

@@ -1,12 +1,12 @@
 // Runs picpy's own test programs on a board, and compares what each does with what is stored beside it.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PicpyError } from "../diagnostics/errors.ts";
-import { didYouMean } from "../diagnostics/suggest.ts";
-import { isFile } from "../project/files.ts";
-import type { Settings } from "../project/settings.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { didYouMean } from "../../diagnostics/suggest.ts";
+import { isFile } from "../../project/files.ts";
+import type { Settings } from "../../project/settings.ts";
+import type { RunResult } from "../result.ts";
 import { type FlashOptions, flash } from "./flash.ts";
-import type { RunResult } from "./result.ts";
 
 /** The folders of test/programs/ that package.json ships. Their programs use no pin but the UART's, and no EEPROM. */
 const GROUPS = ["core", "rich", "faults"];

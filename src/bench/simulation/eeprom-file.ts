@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { PicpyError } from "../diagnostics/errors.ts";
-import { ERASED_CELL } from "../image/image.ts";
-import { readBytes, writeWhole } from "../project/files.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { ERASED_CELL } from "../../image/image.ts";
+import { readBytes, writeWhole } from "../../project/files.ts";
 
 /**
  * Loads a file of raw cells over those of the image, and gives the function that saves them again.

@@ -1,16 +1,16 @@
-import type { Board } from "../chip/chip.ts";
-import { isIcsp } from "../programmer/connect.ts";
-import type { ProgrammerName } from "../programmer/names.ts";
-import { bootloaderImage } from "../programmer/picpy/firmware.ts";
-import { Machine } from "../simulator/machine.ts";
-import { IcspChip } from "./models/icsp-chip.ts";
-import { IcspConsole } from "./models/icsp-console.ts";
-import { K150Model } from "./models/k150-model.ts";
-import { ModelPort } from "./models/model-port.ts";
-import { tinyModelImage } from "./models/tiny-model.ts";
-import { ZepppModel } from "./models/zeppp-model.ts";
+import type { Board } from "../../chip/chip.ts";
+import { isIcsp } from "../../programmer/connect.ts";
+import type { ProgrammerName } from "../../programmer/names.ts";
+import { bootloaderImage } from "../../programmer/picpy/firmware.ts";
+import { Machine } from "../../simulator/machine.ts";
+import type { Wires } from "../board/wires.ts";
+import { IcspChip } from "./icsp-chip.ts";
+import { IcspConsole } from "./icsp-console.ts";
+import { K150Model } from "./k150-model.ts";
+import { ModelPort } from "./model-port.ts";
 import { SimulatedPort } from "./simulated-port.ts";
-import type { Wires } from "./wires.ts";
+import { tinyModelImage } from "./tiny-model.ts";
+import { ZepppModel } from "./zeppp-model.ts";
 
 const ICSP_MODELS = { k150: K150Model, zeppp: ZepppModel };
 

@@ -1,12 +1,12 @@
 // The jobs on a chip that run no program: read, verify, erase, and putting the bootloader on.
-import type { Board } from "../chip/chip.ts";
-import { PicpyError } from "../diagnostics/errors.ts";
-import { CONFIG_ADDRESS, type Image } from "../image/image.ts";
-import { showConfig } from "../programmer/config-word.ts";
-import { isIcsp } from "../programmer/connect.ts";
-import { imageOfEeprom } from "../programmer/contents.ts";
-import { bootloaderImage, type FirmwareOptions } from "../programmer/picpy/firmware.ts";
-import type { Settings } from "../project/settings.ts";
+import type { Board } from "../../chip/chip.ts";
+import { PicpyError } from "../../diagnostics/errors.ts";
+import { CONFIG_ADDRESS, type Image } from "../../image/image.ts";
+import { showConfig } from "../../programmer/config-word.ts";
+import { isIcsp } from "../../programmer/connect.ts";
+import { imageOfEeprom } from "../../programmer/contents.ts";
+import { bootloaderImage, type FirmwareOptions } from "../../programmer/picpy/firmware.ts";
+import type { Settings } from "../../project/settings.ts";
 import { type BoardBuildOptions, prepareBuild, requireClock } from "./board-build.ts";
 import { Connection, type ConnectionOptions } from "./connection.ts";
 
