@@ -122,7 +122,7 @@ class dict:
         _put(self, key, value)
 
     def __update_item__(self, key: "K", value: "V") -> None:
-        """The store of `d[key] += ...`. The key has just been found, so known keys can stay in flash."""
+        """A store to a key that has just been found, as in `d[key] += 1`, so that known keys can stay in flash."""
         if type(self) is not dict or isinstance(self._keys, tuple) or not is_known(self._keys):
             self[key] = value
         elif (position := position_of(self._keys, key)) >= 0:

@@ -1,5 +1,6 @@
 import type { Expression, Located, NodeOf } from "../syntax/tree.ts";
 import { writeGeneratorExpression, writeListComprehension, writeYield } from "./comprehensions.ts";
+import { isFound } from "./found-keys.ts";
 import { writeFunction } from "./functions.ts";
 import type { Label, Passing } from "./operations.ts";
 import { UNSUPPORTED } from "./unsupported.ts";
@@ -255,7 +256,7 @@ function writeDict(out: Writer, node: NodeOf<"Dict">): void {
 /** Stores the item on the stack into the subscript's container, which lies above it with the index. */
 export function writeItemStore(out: Writer, target: NodeOf<"Subscript">, isUpdate = false): void {
   const name = target.value.kind === "Name" ? out.scope.resolve(target.value.id) : undefined;
-  out.emit(target, { op: "storeItem", name, isUpdate });
+  out.emit(target, { op: "storeItem", name, isUpdate: isUpdate || isFound(out.found, target.value, target.slice) });
 }
 
 /** Pushes a container whose item is to be stored. A register is named and not read. */

@@ -10,7 +10,7 @@ export function targetNames(target: Node): string[] {
   return target.kind === "Tuple" || target.kind === "List" ? target.elts.flatMap(targetNames) : [];
 }
 
-function namesBoundBy(node: Node): readonly string[] {
+export function namesBoundBy(node: Node): readonly string[] {
   switch (node.kind) {
     case "Assign":
     case "Delete":

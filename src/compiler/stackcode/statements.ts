@@ -2,6 +2,7 @@ import type { Expression, Module, NodeOf, Statement } from "../syntax/tree.ts";
 import { readAnnotation } from "./annotations.ts";
 import { writeAssertion } from "./assertions.ts";
 import { writeChoice, writeCondition, writeExpression, writeItemStore, writeTarget } from "./expressions.ts";
+import { type Found, foundAfter, foundBy, stillFound } from "./found-keys.ts";
 import { writeDefinition, writeEnd, writeResult } from "./functions.ts";
 import { writeTry, writeWith } from "./guards.ts";
 import type { Label, ModuleCode } from "./operations.ts";
@@ -12,8 +13,15 @@ import { newCode, newLabel, Writer } from "./writer.ts";
 
 const isInert = (node: Statement) => node.kind === "Pass" || (node.kind === "Expr" && node.value.kind === "Constant");
 
-function writeBlock(out: Writer, block: readonly Statement[]): void {
-  for (const statement of block) if (!isInert(statement)) writeStatement(out, statement);
+function writeBlock(out: Writer, block: readonly Statement[], also: readonly Found[] = []): void {
+  const { found } = out;
+  out.found = [...found, ...also];
+  for (const statement of block.filter((each) => !isInert(each))) {
+    out.found = stillFound(out.found, statement);
+    writeStatement(out, statement);
+    out.found = [...out.found, ...foundAfter(statement)];
+  }
+  out.found = found;
 }
 
 function writeStatement(out: Writer, node: Statement): void {
@@ -50,8 +58,8 @@ function writeStatement(out: Writer, node: Statement): void {
       writeChoice(
         out,
         node.test,
-        () => writeBlock(out, node.body),
-        () => writeBlock(out, node.orelse),
+        () => writeBlock(out, node.body, foundBy(node.test, true)),
+        () => writeBlock(out, node.orelse, foundBy(node.test, false)),
       );
       break;
     case "While":

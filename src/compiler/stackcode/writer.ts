@@ -1,5 +1,6 @@
 import type { Origin } from "../ir/ir.ts";
 import type { Expression, Located, Statement } from "../syntax/tree.ts";
+import type { Found } from "./found-keys.ts";
 import type { Action, Code, Handler, Label, Literal, LoopLayout, Name } from "./operations.ts";
 import { builtinName, type Scope } from "./scopes.ts";
 
@@ -37,6 +38,7 @@ export class Writer {
   handling: Name | undefined;
   /** In a function that calls itself last, where that call leads. */
   again: Label | undefined;
+  found: readonly Found[] = [];
   readonly code: Code;
   private readonly loops: LoopLayout[] = [];
 

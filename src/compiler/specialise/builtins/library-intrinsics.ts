@@ -61,7 +61,7 @@ function isHashable(cx: Context, entry: Entry): boolean {
   const decides = classOf(entry)?.classes.find((each) => has(each, "__hash__") || has(each, "__eq__"));
   if (decides) return !["unbound", "none"].includes(lookUp(cx, [decides], "__hash__").kind);
   if (isGroup(entry, "tuple")) return entry.items.flatMap(optionsOf).every((item) => isHashable(cx, item));
-  return !["list", "bytearray"].includes(typeName(entry));
+  return !["list", "bytearray", "slice"].includes(typeName(entry));
 }
 
 function hasAbstract(cx: Context, { classes }: Instance): boolean {
