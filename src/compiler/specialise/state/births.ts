@@ -78,14 +78,14 @@ function learnToKeep({ lessons }: Context, { was, lists, keeper, holder }: Stale
   ) {
     lessons.generations.set(firstKey(was.key), generations);
     lessons.mustRestart = true;
+  } else if (!isInList && holder && !lessons.holders.has(firstKey(was.key))) {
+    lessons.holders.set(firstKey(was.key), holder);
+    lessons.mustRestart = true;
   } else if (of && !of.body?.module.library && !lessons.pooled.has(firstKey(was.key))) {
     lessons.pooled.set(firstKey(was.key), "by need");
     lessons.forgetStorage();
   } else if (isInList && was.role === "list" && was.type.startsWith("byte")) {
     lessons.buffersInLists.add(firstKey(was.key));
-  } else if (!isInList && holder && !lessons.holders.has(firstKey(was.key))) {
-    lessons.holders.set(firstKey(was.key), holder);
-    lessons.mustRestart = true;
   }
 }
 
