@@ -22,7 +22,7 @@ import {
 import { FORGET, generalise, identity, shapeKey } from "../state/shapes.ts";
 import { solidText } from "../text/buffers.ts";
 import { bindArguments } from "./arguments.ts";
-import { callSubroutine, subroutineFor } from "./subroutines.ts";
+import { callSubroutine, LEFT_IN_LIST, subroutineFor } from "./subroutines.ts";
 import { createGenerator } from "./suspension.ts";
 
 /** Calls may nest this deep, which is more than the chip's RAM and flash allow in practice. */
@@ -119,6 +119,8 @@ function callBound(cx: Context, call: Call): Entry {
     if (!(error instanceof PicpyError) || isFinal) throw error;
     // In line, where it knows its arguments, it may yet compile. If not, the refusal comes again.
     cx.lessons.inlined.add(key);
+    // The list has learnt to hold something that will now never be made.
+    if (error.message === LEFT_IN_LIST) cx.lessons.forgetStorage();
     return runInLine(cx, call);
   }
   return callSubroutine(cx, subroutine, args);
@@ -129,7 +131,11 @@ function withBuffers(cx: Context, code: Code, given: Entry[]): Entry[] {
   return code.parameters.reduce((args, { name }, index) => {
     const key = localKey(code, name);
     if (!cx.lessons.buffered.has(key) || !optionsOf(args[index]).some(isLoose)) return args;
-    const { path } = cx.frames[cx.unit?.base ?? 0];
+    // An operation that calls a special method or a generator may still need the text of an earlier call.
+    const { path } =
+      cx.frames.findLast(
+        ({ code, resuming }, depth) => depth === (cx.unit?.base ?? 0) || resuming || /^__\w+__$/.test(code.name),
+      ) ?? cx.frame;
     const [text, held] = cx.holding(args.with(index, NONE), () => solidText(cx, args[index], `${path} ${key}`));
     return held.with(index, text);
   }, given);

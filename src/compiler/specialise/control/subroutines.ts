@@ -8,6 +8,8 @@ import { type Cell, type Entry, type FunctionEntry, holds, optionsOf } from "../
 import { FORGET, generalise, identity, join, shapeKey } from "../state/shapes.ts";
 import type { Call } from "./calls.ts";
 
+export const LEFT_IN_LIST = "an object outlives its subroutine in a list";
+
 const parameterKey = ({ code }: FunctionEntry, index: number) => `${identity(code)}:${index}`;
 
 /** The runtime library takes what it is specialised on by keyword. */
@@ -76,7 +78,8 @@ function finish(cx: Context, result: Entry, isFirstValue: (cell: Cell) => boolea
   }
   const isBorn = (part: Entry) => "object" in part && cx.born.has(part.object);
   // Each call must then give one of its own.
-  if (cx.born.size > 0 && [result, ...writes.values(), ...cx.storedInLists].some((entry) => holds(entry, isBorn)))
+  if (cx.storedInLists.some((entry) => holds(entry, isBorn))) cx.refuse(LEFT_IN_LIST);
+  if (cx.born.size > 0 && [result, ...writes.values()].some((entry) => holds(entry, isBorn)))
     cx.refuse("an object outlives its subroutine");
   const shape = cx.leaves.shapeOf(result);
   return [{ result: shape, writes }, cx.open(), [...cx.leaves.of(result, shape).values()]];

@@ -257,7 +257,7 @@ export function knownItems(cx: Context, list: ListObject): readonly Entry[] {
   if (list.epoch !== cx.epoch) list.isFrozen = true;
   if (cx.unit && !cx.born.has(list) && !cx.unit.assumptions.has(list)) {
     const contents = () => list.items.map(shapeKey).join();
-    cx.assume(list, contents, () => (list.ram ? "" : knownItems(cx, list) && contents()));
+    cx.assume(list, contents, () => (list.ram ? "in RAM" : knownItems(cx, list) && contents()));
   }
   return list.items;
 }

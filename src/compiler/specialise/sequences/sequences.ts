@@ -285,10 +285,9 @@ export function unpack(cx: Context, sequences: Entry, count: number, star?: numb
       if (index !== star) return itemAt(cx, entry, star !== undefined && index > star ? fromEnd(index) : BigInt(index));
       return cx.callRuntime("slices.listed_between", [entry, int(BigInt(index)), int(fromEnd(index + 1))]);
     };
-    return group(
-      "unpacked",
-      Array.from({ length: count }, (_, index) => item(index)),
-    );
+    // The list of the rest comes last, since it may take the place of the sequence.
+    const items = Array.from({ length: count }, (_, index) => (index === star ? NONE : item(index)));
+    return group("unpacked", star === undefined ? items : items.with(star, item(star)));
   });
   return itemsOf(unpacked);
 }
