@@ -41,7 +41,13 @@ function splitReset(unit: Unit, lines: readonly Line[], isLong: boolean): [Line[
     !verbatim && !isFixed && (!target || (op === "call" && !isLong));
   let kept = 0;
   while (kept < RESET_WORDS - 2 && !isEntered(kept) && isMovable(lines[kept]) && !isFinal(lines[kept])) kept++;
-  while (kept > 0 && !canCut(lines, kept)) kept--;
+  // The jump must not add to a delay, or to a pulse: both are timed from the last use of a register before them.
+  const isEvent = ({ verbatim, file }: Line) => verbatim ?? (file?.kind === "register" && file !== unit.status);
+  const isTimed = (at: number) => {
+    const [last, next] = [lines.slice(0, at).findLast(isEvent), lines.slice(at).find(isEvent)];
+    return last !== undefined && (next?.verbatim !== undefined || next?.file === last.file);
+  };
+  while (kept > 0 && (!canCut(lines, kept) || isTimed(kept))) kept--;
   const { op, isFixed, jumpsAs } = lines[kept];
   const hasJump = op === "goto" && !isFixed && !jumpsAs && !isLong && !isEntered(kept);
   const [own, rest] = hasJump ? [lines.slice(0, kept + 1), lines.slice(kept + 1)] : cutAt(lines, kept);
