@@ -1,6 +1,6 @@
 """UTF-8 and ASCII."""
 
-from _intrinsics import check_character, decoded, fail, is_known, refuse, refuse_as
+from _intrinsics import check_character, decoded, fail, is_known, printed_by, refuse, refuse_as
 
 
 def is_ascii(encoding: str) -> bool:
@@ -23,21 +23,25 @@ def encoded(text: str, encoding: str) -> "Iterator[int]":
             yield 0x80 | code >> 6 * more & 0x3F
 
 
-def put_decoded(data: bytes, encoding: str, errors: str = "strict") -> None:
+def decode(data: bytes, encoding: str, errors: str = "strict") -> str:
     if not isinstance(data, (bytes, bytearray, memoryview)):
         refuse_as("TypeError", "only bytes can be decoded")
     if errors != "strict" and errors != "ignore" and errors != "replace":
         refuse("errors must be 'strict', 'ignore' or 'replace'")
     if is_known(data):
-        print(decoded(data, is_ascii(encoding), errors), end="")
-        return
+        return decoded(data, is_ascii(encoding), errors)
+    # The text is made only where it is needed, but its faults belong here.
+    is_checked = not is_ascii(encoding) or errors == "strict"
+    if is_checked:
+        for byte in data:
+            if byte > 127:
+                fail("undecodable" if is_ascii(encoding) else "notAscii")
+    return printed_by(_put_decoded, data, is_checked, errors == "replace")
+
+
+def _put_decoded(data: bytes, is_checked: bool, replaces: bool) -> None:
     for byte in data:
-        if byte < 128:
-            print(chr(byte), end="")
-        elif not is_ascii(encoding):
-            fail("notAscii")
-        elif errors == "strict":
-            fail("undecodable")
-        elif errors == "replace":
+        if is_checked or byte < 128:
+            print(chr(byte & 127), end="")
+        elif replaces:
             print("\ufffd", end="")
-    is_ascii(encoding)

@@ -55,7 +55,11 @@ def enumerate_items(items: "Iterator[T]", index: int) -> "Iterator[tuple[int, T]
 
 
 def reversed_items(items: "Sequence[T]") -> "Iterator[T]":
-    for index in range(len(items) - 1, -1, -1):
+    return _down_from(items, len(items) - 1)
+
+
+def _down_from(items: "Sequence[T]", last: int) -> "Iterator[T]":
+    for index in range(last, -1, -1):
         if index >= len(items):
             return
         yield items[index]

@@ -2,11 +2,11 @@
 
 from _intrinsics import append, fail, is_known, printed_by, refuse, refuse_as, solid, unrolled
 from characters import alike, built, is_space, put
-from encodings import put_decoded
+import encodings as _encodings
 
 
 def decode(self: bytes, encoding: str = "utf-8", errors: str = "strict") -> str:
-    return printed_by(put_decoded, self, encoding, errors)
+    return _encodings.decode(self, encoding, errors)
 
 
 def _put_joined(target: bytes, separator: bytes, pieces: "Iterable[bytes]") -> None:
