@@ -12,11 +12,11 @@ import { endTopLevel, finishForHost, startWatching } from "./host/surface.ts";
 import { openModule, runModule } from "./names/modules.ts";
 import { learnBounds } from "./sequences/capacities.ts";
 import type { Sources } from "./sources.ts";
-import { learnToGather } from "./state/births.ts";
+import { globalCell } from "./state/cells.ts";
 import { checkDropped } from "./state/clean-ups.ts";
-import { globalCell } from "./state/context.ts";
 import { Lessons } from "./state/lessons.ts";
 import { FORGET } from "./state/shapes.ts";
+import { learnToGather } from "./state/stale.ts";
 import { OWN_UART } from "./state/uses.ts";
 import { Walker } from "./walker.ts";
 

@@ -28,12 +28,11 @@ import { callSpecial, hasSpecial, instantiate } from "./objects/classes.ts";
 import { callMethod } from "./objects/methods.ts";
 import { type DataOperation, perform } from "./operations.ts";
 import { truth } from "./operators/arithmetic.ts";
-import { loadFresh } from "./state/births.ts";
 import { DEAD_END } from "./state/builder.ts";
-import { Context, type Frame, globalCell, waitingAt } from "./state/context.ts";
+import { globalCell } from "./state/cells.ts";
+import { Context } from "./state/context.ts";
 import {
   type Arguments,
-  aType,
   type Cell,
   classOf,
   computed,
@@ -46,7 +45,10 @@ import {
   UNBOUND,
 } from "./state/entries.ts";
 import type { Edge } from "./state/flow.ts";
+import { type Frame, waitingAt } from "./state/frames.ts";
 import { join } from "./state/shapes.ts";
+import { loadFresh } from "./state/stale.ts";
+import { aType } from "./state/type-names.ts";
 import { solidText } from "./text/buffers.ts";
 
 const MOST_NOTES = 8;

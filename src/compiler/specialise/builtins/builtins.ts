@@ -21,7 +21,6 @@ import {
 import type { Context } from "../state/context.ts";
 import {
   type Arguments,
-  aType,
   bool,
   type Entry,
   group,
@@ -35,8 +34,8 @@ import {
   NONE,
   optionsOf,
   str,
-  typeName,
 } from "../state/entries.ts";
+import { aType, typeName } from "../state/type-names.ts";
 import { readInteger } from "../text/buffers.ts";
 import { formatBy } from "../text/templates.ts";
 import { character, format, represent, toText } from "../text/text.ts";

@@ -7,7 +7,6 @@ import { lookUp } from "../objects/classes.ts";
 import { mayHaveInPython } from "../objects/methods.ts";
 import type { Context } from "../state/context.ts";
 import {
-  aType,
   bool,
   classOf,
   type Entry,
@@ -18,10 +17,9 @@ import {
   NONE,
   optionsOf,
   reference,
-  TYPE_NAMES,
-  typeName,
   UNBOUND,
 } from "../state/entries.ts";
+import { aType, TYPE_NAMES, typeName } from "../state/type-names.ts";
 import { action, type Builtin, builtin, constantText, MANY, ofOne } from "./builtin.ts";
 
 const typeNamed = (name: string): Entry => ({ kind: "builtin", name });

@@ -14,7 +14,6 @@ import { storeAt } from "../sequences/subscripts.ts";
 import { loadItem } from "../sequences/tables.ts";
 import type { Context } from "../state/context.ts";
 import {
-  aType,
   bool,
   classOf,
   computed,
@@ -33,6 +32,7 @@ import {
   str,
 } from "../state/entries.ts";
 import { NUMBER_PATH } from "../state/shapes.ts";
+import { aType } from "../state/type-names.ts";
 import { printedBy, pushCode } from "../text/buffers.ts";
 import { renewDigits } from "../text/digits.ts";
 import { sendCode, sendMessage, useUart } from "../text/printing.ts";

@@ -22,9 +22,9 @@ import {
   optionsOf,
   reference,
   str,
-  typeName,
   UNBOUND,
 } from "../state/entries.ts";
+import { typeName } from "../state/type-names.ts";
 import { shownBy } from "../text/buffers.ts";
 import { action, type Builtin, builtin, constantText, MANY, ofOne } from "./builtin.ts";
 

@@ -1,5 +1,6 @@
 import type { Context } from "../state/context.ts";
-import { type Arguments, aType, classOf, type Entry, holds, isGroup, isText, NONE, str } from "../state/entries.ts";
+import { type Arguments, classOf, type Entry, holds, isGroup, isText, NONE, str } from "../state/entries.ts";
+import { aType } from "../state/type-names.ts";
 import { currentSink, send, useUart } from "../text/printing.ts";
 import { concatenate, listField, toText } from "../text/text.ts";
 export function print(cx: Context, values: readonly Entry[], keywords: Arguments["keywords"]): Entry {

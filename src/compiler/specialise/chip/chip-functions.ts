@@ -5,7 +5,8 @@ import { action, type Builtin, builtin, constantText } from "../builtins/builtin
 import { mustStayAlert, shortenedDelay } from "../host/hangs.ts";
 import { allItems, asInteger, asKnownInteger, chooseNumber } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
-import { type Arguments, computed, type Entry, type Group, group, int, NONE, typeName } from "../state/entries.ts";
+import { type Arguments, computed, type Entry, type Group, group, int, NONE } from "../state/entries.ts";
+import { typeName } from "../state/type-names.ts";
 import { readRegister, registerNamed, writeRegister, writeRegisterBit } from "./bits.ts";
 import { endNormally } from "./ending.ts";
 import { addHandler, declareHandler } from "./handler.ts";

@@ -4,8 +4,9 @@ import { orderBlocks } from "../../ir/graph.ts";
 import { Routine } from "../../ir/ir.ts";
 import type { Code } from "../../stackcode/operations.ts";
 import type { Context } from "../state/context.ts";
-import { aType, type Cell, type Entry, holds, isKnown, type ModuleObject, UNBOUND } from "../state/entries.ts";
+import { type Cell, type Entry, holds, isKnown, type ModuleObject, UNBOUND } from "../state/entries.ts";
 import { shapeKey } from "../state/shapes.ts";
+import { aType } from "../state/type-names.ts";
 import { renewDigits } from "../text/digits.ts";
 import { keepInRam } from "./outsiders.ts";
 

@@ -6,19 +6,12 @@ import { type Range, signedRange, unsignedRange } from "../../ir/range.ts";
 import type { Name } from "../../stackcode/operations.ts";
 import { declaredBy } from "../names/declared.ts";
 import { memoryOf, moveToRam, sizeOf } from "../sequences/lists.ts";
-import { type Context, globalCell } from "../state/context.ts";
-import {
-  aType,
-  type Cell,
-  type Declared,
-  type Entry,
-  int,
-  isKnown,
-  type ListObject,
-  optionsOf,
-} from "../state/entries.ts";
+import { globalCell } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
+import { type Cell, type Declared, type Entry, int, isKnown, type ListObject, optionsOf } from "../state/entries.ts";
 import { variableOf } from "../state/flow.ts";
 import { FORGET, generalise, HELD, join, NUMBER_PATH } from "../state/shapes.ts";
+import { aType } from "../state/type-names.ts";
 
 const UNDECLARED_BYTES = 4;
 

@@ -8,7 +8,8 @@ import { action, type Builtin, builtin, constantText, MANY } from "../builtins/b
 import { asInteger, asKnownInteger } from "../sequences/sequences.ts";
 import { storeAt } from "../sequences/subscripts.ts";
 import { nextKey } from "../state/births.ts";
-import { type Context, fieldOf } from "../state/context.ts";
+import { fieldOf } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
   type Arguments,
   bool,

@@ -5,7 +5,8 @@ import type { Code } from "../../stackcode/operations.ts";
 import { callHiding } from "../host/hidden-arguments.ts";
 import { declaredBy } from "../names/declared.ts";
 import { createInstance } from "../state/births.ts";
-import { type Context, type Frame, localKey, type Subroutine } from "../state/context.ts";
+import { localKey } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
   type Arguments,
   computed,
@@ -19,6 +20,7 @@ import {
   optionsOf,
   reference,
 } from "../state/entries.ts";
+import type { Frame, Subroutine } from "../state/frames.ts";
 import { FORGET, generalise, identity, shapeKey } from "../state/shapes.ts";
 import { solidText } from "../text/buffers.ts";
 import { bindArguments } from "./arguments.ts";

@@ -1,9 +1,12 @@
 // Finds where an exception would lead. Every call is known, so that is known too, and one that nothing catches costs nothing.
+
 import type { Fault } from "../../../wire/faults.ts";
 import type { Annotation, Handler } from "../../stackcode/operations.ts";
 import { BUILT_IN_CLASSES, classNamed, isSubclass } from "../objects/built-in-classes.ts";
-import { type Context, type Frame, globalCell } from "../state/context.ts";
+import { globalCell } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import { hasRole, type Instance, isGroup, reference, UNBOUND } from "../state/entries.ts";
+import type { Frame } from "../state/frames.ts";
 
 /** The classes that an `except` clause names, if they are sure to be these. */
 function classesNamed(

@@ -3,10 +3,8 @@
 import { isConstant, type Operand } from "../../ir/ir.ts";
 import { truth } from "../operators/arithmetic.ts";
 import { chooseNumber, itemAt, lengthOf, numbersOf } from "../sequences/sequences.ts";
-import { loadFresh } from "../state/births.ts";
 import type { Context } from "../state/context.ts";
 import {
-  aType,
   type Cell,
   type Entry,
   type Group,
@@ -22,6 +20,8 @@ import {
   withItems,
 } from "../state/entries.ts";
 import type { Edge } from "../state/flow.ts";
+import { loadFresh } from "../state/stale.ts";
+import { aType } from "../state/type-names.ts";
 import { markFinished, step } from "./generators.ts";
 
 const cursor = (start: Operand, stop: Operand, step: Operand, sequence: Entry) =>

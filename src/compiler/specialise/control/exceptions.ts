@@ -4,9 +4,8 @@ import type { Register } from "../../../chip/chip.ts";
 import { FAULTS, type Fault } from "../../../wire/faults.ts";
 import { ANYTHING, classOfFault, isException, isLimit, isSubclass, OBJECT } from "../objects/built-in-classes.ts";
 import { DEAD_END } from "../state/builder.ts";
-import { type Context, waitingAt } from "../state/context.ts";
+import type { Context } from "../state/context.ts";
 import {
-  aType,
   classOf,
   type Entry,
   fieldsOf,
@@ -22,10 +21,11 @@ import {
   type Raising,
   record,
   str,
-  typeName,
   withItems,
 } from "../state/entries.ts";
 import type { Edge } from "../state/flow.ts";
+import { waitingAt } from "../state/frames.ts";
+import { aType, typeName } from "../state/type-names.ts";
 import { sendMessage } from "../text/printing.ts";
 import { concatenate, format } from "../text/text.ts";
 import { isOriginBorrowed, isStopped, stoppings } from "./catching.ts";

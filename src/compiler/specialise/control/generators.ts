@@ -2,10 +2,10 @@
 
 import type { Label } from "../../stackcode/operations.ts";
 import { classNamed } from "../objects/built-in-classes.ts";
-import { loadFresh } from "../state/births.ts";
 import { DEAD_END } from "../state/builder.ts";
+import { fieldOf } from "../state/cells.ts";
 import { noteCleanUp, stateOf } from "../state/clean-ups.ts";
-import { type Context, fieldOf, waitingAt } from "../state/context.ts";
+import type { Context } from "../state/context.ts";
 import {
   bool,
   computed,
@@ -18,6 +18,8 @@ import {
   NONE,
   reference,
 } from "../state/entries.ts";
+import { waitingAt } from "../state/frames.ts";
+import { loadFresh } from "../state/stale.ts";
 import { instancesOf, runFrame } from "./calls.ts";
 import { stoppings } from "./catching.ts";
 import { liveCells, suspend } from "./suspension.ts";

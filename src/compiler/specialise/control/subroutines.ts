@@ -3,8 +3,9 @@
 import { orderBlocks } from "../../ir/graph.ts";
 import { type Block, type Operand, Routine, UNDEFINED, Value } from "../../ir/ir.ts";
 import { checkDropped } from "../state/clean-ups.ts";
-import type { Context, Outcome, Subroutine, Unit } from "../state/context.ts";
+import type { Context } from "../state/context.ts";
 import { type Cell, type Entry, type FunctionEntry, holds, optionsOf } from "../state/entries.ts";
+import type { Outcome, Subroutine, Unit } from "../state/frames.ts";
 import { FORGET, generalise, identity, join, shapeKey } from "../state/shapes.ts";
 import type { Call } from "./calls.ts";
 

@@ -2,9 +2,11 @@
 
 import { liveLocals } from "../../stackcode/liveness.ts";
 import { createInstance } from "../state/births.ts";
+import { fieldOf } from "../state/cells.ts";
 import { stateOf } from "../state/clean-ups.ts";
-import { type Context, type Frame, fieldOf } from "../state/context.ts";
+import type { Context } from "../state/context.ts";
 import { type Entry, group, type Instance, NO_VARIABLES, reference } from "../state/entries.ts";
+import type { Frame } from "../state/frames.ts";
 
 export const liveCells = (cx: Context, frame: Frame, at: number) =>
   liveLocals(frame.code, at).map((id) => cx.cellOf({ id, scope: "local" }, frame));

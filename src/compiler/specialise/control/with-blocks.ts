@@ -3,7 +3,8 @@ import { holdInterrupts, restoreInterrupts } from "../chip/chip-functions.ts";
 import { isLimit, OBJECT } from "../objects/built-in-classes.ts";
 import { truth } from "../operators/arithmetic.ts";
 import type { Context } from "../state/context.ts";
-import { aType, bool, classOf, type Entry, group, isGroup, NONE, reference } from "../state/entries.ts";
+import { bool, classOf, type Entry, group, isGroup, NONE, reference } from "../state/entries.ts";
+import { aType } from "../state/type-names.ts";
 
 /** Starts a `with` block, and gives the value for `as` and what `leaveBlock` needs. */
 export function enterBlock(cx: Context, manager: Entry, next: Operation | undefined): readonly Entry[] {

@@ -3,17 +3,8 @@
 import type { Operand } from "../../ir/ir.ts";
 import type { Builtin } from "../builtins/builtin.ts";
 import type { Context } from "../state/context.ts";
-import {
-  type Arguments,
-  bool,
-  type Entry,
-  group,
-  type Int,
-  int,
-  isNumber,
-  knownInt,
-  typeName,
-} from "../state/entries.ts";
+import { type Arguments, bool, type Entry, group, type Int, int, isNumber, knownInt } from "../state/entries.ts";
+import { typeName } from "../state/type-names.ts";
 import { copySign, ratio, split } from "./doubles.ts";
 import { floatBinary, floatCompare, floatUnary } from "./numbers.ts";
 import {

@@ -1,4 +1,5 @@
 // Functions that the host calls: where their arguments arrive, and where their results are left.
+
 import { MOST_FUNCTIONS } from "../../../wire/calls.ts";
 import type { Readable } from "../../ir/ir.ts";
 import { span } from "../../ir/range.ts";
@@ -6,9 +7,9 @@ import type { Annotation } from "../../stackcode/operations.ts";
 import { declaredBy } from "../names/declared.ts";
 import { USUAL_CAPACITIES } from "../sequences/capacities.ts";
 import { createList, listNamed, memoryOf, moveToRam } from "../sequences/lists.ts";
-import { type Context, newCell } from "../state/context.ts";
+import { newCell } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
-  aType,
   type Entry,
   type FunctionEntry,
   group,
@@ -18,8 +19,8 @@ import {
   type ListObject,
   NONE,
   reference,
-  typeName,
 } from "../state/entries.ts";
+import { aType, typeName } from "../state/type-names.ts";
 import { BYTE, bare, FLOAT, openVariable, type Scalar, scalarOf } from "./globals.ts";
 import { Describer } from "./layouts.ts";
 import { settled, shapeForHost, showWithin } from "./showing.ts";

@@ -1,10 +1,12 @@
 // The program's globals as the host sees them. It may read all of them, and write those that have a declared type.
+
 import { Value, type Variable } from "../../ir/ir.ts";
 import { bytesFor, type Range, signedRange, span, unsignedRange } from "../../ir/range.ts";
 import type { Annotation } from "../../stackcode/operations.ts";
 import { declaredBy } from "../names/declared.ts";
 import { memoryOf, moveToRam } from "../sequences/lists.ts";
-import { type Context, globalCell } from "../state/context.ts";
+import { globalCell } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
   bool,
   type Cell,

@@ -1,11 +1,12 @@
 // A test's constant arguments pass through RAM, so that the code under test runs on the chip and not in the compiler.
+
 import { PicpyError } from "../../../diagnostics/errors.ts";
 import { isConstant, type Operand } from "../../ir/ir.ts";
 import { type Range, showRange, signedRange, span, unsignedRange } from "../../ir/range.ts";
 import { callSubroutine, subroutineFor } from "../control/subroutines.ts";
 import { declaredBy } from "../names/declared.ts";
 import { knownItems, storeInList } from "../sequences/lists.ts";
-import type { Context, Subroutine } from "../state/context.ts";
+import type { Context } from "../state/context.ts";
 import {
   type Declared,
   type Entry,
@@ -18,6 +19,7 @@ import {
   singleBits,
   str,
 } from "../state/entries.ts";
+import type { Subroutine } from "../state/frames.ts";
 import { identity, LONGEST_RECORD } from "../state/shapes.ts";
 import { isAscii } from "../state/text-pool.ts";
 import { FLOAT, openVariable, scalarOf } from "./globals.ts";

@@ -1,10 +1,10 @@
 // From what a variable may hold to how the host finds its value.
+
 import type { Layout, Sequence } from "../../../image/layout.ts";
 import { isConstant, type Operand, type Readable, type Slot, Value } from "../../ir/ir.ts";
 import { memoryOf } from "../sequences/lists.ts";
 import type { Context } from "../state/context.ts";
 import {
-  aType,
   type Born,
   type Cell,
   type Entry,
@@ -15,10 +15,10 @@ import {
   isLoose,
   type ListObject,
   reference,
-  typeName,
   UNBOUND,
 } from "../state/entries.ts";
 import { variableOf } from "../state/flow.ts";
+import { aType, typeName } from "../state/type-names.ts";
 import { libraryClassOf, shownFields } from "./showing.ts";
 
 type NumberKind = "int" | "bool" | "float" | "character";

@@ -1,7 +1,8 @@
 // Keeps RAM in step with what the compiler knows, wherever the host may look.
 
 import { knownItems } from "../sequences/lists.ts";
-import { type Context, fieldOf } from "../state/context.ts";
+import { fieldOf } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
   type Cell,
   type Entry,

@@ -1,4 +1,5 @@
 // What a walk does for the host at its start and at its end.
+
 import { PicpyError } from "../../../diagnostics/errors.ts";
 import { didYouMean } from "../../../diagnostics/suggest.ts";
 import { leavesOf } from "../../../image/layout.ts";
@@ -6,9 +7,10 @@ import type { Surface } from "../../../image/symbols.ts";
 import type { Program, Readable, Routine, Slot } from "../../ir/ir.ts";
 import { isBounded } from "../../ir/range.ts";
 import type { Code } from "../../stackcode/operations.ts";
-import { loadFresh } from "../state/births.ts";
-import { type Context, globalCell } from "../state/context.ts";
+import { globalCell } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import type { Cell } from "../state/entries.ts";
+import { loadFresh } from "../state/stale.ts";
 import { OWN_UART } from "../state/uses.ts";
 import { globalNames, mainModule } from "./globals.ts";
 import { guardLoops } from "./hangs.ts";

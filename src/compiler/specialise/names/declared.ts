@@ -5,9 +5,9 @@ import { isConstant, type Operand } from "../../ir/ir.ts";
 import { lowMask } from "../../ir/range.ts";
 import type { Annotation } from "../../stackcode/operations.ts";
 import { checkLength } from "../sequences/capacities.ts";
-import { type Context, globalCell } from "../state/context.ts";
+import { globalCell } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
-  aType,
   bool,
   type Declared,
   type Entry,
@@ -19,6 +19,7 @@ import {
   type ModuleObject,
   NONE,
 } from "../state/entries.ts";
+import { aType } from "../state/type-names.ts";
 
 type IntegerType = Declared & { kind: "int" };
 

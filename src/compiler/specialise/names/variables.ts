@@ -5,8 +5,9 @@ import { registerNamed, writeRegister } from "../chip/bits.ts";
 import { declareHandler } from "../chip/handler.ts";
 import { inDialect, PYASTRA_HANDLER } from "../chip/pyastra.ts";
 import { nameTable } from "../sequences/tables.ts";
-import { loadFresh, nameList } from "../state/births.ts";
-import { type Context, globalCell } from "../state/context.ts";
+import { nameList } from "../state/births.ts";
+import { globalCell } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
   type Cell,
   computed,
@@ -21,6 +22,7 @@ import {
   optionsOf,
   UNBOUND,
 } from "../state/entries.ts";
+import { loadFresh } from "../state/stale.ts";
 import { solidText } from "../text/buffers.ts";
 import { convert, declaredBy } from "./declared.ts";
 

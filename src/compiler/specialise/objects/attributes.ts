@@ -6,10 +6,9 @@ import { declaredBy } from "../names/declared.ts";
 import { findInModule, refuseModuleAttribute, storeInModule } from "../names/modules.ts";
 import { storeCell } from "../names/variables.ts";
 import { allItems, itemAt } from "../sequences/sequences.ts";
-import { loadFresh } from "../state/births.ts";
-import { type Context, fieldOf, globalCell } from "../state/context.ts";
+import { fieldOf, globalCell } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
-  aType,
   type Cell,
   classOf,
   type Declared,
@@ -25,11 +24,11 @@ import {
   NONE,
   reference,
   str,
-  typeName,
   UNBOUND,
-  withArticle,
 } from "../state/entries.ts";
 import { identity } from "../state/shapes.ts";
+import { loadFresh } from "../state/stale.ts";
+import { aType, typeName, withArticle } from "../state/type-names.ts";
 import { isException, OBJECT } from "./built-in-classes.ts";
 import { bind, lookUp } from "./classes.ts";
 import { mayHaveInPython, methodOf, refuseMethod } from "./methods.ts";

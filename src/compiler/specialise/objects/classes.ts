@@ -4,11 +4,11 @@ import type { Code } from "../../stackcode/operations.ts";
 import { runFrame } from "../control/calls.ts";
 import { createException } from "../control/exceptions.ts";
 import { libraryClass } from "../names/library.ts";
-import { createInstance, loadFresh, refersTo } from "../state/births.ts";
-import { type Context, fieldOf } from "../state/context.ts";
+import { createInstance, refersTo } from "../state/births.ts";
+import { fieldOf } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
   type Arguments,
-  aType,
   classOf,
   type Entry,
   group,
@@ -23,8 +23,9 @@ import {
   record,
   reference,
   UNBOUND,
-  withArticle,
 } from "../state/entries.ts";
+import { loadFresh } from "../state/stale.ts";
+import { aType, withArticle } from "../state/type-names.ts";
 import { isException, OBJECT } from "./built-in-classes.ts";
 import { pool } from "./pools.ts";
 

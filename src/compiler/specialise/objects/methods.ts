@@ -9,7 +9,6 @@ import { runtimeText } from "../sources.ts";
 import type { Context } from "../state/context.ts";
 import {
   type Arguments,
-  aType,
   bool,
   classOf,
   type Entry,
@@ -18,9 +17,9 @@ import {
   isGroup,
   isNumber,
   itemsOf,
-  typeName,
   UNBOUND,
 } from "../state/entries.ts";
+import { aType, typeName } from "../state/type-names.ts";
 import { formatFields } from "../text/templates.ts";
 
 const accessor = (index: number) =>

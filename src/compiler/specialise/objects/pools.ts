@@ -1,10 +1,12 @@
 // Many objects of one class can share a pool: each field is a column, and an object is the number of its row.
 // One subroutine then serves them all, and a counted loop can make them. A row is never used again.
+
 import type { Operand } from "../../ir/ir.ts";
 import { capacityOf, watchSize } from "../sequences/capacities.ts";
 import { listNamed, storeInList } from "../sequences/lists.ts";
 import { asInteger } from "../sequences/sequences.ts";
-import { type Context, fieldOf } from "../state/context.ts";
+import { fieldOf } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
   type Cell,
   type Declared,
@@ -20,10 +22,9 @@ import {
   optionsOf,
   record,
   reference,
-  typeName,
   UNBOUND,
-  withArticle,
 } from "../state/entries.ts";
+import { typeName, withArticle } from "../state/type-names.ts";
 
 const ROW = "#row";
 /** A choice between this many objects takes more code than a pool. */

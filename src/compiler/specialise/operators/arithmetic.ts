@@ -18,7 +18,6 @@ import {
 } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import {
-  aType,
   bool,
   classOf,
   type Entry,
@@ -32,8 +31,8 @@ import {
   isText,
   knownInt,
   optionsOf,
-  typeName,
 } from "../state/entries.ts";
+import { aType, typeName } from "../state/type-names.ts";
 import { printedBy } from "../text/buffers.ts";
 import { interpolate } from "../text/templates.ts";
 import { concatenate } from "../text/text.ts";

@@ -5,7 +5,6 @@ import { rowOf } from "../objects/pools.ts";
 import { allItems, chooseNumber, itemAt, lengthOf, numbersOf } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
 import {
-  aType,
   bool,
   classOf,
   type Entry,
@@ -18,10 +17,10 @@ import {
   isText,
   knownInt,
   optionsOf,
-  typeName,
 } from "../state/entries.ts";
 import { shapeKey } from "../state/shapes.ts";
 import { isPoolable } from "../state/text-pool.ts";
+import { aType, typeName } from "../state/type-names.ts";
 import { answerOf, truth } from "./arithmetic.ts";
 
 /** A search through more items than this is a loop. */

@@ -2,10 +2,10 @@
 
 import { isConstant, type Memory, type Operand, UNDEFINED, Value } from "../../ir/ir.ts";
 import { convertItem } from "../names/declared.ts";
-import { bear, hasSibling, LOST, nextKey, sizeKey } from "../state/births.ts";
-import { type Context, newCell } from "../state/context.ts";
+import { bear, hasSibling, nextKey, sizeKey } from "../state/births.ts";
+import { newCell } from "../state/cells.ts";
+import type { Context } from "../state/context.ts";
 import {
-  aType,
   computed,
   type Entry,
   type EntryOf,
@@ -23,6 +23,8 @@ import {
 } from "../state/entries.ts";
 import type { ListLesson } from "../state/lessons.ts";
 import { FORGET, generalise, HELD, join, NUMBER_PATH, shapeKey } from "../state/shapes.ts";
+import { LOST } from "../state/stale.ts";
+import { aType } from "../state/type-names.ts";
 import { capacityOf, checkLength, LONGEST_SEQUENCE, USUAL_CAPACITIES, watchSize } from "./capacities.ts";
 
 /** Up to this many first values are stored one by one; more are copied from flash. */

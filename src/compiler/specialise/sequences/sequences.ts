@@ -4,7 +4,6 @@ import { isConstant, type Operand } from "../../ir/ir.ts";
 import { nextKey, refersTo } from "../state/births.ts";
 import type { Context } from "../state/context.ts";
 import {
-  aType,
   classOf,
   type Entry,
   type EntryOf,
@@ -23,8 +22,8 @@ import {
   optionsOf,
   reference,
   str,
-  typeName,
 } from "../state/entries.ts";
+import { aType, typeName } from "../state/type-names.ts";
 import { checkLength } from "./capacities.ts";
 import { bearList, createList, knownItems, listNamed, loadFromRam, sizeOf } from "./lists.ts";
 import { loadItem, lookUpItem } from "./tables.ts";

@@ -4,7 +4,6 @@ import type { Fault } from "../../../wire/faults.ts";
 import type { Operand } from "../../ir/ir.ts";
 import type { Context } from "../state/context.ts";
 import {
-  aType,
   bool,
   classOf,
   type Entry,
@@ -15,10 +14,9 @@ import {
   isKnown,
   isText,
   knownInt,
-  typeName,
-  withArticle,
 } from "../state/entries.ts";
 import { isPoolable } from "../state/text-pool.ts";
+import { aType, typeName, withArticle } from "../state/type-names.ts";
 import { printedBy } from "../text/buffers.ts";
 import { createList, storeInList } from "./lists.ts";
 import {

@@ -2,31 +2,27 @@
 
 import type { Operand } from "../../ir/ir.ts";
 import { max, min } from "../../ir/range.ts";
+import { fieldOf, newCell } from "./cells.ts";
 import { checkDropped } from "./clean-ups.ts";
-import { type Context, fieldOf, newCell } from "./context.ts";
+import type { Context } from "./context.ts";
 import {
   type Born,
   type Cell,
   type Entry,
   holds,
   type Instance,
-  isLoose,
   itemsOf,
   type ListObject,
-  NO_VARIABLES,
   NONE,
   optionsOf,
   reference,
   type Stale,
-  typeName,
-  withArticle,
   withItems,
 } from "./entries.ts";
-import type { Lessons } from "./lessons.ts";
 import { identity } from "./shapes.ts";
+import { firstKey, generationOf, refuseStale } from "./stale.ts";
+import { typeName } from "./type-names.ts";
 
-/** How many objects from earlier passes of a loop can stay in use. */
-const MOST_GENERATIONS = 3;
 const EARLIER = "'";
 
 /** The key of the next thing that the current operation makes. */
@@ -46,64 +42,9 @@ export const sizeKey = (list: ListObject) => `${list.key} size`;
 
 export const refersTo = (object: Born) => (entry: Entry) => "object" in entry && entry.object === object;
 
-const generationOf = ({ key }: Born) => key.length - firstKey(key).length;
-const firstKey = (key: string) => key.replace(/'+$/, "");
-
 const hasTwin = ({ lessons }: Context, object: Born) =>
   !lessons.holders.has(firstKey(object.key)) &&
   (lessons.generations.get(firstKey(object.key)) ?? 0) > generationOf(object);
-
-/** Learns the cheapest way that is left to keep it: as a copy of the text, as a value, or in storage of its own. */
-function learnToKeep({ lessons }: Context, { was, lists, keeper, holder }: Stale): void {
-  const isInList = lists.length > 0;
-  const borrowers =
-    was.role === "list" && was.type === "buffer"
-      ? lists.filter(({ site }) => lessons.lists.has(site) && !lessons.lists.get(site)?.ownsText)
-      : [];
-  const [of] = was.role === "object" ? was.classes : [];
-  const generations = generationOf(was) + 1;
-  if (borrowers.length > 0) {
-    for (const { site } of borrowers)
-      lessons.lists.set(site, { ...lessons.lists.get(site), shape: undefined, ownsText: true });
-    lessons.mustRestart = true;
-  } else if (keeper && !lessons.copied.has(keeper)) {
-    lessons.learn(lessons.copied, keeper);
-  } else if (of && !lessons.valueClasses.has(of) && !of.body?.module.library) {
-    lessons.valueClasses.add(of);
-    lessons.forgetStorage();
-  } else if (
-    !isInList &&
-    generations <= MOST_GENERATIONS &&
-    generations > (lessons.generations.get(firstKey(was.key)) ?? 0)
-  ) {
-    lessons.generations.set(firstKey(was.key), generations);
-    lessons.mustRestart = true;
-  } else if (!isInList && holder && !lessons.holders.has(firstKey(was.key))) {
-    lessons.holders.set(firstKey(was.key), holder);
-    lessons.mustRestart = true;
-  } else if (of && !of.body?.module.library && !lessons.pooled.has(firstKey(was.key))) {
-    lessons.pooled.set(firstKey(was.key), "by need");
-    lessons.forgetStorage();
-  } else if (isInList && was.role === "list" && was.type.startsWith("byte")) {
-    lessons.buffersInLists.add(firstKey(was.key));
-  }
-}
-
-export function refuseStale(cx: Context, stale: Stale): never {
-  const { was } = stale;
-  // What is found after a lesson may be its doing.
-  if (!cx.lessons.mustRestart) learnToKeep(cx, stale);
-  const what = was.role === "variables" ? "closure" : typeName(reference(was)).replace("buffer", "string");
-  return cx.refuse(
-    `${withArticle(what)} from an earlier pass of the loop is still in use when its place in RAM is needed for the next`,
-    was.role === "object"
-      ? "there is no heap, so make the objects before the loop, or never change them once they are made"
-      : "there is no heap, so make it before the loop, and copy items into it",
-  );
-}
-
-/** In a list, it stands for a buffer whose storage has been used again. To take it out raises MemoryError. */
-export const LOST: Entry = { kind: "stale", was: NO_VARIABLES, lists: [] };
 
 /** Has the lists that hold a gathered buffer hold its twin instead, and gives those lists. */
 function passOnInLists(cx: Context, object: Born, twin: Born | undefined, kept: readonly Entry[]): Set<ListObject> {
@@ -121,16 +62,6 @@ function passOnInLists(cx: Context, object: Born, twin: Born | undefined, kept: 
   for (const list of lists)
     cx.callRuntime("builtins.replace_items", [reference(list), reference(object), twin ? reference(twin) : NONE]);
   return lists;
-}
-
-/** The last resort for a refused program: buffers that a loop gathers in a list keep all their generations. */
-export function learnToGather(lessons: Lessons): boolean {
-  const fresh = [...lessons.buffersInLists].filter((key) => !lessons.gatheredBuffers.has(key));
-  for (const key of fresh) {
-    lessons.gatheredBuffers.add(key);
-    lessons.generations.set(key, MOST_GENERATIONS);
-  }
-  return fresh.length > 0;
 }
 
 /** The lists by way of which the object is held, where nothing can be put in its place. */
@@ -331,16 +262,4 @@ export function nameList(list: ListObject, name: string): void {
   if (list.name !== undefined || name.includes("#")) return;
   list.name = name;
   for (const memory of list.ram?.memories.values() ?? []) memory.name = memory.name.replace(list.type, () => name);
-}
-
-/** What is in the variable, which may be UNBOUND. */
-export function loadFresh(cx: Context, cell: Cell): Entry {
-  for (const option of optionsOf(cx.shapeIn(cx.state, cell))) if (option.kind === "stale") refuseStale(cx, option);
-  const entry = cx.load(cell);
-  // The interrupt handler may change a variable that it shares at any moment.
-  if (!cx.lessons.keptInRam.has(cell.key)) cx.narrowing.noteLoad(entry, cell, cx.shapeIn(cx.state, cell));
-  const isUsers = !cx.frame?.module.library && !cell.name.includes("#");
-  for (const option of isUsers ? [entry, ...optionsOf(entry)] : [])
-    if (optionsOf(option).some(isLoose)) cx.ropeSources.set(option, cell.key);
-  return entry;
 }

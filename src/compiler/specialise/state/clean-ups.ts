@@ -1,7 +1,8 @@
 // CPython closes a generator that is dropped, which runs the `finally` and `with` blocks that it has stopped in.
 // Nothing tells the chip when that is, so a generator must not be left there.
 
-import { type Context, fieldOf } from "./context.ts";
+import { fieldOf } from "./cells.ts";
+import type { Context } from "./context.ts";
 import { type Born, type Instance, isGroup, optionsOf } from "./entries.ts";
 
 export const stateOf = (generator: Instance) => fieldOf(generator, "#state");

@@ -1,13 +1,14 @@
 import type { Board, Chip } from "../../../chip/chip.ts";
 import type { ConfigValue } from "../../../chip/config.ts";
 import { PicpyError } from "../../../diagnostics/errors.ts";
-import type { Block, Origin, Routine, Value, Variable } from "../../ir/ir.ts";
+import type { Block, Origin, Value, Variable } from "../../ir/ir.ts";
 import type { Range } from "../../ir/range.ts";
 import type { CompileOptions } from "../../options.ts";
 import type { Annotation, Code, LoopLayout, Name, Operation } from "../../stackcode/operations.ts";
 import { HostState } from "../host/state.ts";
 import type { Sources } from "../sources.ts";
 import { NEEDS_CODE } from "./builder.ts";
+import { fieldOf, globalCell, localKey, newCell } from "./cells.ts";
 import {
   type Arguments,
   type Born,
@@ -15,12 +16,12 @@ import {
   type Declared,
   type Entry,
   holds,
-  type Instance,
   type ListObject,
   type ModuleObject,
   NO_KEYWORDS,
 } from "./entries.ts";
 import { type Edge, Flow } from "./flow.ts";
+import type { Frame, Subroutine, Unit } from "./frames.ts";
 import type { Lessons } from "./lessons.ts";
 import { identity } from "./shapes.ts";
 
@@ -33,98 +34,8 @@ const CODE_STEPS = 600_000;
 const CELLS_IN_A_STEP = 10;
 const OUT_OF_STEPS = Symbol("out of steps");
 
-/** One activation of a function, class or module. */
-export interface Frame {
-  readonly code: Code;
-  readonly module: ModuleObject;
-  readonly locals: Map<string, Cell>;
-  /** Holds the variables that inner functions share. In a class's body, it is the class. */
-  readonly variables?: Instance;
-  /** The same of each scope around it, innermost first. */
-  readonly outer: readonly Instance[];
-  /** The generator that runs in it, and what that has been sent or has had thrown in. */
-  readonly resuming?: { readonly generator: Instance; readonly sent: Entry; readonly isThrown: boolean };
-  /** The variables that hold a `critical()`, which an exception that ends the program need not leave. */
-  critical?: Set<string>;
-  /** The calls that led here. */
-  readonly path: string;
-  /** What is known of its arguments. */
-  readonly signature?: string;
-  stack: Entry[];
-  /** The paths that wait at each position. Those that return wait at the end. */
-  pending: Map<number, Edge[]>;
-  /** Where it was called from. */
-  readonly caller: Origin;
-  /** The operation that is being carried out. */
-  operation?: Operation;
-  /** How many entries of the stack are in variables too, for now. */
-  spilled?: number;
-  /** How many lie under a run-time loop, and so cannot change. */
-  pinned?: number;
-}
-
-/** The subroutine that is being made. */
-export interface Unit {
-  readonly outer: Unit | undefined;
-  /** How many frames belong to its callers. */
-  readonly base: number;
-  /** The paths that leave it with an exception. */
-  readonly raises: Edge[];
-  /** What it rests on besides its arguments and globals. Each tells whether it holds for the current caller. */
-  readonly assumptions: Map<unknown, () => boolean>;
-}
-
 /** Gives a bound, from the range of what is stored in each variable. */
 export type Measure = (ranges: ReadonlyMap<Variable, Range>) => number;
-
-/** One way in which a subroutine ends. */
-export interface Outcome {
-  readonly result: Entry;
-  readonly writes: ReadonlyMap<Cell, Entry>;
-}
-
-/** A function as specialised on some arguments and globals. */
-export interface Subroutine {
-  readonly routine: Routine;
-  readonly args: readonly Entry[];
-  readonly reads: ReadonlyMap<Cell, Entry>;
-  readonly assumptions: Unit["assumptions"];
-  readonly changesLists: boolean;
-  readonly storedInLists: readonly Entry[];
-  readonly hasEffects: boolean;
-  readonly returns?: Outcome;
-  readonly raises?: Outcome;
-}
-
-export const newCell = (name: string, key: string, isLocal: boolean): Cell => ({
-  name,
-  key,
-  isLocal,
-  variables: new Map(),
-});
-
-export const localKey = (code: Code, id: string) => `${identity(code)}.${id}`;
-
-export function globalCell(module: ModuleObject, name: string): Cell {
-  const cell =
-    module.cells.get(name) ??
-    newCell(module.name === "__main__" ? name : `${module.name}.${name}`, `${module.name}.${name}`, false);
-  module.cells.set(name, cell);
-  return cell;
-}
-
-/** The paths that wait at a position. */
-export function waitingAt({ pending }: Frame, at: number): Edge[] {
-  const waiting = pending.get(at) ?? [];
-  pending.set(at, waiting);
-  return waiting;
-}
-
-export function fieldOf(owner: Instance, name: string): Cell {
-  const cell = owner.cells.get(name) ?? { ...newCell(`${owner.name}.${name}`, `${owner.key}.${name}`, false), owner };
-  owner.cells.set(name, cell);
-  return cell;
-}
 
 /** One walk of a program's stack code. */
 export abstract class Context extends Flow {

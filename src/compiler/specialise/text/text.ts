@@ -8,7 +8,6 @@ import { asInteger } from "../sequences/sequences.ts";
 import { refersTo } from "../state/births.ts";
 import type { Context } from "../state/context.ts";
 import {
-  aType,
   classOf,
   type Entry,
   group,
@@ -25,9 +24,9 @@ import {
   knownInt,
   optionsOf,
   str,
-  typeName,
 } from "../state/entries.ts";
 import { identity } from "../state/shapes.ts";
+import { aType, typeName } from "../state/type-names.ts";
 import { formatInteger, pad, parseSpec, quote, type Spec } from "./format-spec.ts";
 
 /** Python refuses to turn longer integers into decimal. */

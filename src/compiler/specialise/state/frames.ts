@@ -1,0 +1,73 @@
+// The calls that are being walked, and the subroutines that are made of them.
+
+import type { Origin, Routine } from "../../ir/ir.ts";
+import type { Code, Operation } from "../../stackcode/operations.ts";
+import type { Cell, Entry, Instance, ModuleObject } from "./entries.ts";
+import type { Edge } from "./flow.ts";
+
+/** One activation of a function, class or module. */
+export interface Frame {
+  readonly code: Code;
+  readonly module: ModuleObject;
+  readonly locals: Map<string, Cell>;
+  /** Holds the variables that inner functions share. In a class's body, it is the class. */
+  readonly variables?: Instance;
+  /** The same of each scope around it, innermost first. */
+  readonly outer: readonly Instance[];
+  /** The generator that runs in it, and what that has been sent or has had thrown in. */
+  readonly resuming?: { readonly generator: Instance; readonly sent: Entry; readonly isThrown: boolean };
+  /** The variables that hold a `critical()`, which an exception that ends the program need not leave. */
+  critical?: Set<string>;
+  /** The calls that led here. */
+  readonly path: string;
+  /** What is known of its arguments. */
+  readonly signature?: string;
+  stack: Entry[];
+  /** The paths that wait at each position. Those that return wait at the end. */
+  pending: Map<number, Edge[]>;
+  /** Where it was called from. */
+  readonly caller: Origin;
+  /** The operation that is being carried out. */
+  operation?: Operation;
+  /** How many entries of the stack are in variables too, for now. */
+  spilled?: number;
+  /** How many lie under a run-time loop, and so cannot change. */
+  pinned?: number;
+}
+
+/** The subroutine that is being made. */
+export interface Unit {
+  readonly outer: Unit | undefined;
+  /** How many frames belong to its callers. */
+  readonly base: number;
+  /** The paths that leave it with an exception. */
+  readonly raises: Edge[];
+  /** What it rests on besides its arguments and globals. Each tells whether it holds for the current caller. */
+  readonly assumptions: Map<unknown, () => boolean>;
+}
+
+/** One way in which a subroutine ends. */
+export interface Outcome {
+  readonly result: Entry;
+  readonly writes: ReadonlyMap<Cell, Entry>;
+}
+
+/** A function as specialised on some arguments and globals. */
+export interface Subroutine {
+  readonly routine: Routine;
+  readonly args: readonly Entry[];
+  readonly reads: ReadonlyMap<Cell, Entry>;
+  readonly assumptions: Unit["assumptions"];
+  readonly changesLists: boolean;
+  readonly storedInLists: readonly Entry[];
+  readonly hasEffects: boolean;
+  readonly returns?: Outcome;
+  readonly raises?: Outcome;
+}
+
+/** The paths that wait at a position. */
+export function waitingAt({ pending }: Frame, at: number): Edge[] {
+  const waiting = pending.get(at) ?? [];
+  pending.set(at, waiting);
+  return waiting;
+}
