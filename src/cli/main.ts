@@ -1,16 +1,6 @@
-import { Command, CommanderError } from "commander";
-import manifest from "../../package.json" with { type: "json" };
-import { defineBenchCommands } from "./definitions/bench.ts";
-import { commandsOf } from "./definitions/command.ts";
-import { defineProgrammerCommands } from "./definitions/programmers.ts";
-import { defineProgramCommands } from "./definitions/programs.ts";
+import { CommanderError } from "commander";
+import { commandLine } from "./command-line.ts";
 import { EXIT } from "./exit.ts";
-import { explainMisuse } from "./usage.ts";
-
-const program = new Command("picpy")
-  .description(manifest.description)
-  .version(manifest.version)
-  .addHelpText("after", "\nExample:\n  picpy init blink\n  picpy flash blink/main.py --port /dev/ttyUSB0");
 
 /** Standard input may still be open, and would keep the process alive. But what was written must get out first. */
 async function exit(status?: number): Promise<never> {
@@ -27,7 +17,6 @@ async function fail(error: unknown): Promise<never> {
 // A write's own callback is told of its failure.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 process.on("uncaughtException", fail);
-for (const define of [defineProgramCommands, defineProgrammerCommands, defineBenchCommands])
-  define(commandsOf(program));
-explainMisuse(program);
-await program.parseAsync().then(() => exit(), fail);
+await commandLine()
+  .parseAsync()
+  .then(() => exit(), fail);

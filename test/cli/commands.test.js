@@ -13,13 +13,6 @@ const FILES = {
 };
 const inProject = (args, options) => picpy(args, { cwd: scratch(FILES), ...options });
 
-test("every command's help has an example", async () => {
-  const { stdout } = await picpy("--help");
-  const commands = [...stdout.split("Commands:")[1].matchAll(/^ {2}(?!help|picpy)(\w+)/gm)].map(([, name]) => name);
-  expect(commands).toEqual(expect.arrayContaining(["build", "run", "flash", "serve", "bootloader", "asm", "boards"]));
-  for (const name of commands) expect((await picpy([name, "--help"])).stdout).toContain(`Example:\n  picpy ${name}`);
-});
-
 test.each([
   ["biuld main.py", "did you mean 'build'?"],
   ["run missing.py", "cannot read missing.py: there is no such file"],
@@ -28,6 +21,7 @@ test.each([
   ["run hello.asm --pin RB0=2", "as in RB0=0,1@10ms"],
   ["run hello.asm --read cont", "did you mean 'count'?"],
   ["build hello.asm --emit asm", "this file gives lst"],
+  ["build hello.asm --emit mpa", "did you mean 'map'?"],
   ["build hello.asm -o hello.asm", "would overwrite hello.asm"],
   ["flash hello.asm --port=", "the port's name is empty"],
   ["flash bad.asm --port missing", "bad.asm:2"],

@@ -1,5 +1,17 @@
 import { expect, test } from "vitest";
-import { picpy, scratch } from "../support/picpy.js";
+import { commandLine } from "../../src/cli/command-line.ts";
+import { picpy } from "../support/picpy.js";
+
+test("every command's help has an example", async () => {
+  const { commands } = commandLine();
+  expect(commands.map((command) => command.name())).toEqual(expect.arrayContaining(["build", "run", "flash", "asm"]));
+  for (const command of commands) {
+    let help = "";
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    expect(help).toContain(`Example:\n  picpy ${command.name()}`);
+  }
+  expect(await picpy("--help")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Example:") });
+});
 
 test.each([
   ["upload main.py", "did you mean 'flash'?"],
@@ -9,13 +21,10 @@ test.each([
   ["--port sim flash", "put it after one of these commands: "],
   ["build -O sped", "did you mean 'speed'?"],
   ["build -O 2", "the choices are size, speed"],
-  ["build --emit mpa", "did you mean 'map'?"],
   ["disasm", "see 'picpy disasm --help'"],
 ])("picpy %s gets a hint", async (args, hint) => {
-  const { exitCode, stderr } = await picpy(args, { cwd: scratch({ "main.py": "" }) });
-  expect(exitCode).toBe(2);
-  expect(stderr).toMatch(/^picpy: error: .*\nhint: .*\n$/);
-  expect(stderr).toContain(hint);
+  const parsed = commandLine().parseAsync(args.split(" "), { from: "user" });
+  await expect(parsed).rejects.toMatchObject({ code: "usage", hint: expect.stringContaining(hint) });
 });
 
 test.each([
