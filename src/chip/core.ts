@@ -1,4 +1,4 @@
-// The registers that every mid-range chip has in the same place.
+// What is the same in every mid-range chip.
 export const PCL = 0x02;
 export const STATUS = 0x03;
 export const PCLATH = 0x0a;
@@ -15,3 +15,5 @@ export const BANK_SHIFT = 7;
 export const PAGE_SHIFT = 11;
 export const BANK_BYTES = 1 << BANK_SHIFT;
 export const PAGE_WORDS = 1 << PAGE_SHIFT;
+
+export const STACK_LEVELS = 8;

@@ -21,7 +21,7 @@ test.each([
   ["run hello.asm --pin RB0=2", "as in RB0=0,1@10ms"],
   ["run hello.asm --read cont", "did you mean 'count'?"],
   ["build hello.asm --emit asm", "this file gives lst"],
-  ["build hello.asm --emit mpa", "did you mean 'map'?"],
+  ["build hello.asm --emit lts", "did you mean 'lst'?"],
   ["build hello.asm -o hello.asm", "would overwrite hello.asm"],
   ["flash hello.asm --port=", "the port's name is empty"],
   ["flash bad.asm --port missing", "bad.asm:2"],

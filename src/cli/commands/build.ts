@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { type Language, loadProgram, type Program, type Stage, warner } from "../../bench/program.ts";
 import { report } from "../../bench/result.ts";
+import { STACK_LEVELS } from "../../chip/core.ts";
 import { PicpyError } from "../../diagnostics/errors.ts";
 import { didYouMean } from "../../diagnostics/suggest.ts";
 import { writeHex } from "../../image/hex.ts";
@@ -15,8 +16,6 @@ export interface BuildFlags extends CommonFlags {
   readonly output?: string;
   readonly emit?: readonly string[];
 }
-
-const STACK_LEVELS = 8;
 
 const withExtension = (path: string, extension: string) =>
   `${path.slice(0, path.length - extname(path).length)}.${extension}`;
