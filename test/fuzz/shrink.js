@@ -52,7 +52,7 @@ const ofStatements = (change) =>
 function* withoutReading(program) {
   let readings = 0;
   for (const [index, { head, body }] of program.statements.entries()) {
-    if (body || !JSON.stringify(head, ["parts"]).includes("input()")) continue;
+    if (body || !JSON.stringify(head, (_, part) => (typeof part === "bigint" ? 0 : part)).includes("input()")) continue;
     yield { ...program, statements: replaced(program.statements, index), input: replaced(program.input, readings++) };
   }
 }
