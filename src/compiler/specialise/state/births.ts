@@ -205,7 +205,7 @@ function retire(cx: Context, object: Born, contents: readonly Entry[], copyList:
       cx.lessons.spilled.set(operation, stack.length);
       cx.lessons.mustRestart = true;
     }
-    refuseStale(cx, { kind: "stale", was: object, lists: [] });
+    refuseStale(cx, { kind: "stale", was: object, lists: listsHolding(stack[depth], object, renewed) });
   }
   return kept.map((entry) => moved(entry));
 }
