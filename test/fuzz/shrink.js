@@ -48,11 +48,13 @@ const ofStatements = (change) =>
     for (const statements of changed(program.statements, change)) yield { ...program, statements };
   };
 
+const onlyText = (key, part) => (typeof part !== "bigint" && /^(parts|\d*)$/.test(key) ? part : undefined);
+
 /** A statement that reads can only go together with its number. */
 function* withoutReading(program) {
   let readings = 0;
   for (const [index, { head, body }] of program.statements.entries()) {
-    if (body || !JSON.stringify(head, (_, part) => (typeof part === "bigint" ? 0 : part)).includes("input()")) continue;
+    if (body || !JSON.stringify(head, onlyText).includes("input()")) continue;
     yield { ...program, statements: replaced(program.statements, index), input: replaced(program.input, readings++) };
   }
 }
