@@ -1,16 +1,27 @@
 import { defineConfig } from "vitest/config";
 import { viteBundledData } from "./bundled-data.mjs";
+import { prebuiltSources } from "./test/support/prebuilt.js";
 
-/** These share one loaded and warmed-up compiler, so none of them may mock a module. */
-const COMPILER = "test/compiler/**/!(overflow).test.js";
+/** These mock a module, so they need the sources one by one, and a process of their own. */
+const MOCKING = ["test/compiler/overflow.test.js", "test/parts/real-time.test.js"];
 
 export default defineConfig({
-  plugins: [viteBundledData],
   test: {
     testTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: "compiler", include: [COMPILER], isolate: false } },
-      { extends: true, test: { name: "rest", include: ["test/**/*.test.js"], exclude: [COMPILER] } },
+      {
+        extends: true,
+        plugins: [await prebuiltSources()],
+        // They share one loaded and warmed-up compiler.
+        test: {
+          name: "prebuilt",
+          include: ["test/**/*.test.js"],
+          exclude: MOCKING,
+          isolate: false,
+          server: { deps: { external: [/dist\/for-tests/] } },
+        },
+      },
+      { extends: true, plugins: [viteBundledData], test: { name: "mocking", include: MOCKING } },
     ],
   },
 });
