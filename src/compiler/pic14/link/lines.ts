@@ -177,6 +177,8 @@ export function tidyLines(lines: readonly Line[]): Line[] {
       !last.isFixed &&
       last.target &&
       line.labels.includes(last.target) &&
+      // Tables are placed last, so what stands before one now cannot fall into it.
+      !line.entersTable &&
       !isShadowed(kept, kept.length - 1)
     ) {
       line.labels = [...last.labels, ...line.labels];
