@@ -12,7 +12,8 @@ describe.for(["size", "speed"])("-O %s", (optimise) => {
     if (!builds.has(path)) builds.set(path, compileProgram({ path }, { optimise }));
     return builds.get(path);
   }
-  const working = ["core", "more", "rich", "language"].flatMap(programsIn);
+  // Generated programs try both levels on far more code, so the largest folders are built once.
+  const working = ["core", "rich", ...(optimise === "size" ? ["more", "language"] : [])].flatMap(programsIn);
 
   test.for(working)("$name prints what CPython prints", ({ path, input, output }) => {
     const run = runCompiled(built(path), { input });

@@ -50,7 +50,14 @@ export function link(unit: Unit, mayInterrupt: boolean, skipped: readonly string
   }
   // Calls of tables must be seen to use the stack, so one word stands in for each until the code is final.
   const stubs = tables.map(
-    (table): Line => ({ op: "return", origin: table.origin, labels: [table.label], weight: 0, isFixed: true, entersTable: "near" }),
+    (table): Line => ({
+      op: "return",
+      origin: table.origin,
+      labels: [table.label],
+      weight: 0,
+      isFixed: true,
+      entersTable: "near",
+    }),
   );
   const stubLabels = new Set(tables.map(({ label }) => label));
 

@@ -95,7 +95,8 @@ export class Paging {
     for (let at = 0, used = 0; at < lines.length; used += 1 + needed[at++].length) {
       // A run that jumps gets one select, so it must lie in one page, with the word after it that it may jump to.
       const run = jumpsWithin(lines[at]) ? (lines[at].verbatim?.length ?? 0) + 1 : 1;
-      const isFull = used + needed[at].length + (needed[at + run - 1]?.length ?? 0) * Number(run > 1) + run > PAGE_WORDS;
+      const isFull =
+        used + needed[at].length + (needed[at + run - 1]?.length ?? 0) * Number(run > 1) + run > PAGE_WORDS;
       if (cuts.length < LAST_PAGE && used > 0 && (isFull || (onlyShrinks && at >= this.cuts[cuts.length]))) {
         cuts.push(at);
         used = 0;
@@ -140,7 +141,8 @@ export class Paging {
     const [first, end] = [Math.max(this.cuts[page - 1] ?? 0, lastAnchored(lines)), this.cuts[page]];
     for (let at = end; at > first; at--) if (isSeam(lines, at)) return at;
     let at = end;
-    while (at > first && (isShadowed(lines, at) || lines[at].continues || (lines[at].isFixed && lines[at - 1].isFixed))) at--;
+    while (at > first && (isShadowed(lines, at) || lines[at].continues || (lines[at].isFixed && lines[at - 1].isFixed)))
+      at--;
     return at;
   }
 
@@ -149,7 +151,10 @@ export class Paging {
     const padding = new Map(this.cuts.map((_, page) => [this.paddedAt(page), PAGE_WORDS - this.wordsIn(page)]));
     return this.lines.flatMap((line, at) => {
       const { origin, weight } = line;
-      const nops = Array.from({ length: padding.get(at) ?? 0 }, (): Line => ({ op: "nop", origin, weight: 0, labels: [] }));
+      const nops = Array.from(
+        { length: padding.get(at) ?? 0 },
+        (): Line => ({ op: "nop", origin, weight: 0, labels: [] }),
+      );
       if (this.needed[at].length === 0) return [...nops, line];
       const page = this.pageAt[this.hosts[at] ?? 0];
       // A stop is known by its jump to itself, which must not take in the selects.
