@@ -129,9 +129,15 @@ function startInRam(cx: Context, list: ListObject, ram: Ram, items: readonly Ent
   }
 }
 
+function setKnown(cx: Context, list: ListObject, known: Pick<ListObject, "items" | "epoch" | "isFrozen">): void {
+  const { items, epoch, isFrozen } = list;
+  cx.onFailedTrial(() => Object.assign(list, { items, epoch, isFrozen }));
+  Object.assign(list, known);
+}
+
 /** Gives the twin of a list, which holds the generation before it, the same contents. */
 function copyList(cx: Context, from: ListObject, to: ListObject): void {
-  Object.assign(to, { items: [...from.items], epoch: {}, isFrozen: true });
+  setKnown(cx, to, { items: [...from.items], epoch: {}, isFrozen: true });
   const { ram } = from;
   if (!ram) return;
   const size = ram.size && (to.ram?.size ?? { ...newCell(ram.size.name, sizeKey(to), false), owner: to });
@@ -208,7 +214,7 @@ const needsRam = (cx: Context, list: ListObject, items: readonly Entry[]) =>
 
 function startList(cx: Context, list: ListObject, given: readonly Entry[], isNew: boolean): void {
   const items = cx.lessons.lists.get(list.site)?.ownsText ? ownText(cx, list, given, true) : given;
-  Object.assign(list, { items: [...items], epoch: cx.epoch, isFrozen: false });
+  setKnown(cx, list, { items: [...items], epoch: cx.epoch, isFrozen: false });
   if (!needsRam(cx, list, items)) return;
   const ram = moveToRam(cx, list, [], false, isNew);
   list.items = [];
@@ -311,7 +317,7 @@ export function storeInList(cx: Context, list: ListObject, index: Operand, given
     const { items } = list;
     const before = items[Number(index)];
     items[Number(index)] = item;
-    cx.onUndo(() => items.splice(Number(index), 1, before));
+    cx.onFailedTrial(() => items.splice(Number(index), 1, before));
   } else {
     storeInRam(cx, list, moveToRam(cx, list, [item]), index, item);
   }
@@ -324,7 +330,7 @@ export function appendToList(cx: Context, list: ListObject, given: Entry, isRese
   if (isChangeable(cx, list) && isKnown(entry)) {
     const { items } = list;
     if (items.push(entry) > LONGEST_SEQUENCE) checkLength(cx, items.length);
-    cx.onUndo(() => items.pop());
+    cx.onFailedTrial(() => items.pop());
     return;
   }
   const [item] = cx.lessons.lists.get(list.site)?.ownsText ? ownText(cx, list, [entry]) : [entry];
@@ -347,7 +353,7 @@ export function shortenList(cx: Context, list: ListObject, length: Operand): voi
   if (isChangeable(cx, list) && isConstant(length)) {
     const { items } = list;
     const removed = items.splice(Number(length));
-    cx.onUndo(() => items.push(...removed));
+    cx.onFailedTrial(() => items.push(...removed));
     return;
   }
   const { size, capacity } = moveToRam(cx, list, [], true);

@@ -94,6 +94,7 @@ export abstract class Context extends Flow {
    */
   refusals?: PicpyError[];
   private readonly undoLog: (() => void)[] = [];
+  private trialLog: (() => void)[] = [];
   private trialSteps = 0;
   private trialEnd = 0;
   private codeSteps = 0;
@@ -233,6 +234,11 @@ export abstract class Context extends Flow {
     this.undoLog.push(undo);
   }
 
+  /** For changes to known lists, which a loop that is walked again must still see: they are those of its last pass. */
+  onFailedTrial(undo: () => void): void {
+    if (this.isTrial) this.trialLog.push(undo);
+  }
+
   /** Gives a function that takes back what has been logged since. */
   checkpoint(): () => void {
     const { length } = this.undoLog;
@@ -253,6 +259,8 @@ export abstract class Context extends Flow {
     if (what && (this.lessons.tooLong.has(what) || !(this.folds || this.frame.module.library))) return false;
     const { block, epoch, origin, site, isTrusted, frame } = this;
     const [state, stack, depth, undo] = [new Map(this.state), [...frame.stack], this.frames.length, this.checkpoint()];
+    const { trialLog } = this;
+    this.trialLog = [];
     this.isTrial = true;
     this.trialEnd = Math.min(this.trialSteps + STEPS_OF_ONE_TRIAL, TRIAL_STEPS);
     try {
@@ -265,12 +273,14 @@ export abstract class Context extends Flow {
       const isExpected = signal === OUT_OF_STEPS || signal === NEEDS_CODE || signal instanceof PicpyError;
       if (!isExpected) throw signal;
       undo();
+      for (const undoChange of this.trialLog.reverse()) undoChange();
       Object.assign(this, { block, epoch, origin, site, isTrusted, state });
       this.frames.length = depth;
       frame.stack = stack;
       return false;
     } finally {
       this.isTrial = false;
+      this.trialLog = trialLog;
     }
   }
 }
