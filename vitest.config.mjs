@@ -8,6 +8,7 @@ const MOCKING = ["test/compiler/overflow.test.js", "test/parts/real-time.test.js
 export default defineConfig({
   test: {
     testTimeout: 120_000,
+    maxWorkers: "100%",
     projects: [
       {
         extends: true,
