@@ -19,7 +19,7 @@ import {
   computed,
   type Entry,
   group,
-  holds,
+  holdsRam,
   type Instance,
   int,
   isGroup,
@@ -71,9 +71,7 @@ function report(cx: Context, exception: Entry): Entry {
 }
 
 /** Whether the compiler knows all of it, the items of lists too. */
-const isConstantEntry = (entry: Entry) =>
-  isKnown(entry) &&
-  !holds(entry, (part) => "object" in part && part.object.role === "list" && part.object.ram !== undefined);
+const isConstantEntry = (entry: Entry) => isKnown(entry) && !holdsRam(entry);
 
 export const INTRINSICS: Readonly<Record<string, Builtin>> = {
   // The compiler itself.

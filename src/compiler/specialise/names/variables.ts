@@ -21,6 +21,7 @@ import {
   type ModuleObject,
   optionsOf,
   UNBOUND,
+  withOptions,
 } from "../state/entries.ts";
 import { loadFresh } from "../state/stale.ts";
 import { solidText } from "../text/buffers.ts";
@@ -36,7 +37,7 @@ export function loadCell(cx: Context, cell: Cell, otherwise?: () => Entry | unde
   const usual = otherwise?.() ?? (cx.dialect && entry.kind === "choice" ? int(0n) : undefined);
   if (usual || entry.kind !== "choice") return cx.orElse(entry, () => usual ?? UNBOUND);
   const rest = entry.options.filter((option) => !isUnbound(option));
-  const bound = rest.length === 1 ? rest[0] : { ...entry, options: rest };
+  const bound = withOptions(entry, rest);
   cx.failIf(cx.equal(entry.selector, cx.leaves.tagOf(UNBOUND)), cell.isLocal ? "unboundLocal" : "unboundGlobal");
   if (cx.state.has(cell)) cx.state.set(cell, cx.leaves.shapeOf(bound));
   return bound;

@@ -20,6 +20,7 @@ import {
   reference,
   UNBOUND,
   withItems,
+  withOptions,
 } from "../state/entries.ts";
 import type { ListLesson } from "../state/lessons.ts";
 import { FORGET, generalise, HELD, join, NUMBER_PATH, shapeKey } from "../state/shapes.ts";
@@ -290,7 +291,7 @@ export function loadFromRam(cx: Context, list: ListObject, ram: Ram, index: Oper
   if (item.kind !== "choice" || !item.options.includes(LOST)) return item;
   cx.failAlways(cx.equal(item.selector, cx.leaves.tagOf(LOST)), "lostBuffer");
   const options = item.options.filter((option) => option !== LOST);
-  return options.length === 1 ? options[0] : { ...item, options };
+  return withOptions(item, options);
 }
 
 /** If the item at the index is one buffer, makes it another, or for None marks it as lost. */

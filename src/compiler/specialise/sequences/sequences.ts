@@ -10,6 +10,7 @@ import {
   type Group,
   group,
   holds,
+  holdsRam,
   type Int,
   int,
   isGroup,
@@ -232,10 +233,7 @@ export function collect(cx: Context, type: ListObject["type"], iterable: Entry):
   const source = cx.solid(given);
   const length = isPulled(source) ? undefined : lengthOf(cx, source);
   const count = length !== undefined && isConstant(length) ? checkLength(cx, length) : undefined;
-  const isInRam = holds(
-    source,
-    (part) => "object" in part && part.object.role === "list" && part.object.ram !== undefined,
-  );
+  const isInRam = holdsRam(source);
   if (count !== undefined && (count <= LONGEST_UNROLLED_COPY || !isInRam))
     return createList(cx, type, allItems(cx, source));
   const first = count === undefined ? [] : Array(count).fill(itemAt(cx, source, 0n));

@@ -300,6 +300,10 @@ export function isGroup<Type extends Group["type"]>(entry: Entry, ...types: Type
 export const optionsOf = (entry: Entry): readonly Entry[] => (entry.kind === "choice" ? entry.options : [entry]);
 export const itemsOf = (entry: Entry): readonly Entry[] => ("items" in entry ? entry.items : []);
 
+/** The choice with only some of its options. One alone needs no selector. */
+export const withOptions = (choice: Choice, options: readonly Entry[]): Entry =>
+  options.length === 1 ? options[0] : { ...choice, options };
+
 export function withItems(entry: Entry, items: readonly Entry[]): Entry {
   if (entry.kind === "group") return group(entry.type, items, entry.detail, entry.of);
   return entry.kind === "function" ? { ...entry, items } : entry;
@@ -333,6 +337,10 @@ export function holds(entry: Entry, test: (entry: Entry) => boolean, seen = new 
     entry.kind === "choice" ? entry.options : list?.ram ? [list.ram.shape] : (list?.items ?? itemsOf(entry));
   return parts.some((part) => part.kind !== "int" && holds(part, test, seen));
 }
+
+/** Whether any of it is a list that lives in RAM. */
+export const holdsRam = (entry: Entry) =>
+  holds(entry, (part) => "object" in part && part.object.role === "list" && part.object.ram !== undefined);
 
 export function fromLiteral(value: Exclude<Literal, Uint8Array>, isLiteral: boolean): Entry {
   if (typeof value === "bigint") return { ...int(value), isLiteral };

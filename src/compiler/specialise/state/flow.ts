@@ -1,7 +1,7 @@
 import type { Fault } from "../../../wire/faults.ts";
 import { Block, isConstant, jump, type Operand, type Origin, UNDEFINED, Value, type Variable } from "../../ir/ir.ts";
 import { Builder, CertainFault, DEAD_END, Unsupported } from "./builder.ts";
-import { type Born, type Cell, type Entry, type Epoch, optionsOf, UNBOUND } from "./entries.ts";
+import { type Born, type Cell, type Entry, type Epoch, optionsOf, UNBOUND, withOptions } from "./entries.ts";
 import { Narrowing } from "./narrowing.ts";
 import { HELD, join, Leaves, NUMBER_PATH } from "./shapes.ts";
 import type { TextPool } from "./text-pool.ts";
@@ -268,7 +268,7 @@ export abstract class Flow extends Builder {
     const edges = this.split(isFewer as Value, []);
     return sides.map((options, side) => ({
       ...edges[Number(side !== fewer)],
-      stack: [options.length === 1 ? options[0] : { ...entry, options }],
+      stack: [withOptions(entry, options)],
     }));
   }
 
@@ -278,7 +278,7 @@ export abstract class Flow extends Builder {
       return entry.kind === "unbound" ? otherwise() : entry;
     const rest = entry.options.filter(({ kind }) => kind !== "unbound");
     const isMissing = this.equal(entry.selector, this.leaves.tagOf(UNBOUND));
-    return this.choose(isMissing, otherwise, () => (rest.length === 1 ? rest[0] : { ...entry, options: rest }));
+    return this.choose(isMissing, otherwise, () => withOptions(entry, rest));
   }
 
   /** Acts on whichever option a choice holds. An option of the wrong type raises TypeError if it is ever chosen. */

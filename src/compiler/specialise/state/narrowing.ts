@@ -1,6 +1,6 @@
 // After `if x is None:` or `if isinstance(x, A):`, each side knows more of which option the variable holds.
 import { isConstant, type Value } from "../../ir/ir.ts";
-import { type Cell, type Choice, type Entry, knownInt, NONE } from "./entries.ts";
+import { type Cell, type Choice, type Entry, knownInt, NONE, withOptions } from "./entries.ts";
 
 interface Load {
   readonly cell: Cell;
@@ -39,6 +39,6 @@ export class Narrowing {
     if (!test || test.calls !== this.calls || test.shape.kind !== "choice" || state.get(test.cell) !== test.shape)
       return;
     const options = test.shape.options.filter((_, index) => test.verdicts[index] !== !isTrue);
-    if (options.length > 0) state.set(test.cell, options.length === 1 ? options[0] : { ...test.shape, options });
+    if (options.length > 0) state.set(test.cell, withOptions(test.shape, options));
   }
 }
