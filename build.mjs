@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { SCRIPT } from "./bin/start.js";
 import { esbuildBundledData } from "./bundled-data.mjs";
 
 process.chdir(import.meta.dirname);
@@ -16,26 +17,56 @@ if (forPackage && process.env.npm_execpath && !existsSync("node_modules")) {
 }
 
 const { build } = await import("esbuild");
-await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", "pty-relay": "src/port/pty-relay.ts" },
-  absWorkingDir: import.meta.dirname,
+const bundle = (options) =>
+  build({
+    absWorkingDir: import.meta.dirname,
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    plugins: [esbuildBundledData],
+    logLevel: "warning",
+    ...options,
+  }).catch(() => process.exit(1));
+
+// serialport has a native part.
+const SERIAL_PORT = ["serialport", "@serialport/parser-readline"];
+
+await bundle({
+  entryPoints: { index: "src/index.ts", "pty-relay": "src/port/pty-relay.ts" },
   outdir: "dist",
-  bundle: true,
-  // A command loads only the chunks that it needs.
+  // A call loads only the chunks that it needs.
   splitting: true,
   chunkNames: "chunks/[name]-[hash]",
   format: "esm",
-  platform: "node",
-  target: "node20",
-  // serialport has a native part, and execa is seldom needed.
-  external: ["serialport", "@serialport/parser-readline", "execa"],
+  external: [...SERIAL_PORT, "execa"],
   // The bundled CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
   },
-  plugins: [esbuildBundledData],
-  logLevel: "warning",
-}).catch(() => process.exit(1));
+});
+
+// The engine tells stale bytecode only by the script's length.
+rmSync(dirname(SCRIPT), { recursive: true, force: true });
+await bundle({
+  entryPoints: ["src/cli/main.ts"],
+  outfile: SCRIPT,
+  format: "cjs",
+  external: SERIAL_PORT,
+  minifyWhitespace: true,
+  lineLimit: 120,
+  banner: { js: '(function (require, scriptUrl) { "use strict";' },
+  footer: { js: "})" },
+  define: { "import.meta.url": "scriptUrl" },
+  // A script that is run from bytecode has only `require`.
+  supported: { "dynamic-import": false },
+});
+
+// The engine translates a function when it is first called, so the bytecode is taken after a typical run.
+const SAVE_BYTECODE = `
+  const { BYTECODE, start } = require("./bin/start.js");
+  const script = start();
+  process.on("exit", () => fs.writeFileSync(BYTECODE, script.createCachedData()));`;
+execFileSync(process.execPath, ["--eval", SAVE_BYTECODE, "run", "examples/hello.py"]);
 
 if (forPackage) {
   const manifest = createRequire(import.meta.url).resolve("typescript/package.json");

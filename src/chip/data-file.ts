@@ -28,7 +28,7 @@ export const BACKSLASH_HINT = "in double quotes a backslash starts an escape; wr
 /** Why a line that looks right is refused. */
 const SLIPS: readonly (readonly [RegExp, string])[] = [
   [/^[^#]*\u00a0/, "replace the no-break space with a plain one"],
-  [/^[^#]*[“”‘’]/, 'write plain quotes, as in "text"'],
+  [/^[^#]*[\u201c\u201d\u2018\u2019]/, 'write plain quotes, as in "text"'],
   [/^[^#']*"[^"]*\\/, BACKSLASH_HINT],
   [/^[^"'#]*=[^"'#{]*[a-z/]/i, 'put text in quotes, as in clock = "20 MHz"'],
   [/^\s*\w+\s*:/, "write = between a setting and its value"],

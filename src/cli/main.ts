@@ -17,6 +17,6 @@ async function fail(error: unknown): Promise<never> {
 // A write's own callback is told of its failure.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 process.on("uncaughtException", fail);
-await commandLine()
+commandLine()
   .parseAsync()
   .then(() => exit(), fail);

@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "commander";
 import type { PinEvent } from "../bench/simulation/run.ts";
 
 const SECONDS: Readonly<Record<string, number>> = { s: 1, ms: 1e-3, us: 1e-6, µs: 1e-6 };
-const STEP = /^(?<value>[^@]*[^@\s])(?: ?@ ?(?:0|(?<time>\d*\.?\d+) ?(?<unit>[muµ]?s)))?$/i;
+const STEP = /^(?<value>[^@]*[^@\s])(?: ?@ ?(?:0|(?<time>\d*\.?\d+) ?(?<unit>[mu\xb5]?s)))?$/i;
 const SIGNAL = /^(?:(?<level>[01z])|(?<volts>\d*\.?\d+) ?v)$/;
 
 /** Reads `VALUE` or `VALUE@10ms`. The time is in seconds. */

@@ -19,7 +19,7 @@ function linesOf({ name, file, passed, difference }: Trial): string {
 
 export default async function conformance(names: readonly string[], flags: ConformanceFlags): Promise<number> {
   const { json, quiet, timeout } = flags;
-  const samples = findSamples(fileURLToPath(new URL("../test/programs", import.meta.resolve("picpy"))), names);
+  const samples = findSamples(fileURLToPath(new URL("../../test/programs", import.meta.url)), names);
   if (flags.list) {
     const programs = samples.map(({ name, path }) => ({ name, file: path }));
     await (json ? printJson({ status: "ok", programs }) : print(programs.map(({ name }) => `${name}\n`).join("")));

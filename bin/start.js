@@ -1,0 +1,22 @@
+// Starts the command line. A small build would spend half its time on Node reading and translating picpy itself,
+// so the command line is one script, and build.mjs saves the engine's bytecode for it.
+const { existsSync, readFileSync } = require("node:fs");
+const { join } = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { setFlagsFromString } = require("node:v8");
+const { Script } = require("node:vm");
+
+const SCRIPT = join(__dirname, "../dist/cli/script.js");
+/** Bytecode suits only the Node that made it. Any other runs without. */
+const BYTECODE = join(SCRIPT, `../${process.version}-${process.arch}.bytecode`);
+
+function start() {
+  // A build passes briefly through much code, which Node 20 optimises too early to gain by it. Later ones lack the flag.
+  if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=500000");
+  const cachedData = existsSync(BYTECODE) ? readFileSync(BYTECODE) : undefined;
+  const script = new Script(readFileSync(SCRIPT, "utf8"), { filename: SCRIPT, cachedData });
+  script.runInThisContext()(require, pathToFileURL(SCRIPT).href);
+  return script;
+}
+
+module.exports = { BYTECODE, SCRIPT, start };
