@@ -1,5 +1,5 @@
 // Bundles the command line and the library into dist/. With --package it starts afresh and adds the type declarations.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
@@ -61,12 +61,14 @@ await bundle({
   supported: { "dynamic-import": false },
 });
 
-// The engine translates a function when it is first called, so the bytecode is taken after a typical run.
+// The engine translates a function when it is first called, so the bytecode is taken after a typical build.
 const SAVE_BYTECODE = `
   const { BYTECODE, start } = require("./bin/start.js");
   const script = start();
   process.on("exit", () => fs.writeFileSync(BYTECODE, script.createCachedData()));`;
-execFileSync(process.execPath, ["--eval", SAVE_BYTECODE, "run", "examples/hello.py"]);
+// Settings that are found around this folder may make it fail, which only leaves less bytecode.
+spawnSync(process.execPath, ["--eval", SAVE_BYTECODE, "build", "examples/hello.py", "-o", "dist/hello.hex"]);
+rmSync("dist/hello.hex", { force: true });
 
 if (forPackage) {
   const manifest = createRequire(import.meta.url).resolve("typescript/package.json");

@@ -9,6 +9,8 @@ export interface Range {
 export const INFINITE = 1n << 200n;
 /** Far beyond any width in use, and far enough below INFINITE that no sum of finite bounds cancels an infinite one. */
 const LARGEST = 1n << 160n;
+const SMALLEST = -LARGEST;
+const NO_LOWEST = -INFINITE;
 
 /** The most bytes that a value may have without a check. */
 export const WIDEST_BYTES = 8;
@@ -34,8 +36,8 @@ export const isPowerOfTwo = (value: bigint) => value > 0n && (value & (value - 1
 
 export function span(low: bigint, high: bigint, possible = -1n): Range {
   if (low > high) return EMPTY;
-  let lo = low <= -LARGEST ? -INFINITE : min(low, LARGEST - 1n);
-  let hi = high >= LARGEST ? INFINITE : max(high, 1n - LARGEST);
+  let lo = low <= SMALLEST ? NO_LOWEST : low < LARGEST ? low : LARGEST - 1n;
+  let hi = high >= LARGEST ? INFINITE : high > SMALLEST ? high : SMALLEST + 1n;
   if (lo === hi) return (lo & ~possible) === 0n ? { lo, hi, bits: lo } : EMPTY;
   let bits = possible;
   if (bits >= 0n) lo = max(lo, 0n);
@@ -44,13 +46,15 @@ export function span(low: bigint, high: bigint, possible = -1n): Range {
   return lo > hi ? EMPTY : { lo, hi, bits };
 }
 
-export const exactly = (value: bigint) => span(value, value);
+export const exactly = (value: bigint): Range =>
+  value < LARGEST && value > SMALLEST ? { lo: value, hi: value, bits: value } : span(value, value);
 export const isEmpty = (range: Range) => range.lo > range.hi;
-export const isBounded = (range: Range) => range.lo > -INFINITE && range.hi < INFINITE;
+export const isBounded = (range: Range) => range.lo > NO_LOWEST && range.hi < INFINITE;
 export const onlyValue = (range: Range) => (range.lo === range.hi ? range.lo : undefined);
-export const same = (a: Range, b: Range) => a.lo === b.lo && a.hi === b.hi && a.bits === b.bits;
+export const same = (a: Range, b: Range) => a === b || (a.lo === b.lo && a.hi === b.hi && a.bits === b.bits);
 export const liesIn = (inner: Range, outer: Range) => inner.lo >= outer.lo && inner.hi <= outer.hi;
-export const covers = (outer: Range, inner: Range) => liesIn(inner, outer) && (inner.bits & ~outer.bits) === 0n;
+export const covers = (outer: Range, inner: Range) =>
+  inner === outer || outer === ANY || (liesIn(inner, outer) && (inner.bits | outer.bits) === outer.bits);
 export const magnitude = (range: Range) => max(abs(range.lo), abs(range.hi));
 
 export function union(a: Range, b: Range): Range {

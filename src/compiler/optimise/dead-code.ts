@@ -48,8 +48,9 @@ export function removeDeadCode(program: Program): void {
   };
   for (const routine of routines) {
     for (const block of routine.blocks) {
-      block.instructions = block.instructions.filter(isUsed);
+      if (block.instructions.length > 0) block.instructions = block.instructions.filter(isUsed);
       const { exit } = block;
+      if (exit.args.length === 0) continue;
       if (exit.op === "jump") keepArguments(exit, (index) => live.has(exit.target.params[index]));
       if (exit.op === "return") keepArguments(exit, (index) => live.has(routine.results[index]));
     }
@@ -63,6 +64,6 @@ export function removeDeadCode(program: Program): void {
   for (const routine of routines) {
     routine.params = alive(routine.params);
     routine.results = alive(routine.results);
-    for (const block of routine.blocks) block.params = alive(block.params);
+    for (const block of routine.blocks) if (block.params.length > 0) block.params = alive(block.params);
   }
 }

@@ -101,7 +101,8 @@ const RULES: Partial<Record<Operator, (operands: Operands) => Rewrite>> = {
 };
 
 function rewriteOnce(item: Arithmetic, uses: Uses): Rewrite {
-  for (const index of item.args.keys()) item.args[index] = onlyValue(seenRange(item, index)) ?? item.args[index];
+  for (let index = 0; index < item.args.length; index++)
+    if (!isConstant(item.args[index])) item.args[index] = onlyValue(seenRange(item, index)) ?? item.args[index];
   if (OPERATORS[item.op].commutes && isConstant(item.args[0])) {
     item.seen = [seenRange(item, 1), seenRange(item, 0)];
     item.args.reverse();

@@ -10,7 +10,7 @@ export function splitEdges(routine: Routine): void {
   orderBlocks(routine);
   let changed = false;
   for (const { exit } of routine.blocks) {
-    if (exit.op !== "branch") continue;
+    if (exit.op !== "branch" || exit.yes.predecessors.length + exit.no.predecessors.length === 2) continue;
     for (const side of ["yes", "no"] as const) {
       if (exit[side].predecessors.length === 1) continue;
       const edge = new Block(exit.origin);
@@ -45,7 +45,8 @@ function foldBranch(block: Block): boolean {
   const { exit } = block;
   if (exit.op !== "branch") return false;
   const { yes, no } = exit;
-  const [a, b] = [yes.exit, no.exit];
+  const a = yes.exit;
+  const b = no.exit;
   const areEmpty = yes.instructions.length + no.instructions.length === 0;
   const areAlike =
     areEmpty &&

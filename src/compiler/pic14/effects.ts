@@ -81,8 +81,8 @@ function compute(op: Op): Effects {
   } else {
     isNeeded = true;
   }
-  uses.push(...(op.uses ?? []).map(slotOf));
-  defines.push(...(op.defines ?? []).map(slotOf));
+  if (op.uses) uses.push(...op.uses.map(slotOf));
+  if (op.defines) defines.push(...op.defines.map(slotOf));
   return { uses, defines, isNeeded: isNeeded || isSkip(op), changes };
 }
 

@@ -1,6 +1,7 @@
 // Which bytes, and which of W, C, Z and FSR, hold something that will be used. Calls are seen through.
+import { postorder } from "../ir/graph.ts";
 import { effectsOf } from "./effects.ts";
-import { FIRST_SLOT, lastOf, type Node, type Op, orderNodes, type Procedure, type Unit } from "./machine.ts";
+import { calleesOf, FIRST_SLOT, lastOf, type Node, type Op, orderNodes, type Procedure, type Unit } from "./machine.ts";
 import { SlotSet } from "./slot-set.ts";
 
 interface Summary {
@@ -21,8 +22,11 @@ export class Liveness {
 
   constructor(unit: Unit) {
     this.size = FIRST_SLOT + unit.slots.length;
-    for (const procedure of unit.procedures()) orderNodes(procedure);
-    this.procedures = unit.procedures();
+    // Ordering drops the blocks that cannot be reached, and their calls with them.
+    this.procedures = postorder(unit.roots, (procedure) => {
+      orderNodes(procedure);
+      return calleesOf(procedure);
+    });
     const everything = new SlotSet(this.size);
     everything.words.fill(-1);
     for (const procedure of this.procedures) {
@@ -44,7 +48,7 @@ export class Liveness {
   /** Adds all that the instruction may write, through calls too. */
   addWrites(set: SlotSet, op: Op): void {
     const { defines, changes } = effectsOf(op);
-    for (const slot of defines) set.add(slot);
+    for (let i = 0; i < defines.length; i++) set.add(defines[i]);
     if (changes !== undefined) set.add(changes);
     if (op.callee) set.addAll(this.summaryOf(op.callee).writes);
   }

@@ -260,7 +260,12 @@ export class Unit {
 
 export function calleesOf({ nodes }: Procedure): Procedure[] {
   const callees: Procedure[] = [];
-  for (const { code } of nodes) for (const { callee } of code) if (callee) callees.push(callee);
+  for (const { code } of nodes) {
+    for (let at = 0; at < code.length; at++) {
+      const { callee } = code[at];
+      if (callee) callees.push(callee);
+    }
+  }
   return callees;
 }
 

@@ -19,6 +19,11 @@ export class SlotSet {
     return (this.words[slot >> 5] & (1 << slot)) !== 0;
   }
 
+  hasAny(slots: readonly number[]): boolean {
+    for (let i = 0; i < slots.length; i++) if (this.has(slots[i])) return true;
+    return false;
+  }
+
   add(slot: number): void {
     this.words[slot >> 5] |= 1 << slot;
   }

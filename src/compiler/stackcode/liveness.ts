@@ -10,28 +10,38 @@ function successors(operation: Operation, at: number): number[] {
   return next;
 }
 
-const answers = new WeakMap<Code, Map<number, readonly string[]>>();
+const localOf = (operation: Operation) =>
+  "name" in operation && typeof operation.name === "object" && operation.name.scope === "local"
+    ? operation.name.id
+    : undefined;
+
+/** For each position, the locals that are live there. Each is followed back from its reads to its stores. */
+function findLive({ operations, captured }: Code): string[][] {
+  const locals = operations.map(localOf);
+  const previous = Array.from({ length: operations.length + 1 }, (): number[] => []);
+  const reads = new Map<string, Set<number>>();
+  operations.forEach((operation, at) => {
+    for (const next of successors(operation, at)) previous[next]?.push(at);
+    const id = locals[at];
+    if (id === undefined || captured.has(id)) return;
+    if (!reads.has(id)) reads.set(id, new Set());
+    if (operation.op !== "store" && operation.op !== "forget") reads.get(id)?.add(at);
+  });
+  const live = previous.map((): string[] => []);
+  for (const [id, reached] of reads) {
+    for (const at of reached) {
+      live[at].push(id);
+      for (const before of previous[at]) if (locals[before] !== id) reached.add(before);
+    }
+  }
+  return live;
+}
+
+const answers = new WeakMap<Code, readonly (readonly string[])[]>();
 
 /** The locals that may be read from this position on, before they are next stored. */
 export function liveLocals(code: Code, start: number): readonly string[] {
-  const known = answers.get(code) ?? new Map<number, readonly string[]>();
-  answers.set(code, known);
-  const localOf = (operation: Operation) =>
-    "name" in operation && typeof operation.name === "object" && operation.name.scope === "local"
-      ? operation.name.id
-      : undefined;
-  const isLive = (id: string) => {
-    const reached = new Set([start]);
-    for (const at of reached) {
-      const operation = code.operations[at];
-      if (!operation) continue;
-      if (localOf(operation) !== id) for (const next of successors(operation, at)) reached.add(next);
-      else if (operation.op !== "store" && operation.op !== "forget") return true;
-    }
-    return false;
-  };
-  const names = () => [...new Set(code.operations.flatMap((operation) => localOf(operation) ?? []))];
-  const live = known.get(start) ?? names().filter((id) => !code.captured.has(id) && isLive(id));
-  known.set(start, live);
-  return live;
+  const live = answers.get(code) ?? findLive(code);
+  answers.set(code, live);
+  return live[start];
 }

@@ -73,11 +73,13 @@ export class Writer {
   }
 
   originOf({ line, column }: Located): Origin {
-    return { ...this.code.origin, line, column };
+    const { file, scope } = this.code.origin;
+    return { file, line, column, scope };
   }
 
   emit(at: Located, action: Action): void {
-    this.code.operations.push({ ...action, origin: this.originOf(at), handler: this.handler });
+    // Fields that follow a spread would give every operation a shape of its own, which is slow to read.
+    this.code.operations.push({ origin: this.originOf(at), handler: this.handler, ...action });
   }
 
   place(label: Label): void {

@@ -2,7 +2,7 @@ import { type Branch, isConstant, type Operand, type Value } from "../../ir/ir.t
 import { EMPTY, exactly, INFINITE, intersect, isEmpty, type Range, span } from "../../ir/range.ts";
 
 function without(range: Range, other: Range): Range {
-  if (other.lo !== other.hi) return range;
+  if (other.lo !== other.hi || (range.lo !== other.lo && range.hi !== other.hi)) return range;
   return span(
     range.lo === other.lo ? range.lo + 1n : range.lo,
     range.hi === other.hi ? range.hi - 1n : range.hi,
@@ -10,48 +10,67 @@ function without(range: Range, other: Range): Range {
   );
 }
 
+/** A value, and its range before a test narrowed it. */
+interface Narrowed {
+  readonly value: Value;
+  readonly range: Range;
+}
+
+const below = (range: Range, { hi }: Range) => (range.hi < hi ? range : intersect(range, span(-INFINITE, hi - 1n)));
+const atLeast = (range: Range, { lo }: Range) => (range.lo >= lo ? range : intersect(range, span(lo, INFINITE)));
+const above = (range: Range, { lo }: Range) => (range.lo > lo ? range : intersect(range, span(lo + 1n, INFINITE)));
+const atMost = (range: Range, { hi }: Range) => (range.hi <= hi ? range : intersect(range, span(-INFINITE, hi)));
+
+/** What each outcome of a test leaves of its left and its right operand, given the other. */
+const OUTCOMES = {
+  eq: { holds: { left: intersect, right: intersect }, fails: { left: without, right: without } },
+  lt: { holds: { left: below, right: above }, fails: { left: atLeast, right: atMost } },
+};
+
 /** What the branches that lead to the current block say of values. */
 export class Conditions {
-  private readonly narrowed: [Value, Range][] = [];
+  private readonly narrowed: Narrowed[] = [];
   /** For each value, those that it exceeds by at least `gap`. `ordered` has the values in the order of learning. */
   private readonly orders = new Map<Operand, { low: Value; gap: bigint }[]>();
   private readonly ordered: Value[] = [];
-  private readonly constants = new Map<bigint, Range>();
 
   rangeOf(operand: Operand): Range {
     if (!isConstant(operand)) return operand.visible;
-    const range = this.constants.get(operand) ?? exactly(operand);
-    this.constants.set(operand, range);
-    return range;
+    return exactly(operand);
   }
 
   /** Gives a function that forgets what is assumed from now on. */
   scope(): () => void {
-    const [narrowed, ordered] = [this.narrowed.length, this.ordered.length];
+    const narrowed = this.narrowed.length;
+    const ordered = this.ordered.length;
     return () => {
       while (this.narrowed.length > narrowed) {
-        const [value, range] = this.narrowed.pop() as [Value, Range];
+        const { value, range } = this.narrowed.pop() as Narrowed;
         value.visible = range;
       }
       while (this.ordered.length > ordered) this.orders.get(this.ordered.pop() as Value)?.pop();
     };
   }
 
+  private narrow(value: Operand, range: Range): void {
+    if (isConstant(value) || value.visible === range) return;
+    this.narrowed.push({ value, range: value.visible });
+    value.visible = range;
+  }
+
   /** Assumes that the test came out so. Gives false if it cannot have. */
   assume({ test, args }: Branch, holds: boolean): boolean {
-    const [a, b] = [this.rangeOf(args[0]), this.rangeOf(args[1])];
+    const x = args[0];
+    const y = args[1];
+    const a = this.rangeOf(x);
+    const b = this.rangeOf(y);
     if (isEmpty(a) || isEmpty(b)) return false;
-    let ranges: Range[];
-    if (test === "eq") ranges = holds ? [intersect(a, b), intersect(b, a)] : [without(a, b), without(b, a)];
-    else if (holds) ranges = [intersect(a, span(-INFINITE, b.hi - 1n)), intersect(b, span(a.lo + 1n, INFINITE))];
-    else ranges = [intersect(a, span(b.lo, INFINITE)), intersect(b, span(-INFINITE, a.hi))];
-    if (ranges.some(isEmpty)) return false;
-    args.forEach((arg, index) => {
-      if (isConstant(arg)) return;
-      this.narrowed.push([arg, arg.visible]);
-      arg.visible = ranges[index];
-    });
-    const [x, y] = args;
+    const outcome = holds ? OUTCOMES[test].holds : OUTCOMES[test].fails;
+    const left = outcome.left(a, b);
+    const right = outcome.right(b, a);
+    if (isEmpty(left) || isEmpty(right)) return false;
+    this.narrow(x, left);
+    this.narrow(y, right);
     if (test !== "lt" || isConstant(x) || isConstant(y)) return true;
     const difference = this.difference(x, y);
     const [high, low] = holds ? [y, x] : [x, y];

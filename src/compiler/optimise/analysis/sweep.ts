@@ -54,7 +54,8 @@ function tableRange(memory: Memory, data: readonly bigint[], index: Range): Rang
 
 /** What an instruction would give for one of its results if it had no limit. */
 export function unlimitedRange(item: Instruction, index: number): Range {
-  const [a, b] = item.seen;
+  const a = item.seen[0];
+  const b = item.seen[1];
   switch (item.op) {
     case "divmod":
       return resultRange(index === 0 ? "div" : "mod", a, b);
@@ -99,6 +100,7 @@ export class Sweep {
   private readonly loopAt: Map<Block, Loop>;
   private readonly growths = new Map<Value, number>();
   private stepping?: Loop;
+  private readonly hasLeft = ({ index }: Block) => this.leaves[index] === 1;
 
   constructor(
     readonly routine: Routine,
@@ -200,9 +202,11 @@ export class Sweep {
   }
 
   private canEnter(block: Block): boolean {
-    const [first] = block.predecessors;
+    const first = block.predecessors[0];
     if (!first) return true;
-    if (!block.predecessors.some((other) => other.index < block.index && this.leaves[other.index])) return false;
+    // Predecessors are in order, and those that jump back come last.
+    const reached = this.leaves[first.index] ? first : block.predecessors.find(this.hasLeft);
+    if (!reached || reached.index >= block.index) return false;
     return first.exit.op !== "branch" || this.conditions.assume(first.exit, first.exit.yes === block);
   }
 

@@ -68,8 +68,6 @@ const isTracked = (file: File) => !isVolatile(file) && !(file.kind === "byte" &&
 
 /** What W, Z, C, FSR and some bytes are known to hold. */
 export class Facts {
-  /** Oldest first. */
-  files = new Map<File, Token>();
   w?: Token;
   /** Z says whether this is zero. */
   z?: Token;
@@ -80,14 +78,25 @@ export class Facts {
   nonZero: readonly Token[] = [];
   levels: readonly { readonly file: File; readonly bit: number; readonly isSet: boolean }[] = [];
 
-  constructor(readonly tokens: Tokens) {}
+  /** `files` has the oldest first. */
+  constructor(
+    readonly tokens: Tokens,
+    readonly files = new Map<File, Token>(),
+  ) {}
 
   private fresh(): Token {
     return this.tokens.fresh();
   }
 
   copy(): Facts {
-    return Object.assign(new Facts(this.tokens), this, { files: new Map(this.files) });
+    const copy = new Facts(this.tokens, new Map(this.files));
+    copy.w = this.w;
+    copy.z = this.z;
+    copy.carry = this.carry;
+    copy.pointer = this.pointer;
+    copy.nonZero = this.nonZero;
+    copy.levels = this.levels;
+    return copy;
   }
 
   /** Keeps what holds on both paths, including that two places are equal. */

@@ -1,7 +1,7 @@
 // Applies the rules from the end of each block back, and drops the instructions that nothing needs.
 import { effectsOf } from "../effects.ts";
 import type { Liveness } from "../liveness.ts";
-import { CARRY, makeOp, type Node, type Op, type Procedure, W, ZERO } from "../machine.ts";
+import { CARRY, type Draft, makeOp, type Node, type Op, type Procedure, W, ZERO } from "../machine.ts";
 import type { SlotSet } from "../slot-set.ts";
 import { RULES } from "./rules.ts";
 
@@ -9,12 +9,18 @@ const RULES_BY_END = new Map(
   RULES.flatMap(({ endsIn }) => endsIn).map((op) => [op, RULES.filter(({ endsIn }) => endsIn.includes(op))]),
 );
 
+/** Makes the instructions that replace a run, which keep its line and its names. */
+const inPlaceOf = (run: readonly Op[]) => (draft: Draft) =>
+  Object.assign(makeOp(draft, run[run.length - 1].origin), {
+    was: draft.was ?? run.findLast((op) => op.file === draft.file)?.was,
+  });
+
 /** Rewrites the end of the block's code, after which `live` is needed. Gives whether it did. */
 function improveEnd(node: Node, live: SlotSet): boolean {
   const { code } = node;
   const last = code[code.length - 1];
   const { defines, isNeeded } = effectsOf(last);
-  if (!isNeeded && !defines.some((slot) => live.has(slot))) return code.pop() === last;
+  if (!isNeeded && !live.hasAny(defines)) return code.pop() === last;
   const { file } = last;
   const rules = RULES_BY_END.get(last.op);
   // A result stored in STATUS would lose to the flags that the same instruction sets.
@@ -25,17 +31,13 @@ function improveEnd(node: Node, live: SlotSet): boolean {
     z: !live.has(ZERO),
     file: file?.kind === "byte" && !file.isPinned && !live.has(file.slot),
   };
+  let run: readonly Op[] = [];
   for (const { length, rewrite } of rules) {
-    const run = code.slice(-length);
-    const drafts = run.length === length && rewrite(run, dead, node);
+    if (length > code.length) continue;
+    if (run.length !== length) run = code.slice(-length);
+    const drafts = rewrite(run, dead, node);
     if (!drafts) continue;
-    code.splice(
-      -length,
-      length,
-      ...drafts.map((draft) =>
-        makeOp({ ...draft, was: draft.was ?? run.findLast((op) => op.file === draft.file)?.was }, last.origin),
-      ),
-    );
+    code.splice(-length, length, ...drafts.map(inPlaceOf(run)));
     return true;
   }
   return false;

@@ -14,7 +14,7 @@ import {
   type Unit,
   Z,
 } from "../machine.ts";
-import { type Line, makeLine } from "./lines.ts";
+import { alteredLine, type Line, makeLine } from "./lines.ts";
 
 const lineWords = (line: number) =>
   line < LATE_LINE ? [line] : [LATE_LINE, Math.floor(line / LATE_LINE), line % LATE_LINE];
@@ -134,9 +134,8 @@ export class Layout {
         return index === labels.length - 1 ? [jump] : [line({ op: "decf", file: op.file }), ...test];
       });
     }
-    return [
-      line({ ...op, target: op.callee?.label, ...(op.callee?.returnsBy ? { op: "goto", jumpsAs: "call" } : {}) }),
-    ];
+    const plain = Object.assign(makeLine(op), { weight, target: op.callee?.label });
+    return [op.callee?.returnsBy ? alteredLine(plain, { op: "goto", jumpsAs: "call" }) : plain];
   }
 
   procedure(procedure: Procedure): Line[] {
@@ -149,12 +148,10 @@ export class Layout {
       const node = order[at];
       const lines = node.code.flatMap((op) => this.linesOf(op, node.weight, procedure));
       const origin = lastOf(node)?.origin ?? node.origin ?? procedure.origin;
-      const jumpTo = (to: Node): Line => ({
-        ...(isReturnOnly(to) ? { op: "return" } : { op: "goto", target: labels.get(to) }),
-        origin,
-        labels: [],
-        weight: Math.min(node.weight, to.weight),
-      });
+      const jumpTo = (to: Node) => {
+        const target = isReturnOnly(to) ? undefined : labels.get(to);
+        return makeLine({ op: target ? "goto" : "return", target, origin, weight: Math.min(node.weight, to.weight) });
+      };
       let [taken, skipped] = node.next;
       if (skipped) {
         const test = lines[lines.length - 1];
@@ -169,7 +166,7 @@ export class Layout {
             order[at + 1] === taken ||
             (order[at + 1] !== skipped && skipped.weight > taken.weight))
         ) {
-          lines[lines.length - 1] = { ...test, op: inverted(test).op };
+          lines[lines.length - 1] = alteredLine(test, { op: inverted(test).op });
           [taken, skipped] = [skipped, taken];
         }
         if (!isInShadow(taken, skipped))
@@ -200,7 +197,7 @@ export class Layout {
       isSkip(before)
     )
       return lines;
-    return [...lines.slice(0, -2), { ...before, op: before.op === "call" ? "goto" : "retlw" }];
+    return [...lines.slice(0, -2), alteredLine(before, { op: before.op === "call" ? "goto" : "retlw" })];
   }
 
   private labelled(
@@ -214,7 +211,7 @@ export class Layout {
     order.forEach((node, at) => {
       waiting.push(labels.get(node) as Label);
       for (const line of pieces[at]) {
-        line.labels.unshift(...waiting);
+        if (waiting.length > 0) line.labels.unshift(...waiting);
         const resumption =
           line.jumpsAs === "call" && line.callee
             ? this.resumptions.get(line.callee)?.[Number(line.literal) - 1]
@@ -224,7 +221,7 @@ export class Layout {
       }
     });
     // Control cannot get here, but a label needs a word.
-    if (waiting.length > 0) lines.push({ op: "nop", origin: procedure.origin, labels: waiting, weight: 0 });
+    if (waiting.length > 0) lines.push(makeLine({ op: "nop", origin: procedure.origin, labels: waiting }));
     return lines;
   }
 }

@@ -21,7 +21,7 @@ export interface Line extends Op {
 }
 
 /** As `makeOp`, it gives every line one shape. */
-export function makeLine(fields: Omit<Line, "labels"> & Partial<Line>): Line {
+export function makeLine(fields: Op & Partial<Line>): Line {
   const {
     op,
     origin,
@@ -36,7 +36,7 @@ export function makeLine(fields: Omit<Line, "labels"> & Partial<Line>): Line {
     message,
     labels = [],
     target,
-    weight,
+    weight = 0,
     jumpsAs,
     isFixed,
     continues,
@@ -68,6 +68,9 @@ export function makeLine(fields: Omit<Line, "labels"> & Partial<Line>): Line {
   };
 }
 
+/** A copy with some fields changed. Spreading would give it a shape of its own. */
+export const alteredLine = (line: Line, changes: Partial<Line>): Line => Object.assign(makeLine(line), changes);
+
 export const isReturn = (line: Line) =>
   line.op === "return" ||
   line.op === "retlw" ||
@@ -96,9 +99,9 @@ export function lastAnchored(lines: readonly Line[]): number {
 
 export function positionsOf(lines: readonly Line[]): Map<Label | undefined, number> {
   const positions = new Map<Label | undefined, number>();
-  lines.forEach(({ labels }, at) => {
-    for (const label of labels) positions.set(label, at);
-  });
+  for (let at = 0; at < lines.length; at++) {
+    if (lines[at].labels.length > 0) for (const label of lines[at].labels) positions.set(label, at);
+  }
   return positions;
 }
 
@@ -111,20 +114,21 @@ export function followers(
   const line = lines[at];
   const target = line.op === "goto" && !line.jumpsAs ? positions.get(line.target) : undefined;
   if (isFinal(line)) return target === undefined ? [] : [target];
-  return (isSkip(line) ? [at + 1, at + 2] : [at + 1]).filter((next) => next < lines.length);
+  if (isSkip(line) && at + 2 < lines.length) return [at + 1, at + 2];
+  return at + 1 < lines.length ? [at + 1] : [];
 }
 
 /** For each line, the levels of the stack in use when it runs from `start`, at most; -1 if it never does. */
 function depthsFrom(lines: readonly Line[], start: number): number[] {
   const positions = positionsOf(lines);
-  const depths = lines.map(() => -1);
-  const work = [[start, 0]];
-  for (const [from, depth] of work) {
+  const depths = Array<number>(lines.length).fill(-1);
+  const work = [{ from: start, depth: 0 }];
+  for (const { from, depth } of work) {
     for (let at = from; at < lines.length && depths[at] < depth && depth <= lines.length; at++) {
       depths[at] = depth;
       const line = lines[at];
       const target = line.target && line.jumpsAs !== "return" ? positions.get(line.target) : undefined;
-      if (target !== undefined) work.push([target, depth + Number(line.op === "call")]);
+      if (target !== undefined) work.push({ from: target, depth: depth + Number(line.op === "call") });
       if (isFinal(line) && !isShadowed(lines, at)) break;
     }
   }
@@ -154,13 +158,13 @@ function shortened(lines: readonly Line[]): Line[] {
     line?.op === "goto" && line.target !== undefined && !line.jumpsAs && !line.isFixed;
   return lines.map((line) => {
     const there = isPlainJump(line) ? lines[positions.get(line.target) ?? -1] : undefined;
-    return there && isPlainJump(there) ? { ...line, target: there.target } : line;
+    return there && isPlainJump(there) ? alteredLine(line, { target: there.target }) : line;
   });
 }
 
 function withoutUnreached(lines: readonly Line[]): Line[] {
   const depths = depthsOf(lines);
-  const resumed = new Set(lines.map(({ jumpsAs, target }) => jumpsAs === "return" && target));
+  const resumed = new Set(lines.filter(({ jumpsAs }) => jumpsAs === "return").map(({ target }) => target));
   return lines.filter(
     (line, at) => depths[at] >= 0 || line.isFixed || line.jumpsAs || line.labels.some((label) => resumed.has(label)),
   );
@@ -186,10 +190,11 @@ export function tidyLines(lines: readonly Line[]): Line[] {
     }
     const isPlainReturn = line.op === "return" && !line.isFixed && line.labels.length === 0;
     if (isPlainReturn && last?.op === "call" && !last.isFixed && !isShadowed(kept, kept.length - 1))
-      kept[kept.length - 1] = { ...last, op: "goto" };
+      kept[kept.length - 1] = alteredLine(last, { op: "goto" });
     else kept.push(line);
   }
-  const used = new Set(kept.map(({ target }) => target));
-  for (const line of kept) line.labels = line.labels.filter((label) => label.name !== undefined || used.has(label));
+  const used = new Set(kept.filter(({ target }) => target).map(({ target }) => target));
+  const isWanted = (label: Label) => label.name !== undefined || used.has(label);
+  for (const line of kept) if (line.labels.length > 0) line.labels = line.labels.filter(isWanted);
   return kept;
 }

@@ -1,6 +1,6 @@
 // Runs of instructions that occur more than once become subroutines where the stack allows, or shared tails.
 import { isSkip, type Label, STACK_LEVELS } from "../machine.ts";
-import { deepest, depthsOf, isFinal, isShadowed, type Line, tidyLines } from "./lines.ts";
+import { alteredLine, deepest, depthsOf, isFinal, isShadowed, type Line, makeLine, tidyLines } from "./lines.ts";
 
 const LONGEST_RUN = 48;
 const MOST_ROUNDS = 3;
@@ -50,13 +50,21 @@ class Round {
 
   /** Whether the run can be a subroutine: it must not leave by a jump, nor end in the middle of a skip. */
   private isCallable(start: number, length: number): boolean {
-    const run = this.lines.slice(start, start + length);
-    const hasInnerCall = run.slice(0, this.endsInCall(start, length) ? -1 : undefined).some(({ op }) => op === "call");
-    return !run.some(isFinal) && !isSkip(run[length - 1]) && (this.mayNestCalls || !hasInnerCall);
+    const { lines, mayNestCalls } = this;
+    const end = start + length;
+    const lastCall = this.endsInCall(start, length) ? end - 1 : undefined;
+    for (let at = start; at < end; at++)
+      if (isFinal(lines[at]) || (!mayNestCalls && lines[at].op === "call" && at !== lastCall)) return false;
+    return !isSkip(lines[end - 1]);
   }
 
   private endsInCall(start: number, length: number): boolean {
     return this.lines[start + length - 1].op === "call" && !isSkip(this.lines[start + length - 2]);
+  }
+
+  private isAnyTaken(start: number, length: number): boolean {
+    for (let at = start; at < start + length; at++) if (this.isTaken[at]) return true;
+    return false;
   }
 
   /** The occurrences that are worth replacing, and the words that it saves. */
@@ -66,16 +74,32 @@ class Round {
     if (!isTail && !this.isCallable(first, length)) return undefined;
     const extraCycles = isTail || this.endsInCall(first, length) ? 2 : 4;
     const chosen: number[] = [];
+    let free = 0;
     let gain = isTail ? 1 - length : -length - (extraCycles === 4 ? 1 : 0);
     for (const start of starts) {
       const saving = length - 1 - extraCycles * this.lines[start].weight * this.cycleValue;
-      const overlaps =
-        start < (chosen.at(-1) ?? -length) + length || this.isTaken.subarray(start, start + length).includes(1);
-      if (saving <= 0 || overlaps || (!isTail && this.depths[start] >= this.levels)) continue;
+      if (saving <= 0 || start < free || (!isTail && this.depths[start] >= this.levels)) continue;
+      if (this.isAnyTaken(start, length)) continue;
       chosen.push(start);
+      free = start + length;
       gain += saving;
     }
     return chosen.length > 1 && gain > 0.5 ? { starts: chosen, length, gain } : undefined;
+  }
+
+  /** Adds the groups of those runs that are still alike when they have grown to this length. */
+  private extend(starts: readonly number[], length: number, tokens: readonly number[], groups: number[][]): void {
+    const { lines } = this;
+    const byToken = new Map<number, number[]>();
+    for (const start of starts) {
+      const at = start + length - 1;
+      if (at >= lines.length || (length > 1 && (lines[at].labels.length > 0 || this.isTail(start, length - 1))))
+        continue;
+      const alike = byToken.get(tokens[at]);
+      if (alike) alike.push(start);
+      else byToken.set(tokens[at], [start]);
+    }
+    for (const alike of byToken.values()) if (alike.length > 1) groups.push(alike);
   }
 
   private candidates(): Candidate[] {
@@ -84,19 +108,13 @@ class Round {
     const found: Candidate[] = [];
     let groups = [[...lines.keys()].filter((at) => !isShadowed(lines, at))];
     for (let length = 1; length <= LONGEST_RUN && groups.length > 0; length++) {
-      groups = groups.flatMap((group) => {
-        const byToken = new Map<number, number[]>();
-        for (const start of group) {
-          const at = start + length - 1;
-          if (at >= lines.length || (length > 1 && (lines[at].labels.length > 0 || this.isTail(start, length - 1))))
-            continue;
-          const alike = byToken.get(tokens[at]);
-          if (alike) alike.push(start);
-          else byToken.set(tokens[at], [start]);
-        }
-        return [...byToken.values()].filter((alike) => alike.length > 1);
-      });
-      if (length > 1) for (const group of groups) found.push(...[this.weigh(group, length) ?? []].flat());
+      const shorter = groups;
+      groups = [];
+      for (const group of shorter) this.extend(group, length, tokens, groups);
+      for (const group of length > 1 ? groups : []) {
+        const candidate = this.weigh(group, length);
+        if (candidate) found.push(candidate);
+      }
     }
     return found.sort((a, b) => b.gain - a.gain);
   }
@@ -119,22 +137,25 @@ class Round {
         const { origin, labels, weight } = lines[start];
         if (isTail && start === first) entries.set(start, target);
         else
-          replacements.set(start, { line: { op: isTail ? "goto" : "call", target, origin, labels, weight }, length });
+          replacements.set(start, {
+            line: makeLine({ op: isTail ? "goto" : "call", target, origin, labels, weight }),
+            length,
+          });
       }
       if (isTail) continue;
       const weight = now.starts.reduce((sum, start) => sum + lines[start].weight, 0);
       const body = lines
         .slice(first, first + length)
-        .map((line, at): Line => ({ ...line, weight, labels: at === 0 ? [target] : [] }));
+        .map((line, at) => alteredLine(line, { weight, labels: at === 0 ? [target] : [] }));
       const last = body[length - 1];
-      if (this.endsInCall(first, length)) subroutines.push(...body.slice(0, -1), { ...last, op: "goto" });
-      else subroutines.push(...body, { op: "return", origin: last.origin, labels: [], weight });
+      if (this.endsInCall(first, length)) subroutines.push(...body.slice(0, -1), alteredLine(last, { op: "goto" }));
+      else subroutines.push(...body, makeLine({ op: "return", origin: last.origin, weight }));
     }
     if (replacements.size === 0) return undefined;
     const result: Line[] = [];
     for (let at = 0; at < lines.length; at += replacements.get(at)?.length ?? 1) {
       const line = replacements.get(at)?.line ?? lines[at];
-      result.push({ ...line, labels: [...line.labels, ...[entries.get(at) ?? []].flat()] });
+      result.push(alteredLine(line, { labels: line.labels.concat(entries.get(at) ?? []) }));
     }
     return tidyLines([...result, ...subroutines]);
   }

@@ -1,6 +1,17 @@
 // Inserts the changes of PCLATH that `goto` and `call` need to reach another page of flash.
 import { type File, isSkip, type Unit } from "../machine.ts";
-import { followers, isFinal, isReturn, isSeam, isShadowed, type Line, lastAnchored, positionsOf } from "./lines.ts";
+import {
+  alteredLine,
+  followers,
+  isFinal,
+  isReturn,
+  isSeam,
+  isShadowed,
+  type Line,
+  lastAnchored,
+  makeLine,
+  positionsOf,
+} from "./lines.ts";
 
 export const PAGE_WORDS = 2048;
 const PAGE_BITS = [3, 4];
@@ -14,8 +25,12 @@ const ANY_PAGE = 0b1111;
 const PAGES_WITH = [0b1010, 0b1100];
 
 /** The bits of PCLATH that must be written to get from any of these pages to one. */
-const bitsToSet = (from: Pages, page: number) =>
-  [0, 1].filter((bit) => (from & ((page >> bit) & 1 ? ~PAGES_WITH[bit] : PAGES_WITH[bit])) !== 0);
+const BITS_TO_SET = Array.from({ length: ANY_PAGE + 1 }, (_, from: Pages) =>
+  Array.from({ length: LAST_PAGE + 1 }, (_, page) =>
+    [0, 1].filter((bit) => (from & ((page >> bit) & 1 ? ~PAGES_WITH[bit] : PAGES_WITH[bit])) !== 0),
+  ),
+);
+const NO_BITS: readonly number[] = [];
 
 const isPlain = (line: Line) => !line.target && !line.isFixed && !isFinal(line);
 const jumpsWithin = ({ verbatim, continues }: Line) => verbatim?.jumps === true && !continues;
@@ -63,6 +78,8 @@ export class Paging {
   private readonly hosts: (number | undefined)[];
   private readonly returns: Map<number, number[]>;
   private readonly pclath: File;
+  /** The lines at which the pages that PCLATH may name can change, or matter. */
+  private readonly turns: number[] = [];
   /** The first line of each page after the first. */
   private cuts: number[] = [];
 
@@ -77,8 +94,14 @@ export class Paging {
     for (const target of this.targets) if (target !== undefined) this.isTarget[target] = 1;
     this.hosts = hostsOf(lines, this.targets, this.isTarget);
     this.returns = returnsOf(lines, positions);
+    lines.forEach((line, at) => {
+      const isStraight =
+        isPlain(line) && line.op !== "call" && line.op !== "goto" && !isSkip(line) && !isShadowed(lines, at);
+      const keepsPage = this.hosts[at] === undefined && line.file !== this.pclath && !line.verbatim;
+      if (this.isTarget[at] || !isStraight || !keepsPage) this.turns.push(at);
+    });
     this.pageAt = lines.map(() => 0);
-    this.needed = lines.map(() => []);
+    this.needed = lines.map(() => NO_BITS);
     for (let tries = 0; this.cut(tries > FREE_TRIES); tries++) this.findSelects();
     this.words = this.cuts.length * PAGE_WORDS + this.wordsIn(this.cuts.length);
   }
@@ -110,21 +133,21 @@ export class Paging {
 
   private findSelects(): void {
     const { lines, pageAt, isTarget, hosts, needed } = this;
-    const after: Pages[] = lines.map(() => 0);
+    const after = new Uint8Array(lines.length);
+    const withPagesAfter = (pages: Pages, exit: number) => pages | after[exit];
     for (let isGrowing = true; isGrowing; ) {
       isGrowing = false;
       let [falling, skipping] = [1, 0];
-      for (let at = 0; at < lines.length; at++) {
+      for (const at of this.turns) {
         const line = lines[at];
         let pages = falling | (isTarget[at] << pageAt[at]);
         const wanted = hosts[at];
         if (wanted !== undefined) {
-          needed[at] = bitsToSet(pages, pageAt[wanted]);
+          needed[at] = BITS_TO_SET[pages][pageAt[wanted]];
           pages = 1 << pageAt[wanted];
         }
         const before = pages;
-        if (line.op === "call")
-          pages = (this.returns.get(this.targets[at] ?? -1) ?? []).reduce((all, exit) => all | after[exit], 0);
+        if (line.op === "call") pages = this.returns.get(this.targets[at] ?? -1)?.reduce(withPagesAfter, 0) ?? 0;
         if (line.entersTable === "far" || line.verbatim?.changesPage) pages = ANY_PAGE;
         if (line.op === "clrf" && line.file === this.pclath) pages = 1;
         isGrowing ||= after[at] !== pages && isReturn(line);
@@ -150,17 +173,15 @@ export class Paging {
   selected(): Line[] {
     const padding = new Map(this.cuts.map((_, page) => [this.paddedAt(page), PAGE_WORDS - this.wordsIn(page)]));
     return this.lines.flatMap((line, at) => {
+      if (this.needed[at].length === 0 && !padding.has(at)) return line;
       const { origin, weight } = line;
-      const nops = Array.from(
-        { length: padding.get(at) ?? 0 },
-        (): Line => ({ op: "nop", origin, weight: 0, labels: [] }),
-      );
+      const nops = Array.from({ length: padding.get(at) ?? 0 }, () => makeLine({ op: "nop", origin }));
       if (this.needed[at].length === 0) return [...nops, line];
       const page = this.pageAt[this.hosts[at] ?? 0];
       // A stop is known by its jump to itself, which must not take in the selects.
       const own = line.labels.filter((label) => line.isFixed && label === line.target);
-      const selects = this.needed[at].map(
-        (bit, index): Line => ({
+      const selects = this.needed[at].map((bit, index) =>
+        makeLine({
           op: (page >> bit) & 1 ? "bsf" : "bcf",
           file: this.pclath,
           bit: PAGE_BITS[bit],
@@ -169,7 +190,7 @@ export class Paging {
           labels: index === 0 ? line.labels.filter((label) => !own.includes(label)) : [],
         }),
       );
-      return [...nops, ...selects, { ...line, labels: own }];
+      return [...nops, ...selects, alteredLine(line, { labels: own })];
     });
   }
 }

@@ -1,6 +1,16 @@
 // A page that uses one target in another page many times goes through a relay of its own, which selects the pages.
 import { type Label, STACK_LEVELS } from "../machine.ts";
-import { deepest, depthsOf, followers, isSeam, type Line, lastAnchored, makeLine, positionsOf } from "./lines.ts";
+import {
+  alteredLine,
+  deepest,
+  depthsOf,
+  followers,
+  isSeam,
+  type Line,
+  lastAnchored,
+  makeLine,
+  positionsOf,
+} from "./lines.ts";
 import type { Paging } from "./pages.ts";
 
 /** The selects that a use is expected to need for each bit by which the pages differ. Neighbours share some. */
@@ -65,7 +75,7 @@ export function withRelays(paging: Paging, cycleValue: number): Line[] {
       const { origin } = lines[to];
       relays[page].push(makeLine({ op, target: lines[chosen[0]].target, origin, weight: 0, labels: [label] }));
       if (op === "call") relays[page].push(makeLine({ op: "return", origin, weight: 0, restoresPage: true }));
-      for (const at of chosen) result[at] = makeLine({ ...lines[at], target: label });
+      for (const at of chosen) result[at] = alteredLine(lines[at], { target: label });
     }
     for (let page = homes.length - 1; page >= 0; page--)
       if (relays[page]) result.splice(homes[page], 0, ...relays[page]);

@@ -1,7 +1,7 @@
 // Python's `a[i]` and `a[i:j]`, as loads and as stores.
 
 import type { Fault } from "../../../wire/faults.ts";
-import type { Operand } from "../../ir/ir.ts";
+import { isConstant, type Operand } from "../../ir/ir.ts";
 import type { Context } from "../state/context.ts";
 import {
   bool,
@@ -42,6 +42,12 @@ const INDEX_FAULTS: Readonly<Record<string, Fault>> = {
   range: "rangeIndex",
 };
 
+/** Whether it is plainly not negative, as `i & 15` is. To leave that to the optimiser would only take longer. */
+function isMasked(index: Operand): boolean {
+  const item = isConstant(index) ? undefined : index.definition;
+  return item?.op === "and" && item.args.some((mask) => isConstant(mask) && mask >= 0n);
+}
+
 function checkedIndex(cx: Context, sequence: Entry, given: Entry, fault: Fault): Operand {
   const index = asInteger(cx, given, "an index");
   const length = lengthOf(cx, sequence);
@@ -53,7 +59,7 @@ function checkedIndex(cx: Context, sequence: Entry, given: Entry, fault: Fault):
     cx.failIf(cx.not(cx.less(index, length)), fault);
     return index;
   };
-  return chooseNumber(cx, cx.less(index, 0n), fromEnd, fromStart);
+  return isMasked(index) ? fromStart() : chooseNumber(cx, cx.less(index, 0n), fromEnd, fromStart);
 }
 
 /** The positions that a slice takes, as a range. */
