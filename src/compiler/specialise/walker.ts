@@ -48,6 +48,7 @@ import type { Edge } from "./state/flow.ts";
 import { type Frame, waitingAt } from "./state/frames.ts";
 import { join } from "./state/shapes.ts";
 import { loadFresh } from "./state/stale.ts";
+import type { State } from "./state/state.ts";
 import { aType } from "./state/type-names.ts";
 import { solidText } from "./text/buffers.ts";
 
@@ -132,7 +133,7 @@ export class Walker extends Context {
     afterStore(this, cell);
   }
 
-  protected afterTrial(before: ReadonlyMap<Cell, Entry>): void {
+  protected afterTrial(before: State): void {
     afterTrial(this, before);
   }
 

@@ -6,6 +6,7 @@ import type { Code } from "../../stackcode/operations.ts";
 import type { Context } from "../state/context.ts";
 import { type Cell, type Entry, holds, isKnown, type ModuleObject, UNBOUND } from "../state/entries.ts";
 import { shapeKey } from "../state/shapes.ts";
+import { State } from "../state/state.ts";
 import { aType } from "../state/type-names.ts";
 import { renewDigits } from "../text/digits.ts";
 import { keepInRam } from "./outsiders.ts";
@@ -50,7 +51,7 @@ export function walkHandler(cx: Context, main: ModuleObject, code: Code): Routin
   renewDigits(cx);
   const inherit = (cell: Cell) => globalInHandler(cx, cell);
   const fresh = {
-    state: new Map(),
+    state: new State(),
     epoch: {},
     born: new Map(),
     counts: new Map(),

@@ -125,7 +125,7 @@ function throwRecord(cx: Context, exception: Group): never {
       "use a generator, and return from it",
     );
   if (first && !first.handler) return cx.fail("RuntimeError", "generator raised StopIteration");
-  const edge = { ...cx.leave([exception]), state: new Map(cx.state) };
+  const edge = { ...cx.leave([exception]), state: cx.state.copy() };
   for (const { locals } of frames.slice(first ? first.depth + 1 : unit?.base))
     for (const cell of locals.values()) edge.state.delete(cell);
   cx.barrier();

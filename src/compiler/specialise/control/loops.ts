@@ -9,8 +9,9 @@ import { CertainFault, NEEDS_CODE } from "../state/builder.ts";
 import { checkDropped } from "../state/clean-ups.ts";
 import type { Context } from "../state/context.ts";
 import { type Cell, isGroup, NONE, optionsOf } from "../state/entries.ts";
-import type { Edge, State } from "../state/flow.ts";
+import type { Edge } from "../state/flow.ts";
 import { FORGET, generalise } from "../state/shapes.ts";
+import type { State } from "../state/state.ts";
 import { isUnrolled, passesLeft } from "./cursors.ts";
 import { countGathering, refuseGathering, weighUnrolling } from "./gathering.ts";
 
@@ -51,7 +52,7 @@ function unroll(cx: Context, loop: LoopLayout, stretch: Stretch): void {
 }
 
 function startingState(cx: Context, loop: LoopLayout): State {
-  const state = new Map(cx.state);
+  const state = cx.state.copy();
   for (const name of loop.stored) {
     if (name.scope === "register") continue;
     const cell = cx.cellOf(name);
@@ -89,7 +90,7 @@ function emitLoop(cx: Context, loop: LoopLayout, stretch: Stretch, counted?: { k
     const header = new Block(origin);
     frame.pending = new Map(pending.map(([at, edges]) => [at, [...edges]]));
     frame.stack = [...entry.stack];
-    cx.resume({ block: header, state: new Map(state), stack: [], epoch: {} });
+    cx.resume({ block: header, state: state.copy(), stack: [], epoch: {} });
     cx.origin = origin;
     if (loop.mode === "wait") cx.emit({ op: "wait" }, []);
     const refusals: PicpyError[] = [];

@@ -7,6 +7,7 @@ import type { Context } from "../state/context.ts";
 import { type Cell, type Entry, type FunctionEntry, holds, optionsOf } from "../state/entries.ts";
 import type { Outcome, Subroutine, Unit } from "../state/frames.ts";
 import { FORGET, generalise, identity, join, shapeKey } from "../state/shapes.ts";
+import { State } from "../state/state.ts";
 import type { Call } from "./calls.ts";
 
 export const LEFT_IN_LIST = "an object outlives its subroutine in a list";
@@ -106,7 +107,7 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
   const unit: Unit = { base: cx.frames.length, raises: [], assumptions: new Map(), outer: cx.unit };
   const fresh = {
     block: routine.blocks[0],
-    state: new Map(),
+    state: new State(),
     epoch: {},
     born: new Map(),
     counts: new Map(),

@@ -1,10 +1,12 @@
 // What `picpy` and the runtime library offer for a program that has a host.
+
 import * as tests from "../../../wire/tests.ts";
 import type { Origin } from "../../ir/ir.ts";
 import { action, type Builtin, builtin, constantText } from "../builtins/builtin.ts";
 import { asKnownInteger } from "../sequences/sequences.ts";
 import type { Context } from "../state/context.ts";
-import { bool, type Cell, classOf, type Entry, holds, int, isNumber, isText, NONE } from "../state/entries.ts";
+import { bool, classOf, type Entry, holds, int, isNumber, isText, NONE } from "../state/entries.ts";
+import type { State } from "../state/state.ts";
 import { useUart } from "../text/printing.ts";
 import { declareExport, runCommand } from "./exports.ts";
 import { afterStore } from "./globals.ts";
@@ -43,7 +45,7 @@ function countLine(cx: Context): void {
 }
 
 /** Makes up for what a trial that has succeeded could not emit. */
-export function afterTrial(cx: Context, before: ReadonlyMap<Cell, Entry>): void {
+export function afterTrial(cx: Context, before: State): void {
   for (const origin of cx.host.linesTried) markLine(cx, origin);
   cx.host.linesTried.clear();
   if (!cx.lessons.host.watchesAll) return;

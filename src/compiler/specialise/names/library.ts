@@ -3,6 +3,7 @@ import { Block } from "../../ir/ir.ts";
 import { runtimeText } from "../sources.ts";
 import type { Context } from "../state/context.ts";
 import { type Entry, hasRole, type Instance, type ModuleObject, UNBOUND } from "../state/entries.ts";
+import { State } from "../state/state.ts";
 import { openModule, runModule } from "./modules.ts";
 
 /** Modules whose functions are subroutines that need no checks. */
@@ -16,7 +17,7 @@ export function runtimeModule(cx: Context, name: string): ModuleObject {
   const library = TRUSTED.test(name) ? "trusted" : "inlined";
   const module = openModule(cx, { name: key, cells: new Map(), code: cx.sources.runtime(name), library });
   const apart = {
-    state: new Map(),
+    state: new State(),
     born: new Map(),
     counts: new Map(),
     counted: [],

@@ -24,6 +24,7 @@ import { type Edge, Flow } from "./flow.ts";
 import type { Frame, Subroutine, Unit } from "./frames.ts";
 import type { Lessons } from "./lessons.ts";
 import { identity } from "./shapes.ts";
+import type { State } from "./state.ts";
 
 /** Stack operations that one walk may spend on trials, and that one trial may spend. */
 const TRIAL_STEPS = 3_000_000;
@@ -133,7 +134,7 @@ export abstract class Context extends Flow {
   abstract solid(entry: Entry): Entry;
   /** Raises an exception, or one of a class. */
   abstract raise(exception: Entry): never;
-  protected abstract afterTrial(before: ReadonlyMap<Cell, Entry>): void;
+  protected abstract afterTrial(before: State): void;
 
   invoke(callee: Entry, ...positional: Entry[]): Entry {
     return this.call(callee, { positional, keywords: NO_KEYWORDS });
@@ -258,7 +259,7 @@ export abstract class Context extends Flow {
   attempt(what: LoopLayout | Code | undefined, act: () => void): boolean {
     if (what && (this.lessons.tooLong.has(what) || !(this.folds || this.frame.module.library))) return false;
     const { block, epoch, origin, site, isTrusted, frame } = this;
-    const [state, stack, depth, undo] = [new Map(this.state), [...frame.stack], this.frames.length, this.checkpoint()];
+    const [state, stack, depth, undo] = [this.state.copy(), [...frame.stack], this.frames.length, this.checkpoint()];
     const { trialLog } = this;
     this.trialLog = [];
     this.isTrial = true;

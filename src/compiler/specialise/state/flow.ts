@@ -4,10 +4,8 @@ import { Builder, CertainFault, DEAD_END, Unsupported } from "./builder.ts";
 import { type Born, type Cell, type Entry, type Epoch, optionsOf, UNBOUND, withOptions } from "./entries.ts";
 import { Narrowing } from "./narrowing.ts";
 import { HELD, join, Leaves, NUMBER_PATH } from "./shapes.ts";
+import { State } from "./state.ts";
 import type { TextPool } from "./text-pool.ts";
-
-/** The shape of each variable that the current subroutine has stored to. The run-time leaves are in its variables. */
-export type State = Map<Cell, Entry>;
 
 /** A path of control on its way to a label. Its block is still open. */
 export interface Edge {
@@ -31,7 +29,7 @@ export function variableOf(cell: Cell, path: string): Variable {
 export abstract class Flow extends Builder {
   readonly leaves: Leaves;
   readonly narrowing = new Narrowing();
-  state: State = new Map();
+  state = new State();
   epoch: Epoch = {};
   /** Counts the places where something else may take over: exceptions, interrupts and assembly. */
   protected barriers = 0;
@@ -139,7 +137,7 @@ export abstract class Flow extends Builder {
   split(value: Value, stack: readonly Entry[]): Edge[] {
     const edges = this.branchOn(value).map((block) => ({
       block,
-      state: new Map(this.state),
+      state: this.state.copy(),
       stack: [...stack],
       epoch: {},
     }));
@@ -149,18 +147,18 @@ export abstract class Flow extends Builder {
 
   /** A state that all of these fit. */
   joinStates(first: State, others: readonly State[]): State {
-    const joined = new Map(first);
+    const joined = first.copy();
     for (const other of others) {
-      const added = [...other]
-        .filter(([cell]) => !joined.has(cell))
-        .map(
-          ([cell, shape]) =>
-            [cell, this.isAbsent(joined, cell) ? shape : join(this.shapeIn(joined, cell), shape)] as const,
-        );
-      for (const [cell, shape] of joined) {
+      if (other.isCopyOf(joined)) continue;
+      const added: [Cell, Entry][] = [];
+      other.forEach((shape, cell) => {
+        if (!joined.has(cell))
+          added.push([cell, this.isAbsent(joined, cell) ? shape : join(this.shapeIn(joined, cell), shape)]);
+      });
+      joined.forEach((shape, cell) => {
         const theirs = this.shapeIn(other, cell);
         if (theirs !== shape && !this.isAbsent(other, cell)) joined.set(cell, join(shape, theirs));
-      }
+      });
       for (const [cell, shape] of added) joined.set(cell, shape);
     }
     return joined;
@@ -169,10 +167,11 @@ export abstract class Flow extends Builder {
   /** Ends the edge with a jump to a block that expects the given state. */
   connect(edge: Edge, target: Block, state: State, args: Operand[] = []): void {
     this.block = edge.block;
-    for (const [cell, shape] of state) {
+    const place = (shape: Entry, cell: Cell) => {
       const mine = this.shapeIn(edge.state, cell);
       if (mine !== shape && !this.isAbsent(edge.state, cell)) this.storeLeaves(cell, mine, shape);
-    }
+    };
+    if (!state.isCopyOf(edge.state)) state.forEach(place);
     this.open().exit = jump(target, args, this.origin);
     this.block = undefined;
   }

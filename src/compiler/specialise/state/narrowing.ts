@@ -1,6 +1,8 @@
 // After `if x is None:` or `if isinstance(x, A):`, each side knows more of which option the variable holds.
+
 import { isConstant, type Value } from "../../ir/ir.ts";
 import { type Cell, type Choice, type Entry, knownInt, NONE, withOptions } from "./entries.ts";
+import type { State } from "./state.ts";
 
 interface Load {
   readonly cell: Cell;
@@ -32,7 +34,7 @@ export class Narrowing {
   }
 
   /** Drops the options that the state's variable cannot hold, given the truth of the value. */
-  narrow(state: Map<Cell, Entry>, value: Value, isTrue: boolean): void {
+  narrow(state: State, value: Value, isTrue: boolean): void {
     const { op, args: [first, second] = [] } = value.definition ?? {};
     if (op === "eq" && second === 0n && !isConstant(first)) this.narrow(state, first, !isTrue);
     const test = this.tests.get(value);

@@ -86,6 +86,7 @@ function withLeaves(entry: Entry, [first, second]: Operand[]): Entry {
       : entry;
 }
 
+const ANY_INTEGER: Entry = { kind: "int", value: HELD, isBool: 0n };
 const ANY_TEXT: Entry = { kind: "text", offset: HELD };
 const ANY_FLOAT: Entry = { kind: "real", bits: HELD };
 
@@ -166,6 +167,8 @@ export class Leaves {
   /** A copy of the entry with each run-time leaf replaced. */
   map(entry: Entry, replace: (path: string, leaf: Value) => Operand, path = ""): Entry {
     if (isKnown(entry)) return entry;
+    if (entry.kind === "int" && path === "" && isConstant(entry.isBool) && !isConstant(entry.value))
+      return { kind: "int", value: replace(NUMBER_PATH, entry.value), isBool: entry.isBool };
     const replaced = (at: string, leaf: Operand) => (isConstant(leaf) ? leaf : replace(at, leaf));
     if (entry.kind === "choice") {
       const options = entry.options.map((option) => this.map(option, replace, path));
@@ -184,7 +187,9 @@ export class Leaves {
   }
 
   shapeOf(entry: Entry): Entry {
-    return this.map(entry, () => HELD);
+    return entry.kind === "int" && entry.isBool === 0n && !isConstant(entry.value)
+      ? ANY_INTEGER
+      : this.map(entry, () => HELD);
   }
 
   pathsOf(shape: Entry): string[] {
@@ -194,6 +199,7 @@ export class Leaves {
   /** What the entry has for each run-time leaf of a shape that it fits. Options that it lacks are left out. */
   of(entry: Entry, shape: Entry, path = "", found = new Map<string, Operand>()): Map<string, Operand> {
     if (isKnown(shape)) return found;
+    if (shape === ANY_INTEGER && entry.kind === "int" && path === "") return found.set(NUMBER_PATH, entry.value);
     if (shape.kind === "choice") {
       for (const option of optionsOf(entry)) {
         const match = shape.options.find((other) => category(other) === category(option));
