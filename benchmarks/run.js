@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { reportCalls } from "./calls.js";
-import { filler } from "./filler.js";
+import { FILLERS } from "./filler.js";
 import { reportFlashing } from "./flashing.js";
 import { reportFloats } from "./floats.js";
 import { reportMachine } from "./machine.js";
@@ -13,7 +13,7 @@ import { reportSimulator } from "./simulator.js";
 const HERE = import.meta.dirname;
 const PICPY = join(HERE, "../bin/picpy.js");
 const FLASH_WORDS = 8192;
-const FILL_SHARES = [0.12, 0.24, 0.48, 0.95];
+const FILL_SHARES = [0.12, 0.25, 0.5, 0.95];
 const TIMED_RUNS = 5;
 const REPORT_USAGE = `data:text/javascript,process.on("exit",()=>console.log("usage",JSON.stringify(process.resourceUsage())))`;
 const PEERS = JSON.parse(readFileSync(join(HERE, "baseline.json"), "utf8")).kernels;
@@ -126,12 +126,14 @@ function timed(label, path) {
 
 function reportCompiler() {
   const rows = ["crc16", "pid"].map((name) => timed(name, join(HERE, `kernels/${name}.py`)).row);
-  let last = { count: 4, words: build(saved(filler(4))).words };
-  for (const share of FILL_SHARES) {
-    const count = Math.floor((last.count * share * FLASH_WORDS) / last.words);
-    const { words, row } = timed(`${count} functions`, saved(filler(count)));
-    rows.push(row);
-    last = { count, words };
+  for (const [name, filler] of Object.entries(FILLERS)) {
+    let last = { count: 4, words: build(saved(filler(4))).words };
+    for (const share of FILL_SHARES) {
+      const count = Math.floor((last.count * share * FLASH_WORDS) / last.words);
+      const { words, row } = timed(`${count} ${name}`, saved(filler(count)));
+      rows.push(row);
+      last = { count, words };
+    }
   }
   const title = `picpy build, median of ${TIMED_RUNS} runs, with Node ${process.version} on ${cpus()[0]?.model}`;
   table(title, [["program", "lines", "words", "seconds", "of all threads", "peak MB"], ...rows]);

@@ -46,6 +46,7 @@ import {
 } from "./state/entries.ts";
 import type { Edge } from "./state/flow.ts";
 import { type Frame, waitingAt } from "./state/frames.ts";
+import { withoutNone } from "./state/narrowing.ts";
 import { join } from "./state/shapes.ts";
 import { loadFresh } from "./state/stale.ts";
 import type { State } from "./state/state.ts";
@@ -248,10 +249,13 @@ export class Walker extends Context {
       case "jump":
         return this.wait(operation.to.at, this.leave(stack));
       case "branch": {
-        const value = truth(this, pop());
+        const tested = pop();
+        const value = truth(this, tested);
         if (isConstant(value))
           return (value !== 0n) === operation.when ? this.wait(operation.to.at, this.leave(stack)) : undefined;
-        const [ifSet, ifZero] = this.split(value, stack);
+        const [passed, ifZero] = this.split(value, stack);
+        // What `a or b` keeps of `a` is not None.
+        const ifSet = stack.at(-1) === tested ? { ...passed, stack: stack.with(-1, withoutNone(tested)) } : passed;
         this.narrowing.narrow(ifSet.state, value, true);
         this.narrowing.narrow(ifZero.state, value, false);
         return operation.when ? this.fork(ifZero, ifSet, operation.to) : this.fork(ifSet, ifZero, operation.to);

@@ -54,7 +54,7 @@ export const instancesOf = (cx: Context, entries: readonly Entry[]) =>
   entries.map((entry) =>
     entry.kind === "object" && entry.object.role !== "object"
       ? entry.object
-      : cx.refuse("this function cannot be called here"),
+      : cx.refuse("this function may be one that an earlier pass of a loop defined", "define it outside the loop"),
   );
 
 /** A frame whose parameters have their values. */

@@ -10,6 +10,14 @@ interface Load {
   readonly calls: number;
 }
 
+export const withoutNone = (entry: Entry): Entry =>
+  entry.kind === "choice"
+    ? withOptions(
+        entry,
+        entry.options.filter(({ kind }) => kind !== "none"),
+      )
+    : entry;
+
 export class Narrowing {
   /** Counts the calls of subroutines, which may store to a variable between its load and the branch. */
   calls = 0;
