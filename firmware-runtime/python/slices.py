@@ -1,6 +1,6 @@
 """Slices whose bounds or lengths may be known only at run time."""
 
-from _intrinsics import append, fail, is_pulled, item_at, length_of, shorten, store_at
+from _intrinsics import append, fail, is_lazy_over, is_pulled, item_at, length_of, shorten, store_at
 
 
 def clamp(bound: "int | None", usual: int, length: int, lowest: int) -> int:
@@ -70,7 +70,7 @@ def cut(items: "list[T]", start: int, count: int) -> None:
 def assign(target: "list[T]", places: range, source: "Iterable[T]", may_resize: bool) -> None:
     # A view may be of the target itself.
     is_shared = isinstance(source, memoryview) or isinstance(target, memoryview) and isinstance(source, bytearray)
-    if is_pulled(source) or is_shared or (isinstance(source, (list, bytearray)) and source is target):
+    if is_pulled(source) or is_lazy_over(source, target) or is_shared or (isinstance(source, (list, bytearray)) and source is target):
         source = list(source)
     count = length_of(source)
     if not isinstance(target, list):

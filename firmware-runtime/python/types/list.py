@@ -1,7 +1,7 @@
 """The methods of lists, which bytearrays share."""
 
 import _intrinsics
-from _intrinsics import fail, fail_with, is_pulled, item_at, length_of, shorten, store_at, subroutine
+from _intrinsics import fail, fail_with, is_lazy_over, is_pulled, item_at, length_of, shorten, store_at, subroutine
 from slices import cut, move_tail, positions
 from types.tuple import count, index
 
@@ -11,7 +11,7 @@ def append(self: "list[T]", item: "T", /) -> None:
 
 
 def extend(self: "list[T]", items: "Iterable[T]", /) -> None:
-    if is_pulled(items) or isinstance(items, str):
+    if is_pulled(items) or isinstance(items, str) or is_lazy_over(items, self):
         for item in items:
             _intrinsics.append(self, item)
     else:

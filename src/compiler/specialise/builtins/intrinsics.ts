@@ -3,6 +3,7 @@
 import { FAULTS, type Fault } from "../../../wire/faults.ts";
 import { describeEach } from "../control/exceptions.ts";
 import { promiseToFinish, step, stepInLine } from "../control/generators.ts";
+import { isLazy } from "../control/keeping.ts";
 import { convert } from "../names/declared.ts";
 import { declaredInClass, storeAttribute } from "../objects/attributes.ts";
 import { ANYTHING, classNamed, isLimit, OBJECT } from "../objects/built-in-classes.ts";
@@ -12,6 +13,7 @@ import { appendToList, copyStored, memoryOf, replaceItem, shortenList } from "..
 import { allItems, asInteger, asKnownInteger, itemAt, lengthOf } from "../sequences/sequences.ts";
 import { storeAt } from "../sequences/subscripts.ts";
 import { loadItem } from "../sequences/tables.ts";
+import { refersTo } from "../state/births.ts";
 import type { Context } from "../state/context.ts";
 import {
   bool,
@@ -19,6 +21,7 @@ import {
   computed,
   type Entry,
   group,
+  holds,
   holdsRam,
   type Instance,
   int,
@@ -28,6 +31,7 @@ import {
   knownInt,
   type ListObject,
   NONE,
+  optionsOf,
   reference,
   str,
 } from "../state/entries.ts";
@@ -136,6 +140,11 @@ export const INTRINSICS: Readonly<Record<string, Builtin>> = {
       item: type.kind === "builtin" ? type.declares : undefined,
     }),
   ),
+  /** Whether the first is a `reversed`, `zip` or `enumerate` that may read the second, which is a list or a view. */
+  is_lazy_over: builtin(2, 2, (_, [source, target]) => {
+    const isRead = (list: Entry) => "object" in list && holds(source, refersTo(list.object));
+    return bool(optionsOf(source).some(isLazy) && optionsOf(target).some(isRead));
+  }),
   is_pulled: builtin(1, 1, (_, [entry]) => bool(isPulled(entry))),
   forget: action(1, 1, (cx, [list]) => {
     if (list.kind === "list" && list.object.ram)

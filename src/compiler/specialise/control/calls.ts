@@ -22,6 +22,7 @@ import {
 } from "../state/entries.ts";
 import type { Frame, Subroutine } from "../state/frames.ts";
 import { FORGET, generalise, identity, shapeKey } from "../state/shapes.ts";
+import { followed } from "../state/stale.ts";
 import { solidText } from "../text/buffers.ts";
 import { bindArguments } from "./arguments.ts";
 import { callSubroutine, LEFT_IN_LIST, subroutineFor } from "./subroutines.ts";
@@ -173,6 +174,8 @@ export function createFunction(cx: Context, code: Code, defaults: readonly Entry
   const at = operation ? around.operations.indexOf(operation) : -1;
   const isInLoop = around.loops.some(({ test, end }) => test.at <= at && at < end.at);
   cx.remade.set(code, isInLoop || (around.kind === "function" && !(variables && code.reach > 0)));
-  const scopes = [variables ?? NO_VARIABLES, ...outer].slice(0, code.reach).map(reference);
+  const scopes = [variables ?? NO_VARIABLES, ...outer]
+    .slice(0, code.reach)
+    .map((scope) => reference(followed(cx, cx.frame, scope)));
   return { kind: "function", code, module, items: [...defaults, ...scopes] };
 }

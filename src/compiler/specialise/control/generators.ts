@@ -19,7 +19,7 @@ import {
   reference,
 } from "../state/entries.ts";
 import { waitingAt } from "../state/frames.ts";
-import { loadFresh } from "../state/stale.ts";
+import { followed, loadFresh } from "../state/stale.ts";
 import { instancesOf, runFrame } from "./calls.ts";
 import { stoppings } from "./catching.ts";
 import { liveCells, suspend } from "./suspension.ts";
@@ -71,7 +71,7 @@ export function step(cx: Context, generator: Instance, sent: Entry = NONE): Entr
 /** Gives what the generator's frame ends with at a `yield`. */
 export function yieldItem(cx: Context, item: Entry, resume: Label): Entry {
   const { frame } = cx;
-  const generator = frame.resuming?.generator ?? NO_VARIABLES;
+  const generator = followed(cx, frame, frame.resuming?.generator ?? NO_VARIABLES);
   const isWatched = cx.shapeIn(cx.state, fieldOf(generator, "#is finished")).kind !== "unbound";
   if (!isWatched && stoppings(cx, classNamed("GeneratorExit"), cx.frames.length - 1).length > 0)
     noteCleanUp(cx, generator, resume.at);

@@ -4,7 +4,7 @@ import { type Entry, holds, isGroup, optionsOf } from "../state/entries.ts";
 import { FIELD } from "../text/text.ts";
 import { iteratorOf } from "./cursors.ts";
 
-const isLazy = (entry: Entry) => isGroup(entry, "enumerate", "zip", "reversed");
+export const isLazy = (entry: Entry) => isGroup(entry, "enumerate", "zip", "reversed");
 const showsList = (entry: Entry) =>
   isGroup(entry, "rope") &&
   holds(entry, (part) => isGroup(part, "field") && part.detail?.startsWith(FIELD.list) === true);

@@ -24,10 +24,10 @@ import {
   reference,
   UNBOUND,
 } from "../state/entries.ts";
-import { loadFresh } from "../state/stale.ts";
+import { followed, loadFresh } from "../state/stale.ts";
 import { aType, withArticle } from "../state/type-names.ts";
 import { isException, OBJECT } from "./built-in-classes.ts";
-import { pool } from "./pools.ts";
+import { pool, startPool } from "./pools.ts";
 
 /** Special methods that would have to run where picpy does not call them. */
 const UNSUPPORTED_METHODS = ["__del__", "__getattribute__", "__delattr__", "__set_name__", "__instancecheck__"];
@@ -74,14 +74,14 @@ export function createClass(cx: Context, code: Code, given: readonly Entry[]): E
   made.classes = [made, ...ancestors];
   const entry = reference(made);
   fieldOf(made, "__class__").fixed = entry;
-  cx.rejoining(() =>
-    runFrame(cx, cx.newFrame(code, module, { variables: made, outer: [variables ?? NO_VARIABLES, ...outer] })),
-  );
+  const scopes = [variables ?? NO_VARIABLES, ...outer].map((scope) => followed(cx, cx.frame, scope));
+  cx.rejoining(() => runFrame(cx, cx.newFrame(code, module, { variables: made, outer: scopes })));
   const unsupported = UNSUPPORTED_METHODS.find((name) => made.cells.has(name));
   if (unsupported) cx.refuse(`${unsupported} is not supported`, "call a method of your own in its place");
   const prepare = lookUp(cx, ancestors, "__init_subclass__");
   if (prepare.kind !== "unbound") cx.invoke(isGroup(prepare, "classmethod") ? prepare.items[0] : prepare, entry);
   fixAttributes(cx, made);
+  startPool(cx, made);
   return entry;
 }
 

@@ -3,7 +3,7 @@
 
 import type { Operand } from "../../ir/ir.ts";
 import { capacityOf, watchSize } from "../sequences/capacities.ts";
-import { listNamed, storeInList } from "../sequences/lists.ts";
+import { createTextStore, listNamed, storeInList } from "../sequences/lists.ts";
 import { asInteger } from "../sequences/sequences.ts";
 import { fieldOf } from "../state/cells.ts";
 import type { Context } from "../state/context.ts";
@@ -46,7 +46,9 @@ export function weighPooling(cx: Context, choice: Entry): void {
       (shape) => isNumber(shape) || ["str", "text", "none", "unbound"].includes(shape.kind),
     );
   for (const of of new Set(objects.map(({ classes }) => classes[0]))) {
-    const alike = objects.filter(({ classes, key }) => classes[0] === of && !key.endsWith("'"));
+    const alike = objects.filter(
+      ({ classes, key }) => classes[0] === of && !key.endsWith("'") && !lessons.neverPooled.has(key),
+    );
     if (
       alike.length < FEWEST_POOLED ||
       of.body?.module.library ||
@@ -74,17 +76,27 @@ function columnOf(
   return column;
 }
 
+const poolKey = (of: Instance) => `${of.key} pool`;
+
+/** Starts the buffers in which the columns of a new class's pool keep their text. */
+export function startPool(cx: Context, of: Instance): void {
+  for (const [site, { ownsText }] of cx.lessons.lists)
+    if (ownsText && site.startsWith(poolKey(of))) createTextStore(cx, site);
+}
+
 /** Moves a new object's fields to the next row of its class's pool. */
 export function pool(cx: Context, object: Instance, fields: Readonly<Record<string, Entry>>): Entry {
   const [of] = object.classes;
   cx.open();
-  if (cx.unit || cx.endlessLoops > 0) {
+  // Rows are not used again, so a pool that only saves code is no place for what is made many times.
+  if (cx.lessons.pooled.get(object.key) === "for size" && (cx.unit || cx.refusals)) cx.lessons.unpool(object.key);
+  else if (cx.unit || cx.endlessLoops > 0) {
     cx.refuse(
       `${withArticle(of.name)} is made again and again while earlier ones are kept, which needs a heap`,
       "make the objects before the loop, or never change them once they are made",
     );
   }
-  const rows = { ...listNamed(cx, "list", `${of.key} pool`), name: of.name };
+  const rows = { ...listNamed(cx, "list", poolKey(of)), name: of.name };
   const [capacity, count] = [capacityOf(cx, rows, 0), fieldOf(of, "#rows")];
   const row = asInteger(
     cx,

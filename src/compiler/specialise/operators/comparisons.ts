@@ -117,7 +117,13 @@ function identicalOfOne(cx: Context, a: Entry, b: Entry): Operand {
   const [row, other] = [rowOf(a), rowOf(b)];
   if (row !== undefined || other !== undefined)
     return row !== undefined && other !== undefined && classOf(a) === classOf(b) ? cx.equal(row, other) : 0n;
-  if (isGroup(a, "record") && isGroup(b, "record") && a.of === b.of && a !== b) {
+  // Values with no run-time field all have one entry, so that two are the same entry says nothing of them.
+  if (
+    isGroup(a, "record") &&
+    isGroup(b, "record") &&
+    a.of === b.of &&
+    (a !== b || (a.of && cx.lessons.isValueClass(a.of)))
+  ) {
     cx.lessons.needIdentity(a.of);
     cx.refuse(`whether one ${typeName(a)} 'is' another is not kept track of`, "compare their fields");
   }

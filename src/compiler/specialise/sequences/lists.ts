@@ -222,13 +222,19 @@ function startList(cx: Context, list: ListObject, given: readonly Entry[], isNew
   startInRam(cx, list, ram, items);
 }
 
+const textKey = (site: string) => `${site} text`;
+
+/** Empties the buffer in which the lists of this site keep their text. Gives `contents` as they are after that. */
+export const createTextStore = (cx: Context, site: string, contents: readonly Entry[] = []) =>
+  createBuffer(cx, textKey(site), contents, USUAL_CAPACITIES.arena)[1];
+
 /** Copies text to a buffer that belongs to the list, and gives the entries as they are there. */
-function ownText(cx: Context, list: ListObject, entries: readonly Entry[], isFirst = false): Entry[] {
-  const key = `${list.site} text`;
-  if (isFirst) createBuffer(cx, key, [], USUAL_CAPACITIES.arena);
-  const buffer = listNamed(cx, "buffer", key);
-  const own = (given: Entry): Entry =>
-    cx.dispatch(given, (entry) => {
+function ownText(cx: Context, list: ListObject, given: readonly Entry[], isFirst = false): Entry[] {
+  // The entries may lie in this very buffer, as those of `lines = [line, lines[0]]` do in a loop.
+  const entries = isFirst ? createTextStore(cx, list.site, given) : given;
+  const buffer = listNamed(cx, "buffer", textKey(list.site));
+  const own = (each: Entry): Entry =>
+    cx.dispatch(each, (entry) => {
       const isPassing =
         isGroup(entry, "rope") || (entry.kind === "view" && entry.type === "str" && entry.object !== buffer);
       if (isPassing) return cx.callRuntime("builtins.keep_text", [reference(buffer), entry]);

@@ -170,8 +170,19 @@ function livedCell(cx: Context, object: Born): Cell {
 
 export type CopyList = (from: ListObject, to: ListObject) => void;
 
+/** A closure or a generator may make its own successor. Its frame then keeps track of it in a variable. */
+function followFromFrames(cx: Context, object: Instance): void {
+  for (const frame of cx.frames) {
+    if (frame.variables !== object && frame.resuming?.generator !== object && !frame.outer.includes(object)) continue;
+    const cell = cx.cellOf({ id: `#moved ${object.key}`, scope: "local" }, frame);
+    frame.moved = (frame.moved ?? new Map()).set(object, cell);
+    if (!cx.state.has(cell)) cx.store(cell, reference(object));
+  }
+}
+
 /** Moves whatever still refers to the object's last life out of the way. Gives `kept` as it is after that. */
 function retire(cx: Context, object: Born, contents: readonly Entry[], copyList: CopyList): readonly Entry[] {
+  if (object.role !== "list") followFromFrames(cx, object);
   const [twin, kept] = cx.holding(contents, () => (hasTwin(cx, object) ? makeTwin(cx, object, copyList) : undefined));
   copyForHolder(cx, object, copyList);
   const renewed = passOnInLists(cx, object, twin, kept);

@@ -24,6 +24,7 @@ import { type Edge, Flow } from "./flow.ts";
 import type { Frame, Subroutine, Unit } from "./frames.ts";
 import type { Lessons } from "./lessons.ts";
 import { identity } from "./shapes.ts";
+import { followed } from "./stale.ts";
 import type { State } from "./state.ts";
 
 /** Stack operations that one walk may spend on trials, and that one trial may spend. */
@@ -197,8 +198,8 @@ export abstract class Context extends Flow {
   cellOf({ id, scope, depth = 0 }: Name, frame = this.frame): Cell {
     const { code, locals, module, variables, outer } = frame;
     if (scope === "global") return globalCell(module, id);
-    if (scope === "enclosing") return fieldOf(outer[depth], id);
-    if (variables && (scope === "class" || code.captured.has(id))) return fieldOf(variables, id);
+    if (scope === "enclosing") return fieldOf(followed(this, frame, outer[depth]), id);
+    if (variables && (scope === "class" || code.captured.has(id))) return fieldOf(followed(this, frame, variables), id);
     const cell =
       locals.get(id) ?? newCell(`${module.library === "inlined" ? "#" : code.name}.${id}`, localKey(code, id), true);
     locals.set(id, cell);

@@ -107,6 +107,7 @@ export abstract class Flow extends Builder {
     const shape = this.leaves.shapeOf(entry);
     this.storeLeaves(cell, entry, shape);
     this.state.set(cell, shape);
+    this.narrowing.noteStore(cell);
   }
 
   /** Stores the leaves that the shape holds at run time, unless they are in place already. */

@@ -62,6 +62,7 @@ export class Lessons {
 
   /** The keys of the objects that are rows of a pool, and why. */
   readonly pooled = new Map<string, "for size" | "by need">();
+  readonly neverPooled = new Set<string>();
   /** Cleared if the program is refused with such pools, in which less is known of each object. */
   poolsForSize = true;
 
@@ -98,6 +99,12 @@ export class Lessons {
   learn<Item>(set: Set<Item>, item: Item): void {
     this.mustRestart ||= !set.has(item);
     set.add(item);
+  }
+
+  unpool(key: string): void {
+    this.pooled.delete(key);
+    this.neverPooled.add(key);
+    this.forgetStorage();
   }
 
   /** Gives whether there were any. */

@@ -8,6 +8,7 @@ interface Load {
   readonly cell: Cell;
   readonly shape: Entry;
   readonly calls: number;
+  readonly stores: number;
 }
 
 export const withoutNone = (entry: Entry): Entry =>
@@ -21,12 +22,24 @@ export const withoutNone = (entry: Entry): Entry =>
 export class Narrowing {
   /** Counts the calls of subroutines, which may store to a variable between its load and the branch. */
   calls = 0;
+  /** Counts the stores to each variable. Its shape does not tell: a join may give the old one back. */
+  private readonly stores = new Map<Cell, number>();
   private readonly loads = new WeakMap<Entry, Load>();
   /** For the result of a test, its truth for each option where that is known. */
   private readonly tests = new WeakMap<Value, Load & { readonly verdicts: readonly (boolean | undefined)[] }>();
 
   noteLoad(entry: Entry, cell: Cell, shape: Entry): void {
-    if (entry.kind === "choice") this.loads.set(entry, { cell, shape, calls: this.calls });
+    if (entry.kind === "choice") this.loads.set(entry, { cell, shape, calls: this.calls, stores: this.storesTo(cell) });
+  }
+
+  noteStore(cell: Cell): void {
+    if (this.stores.has(cell)) this.stores.set(cell, this.storesTo(cell) + 1);
+  }
+
+  private storesTo(cell: Cell): number {
+    const count = this.stores.get(cell) ?? 0;
+    this.stores.set(cell, count);
+    return count;
   }
 
   noteTest(choice: Choice, results: ReadonlyMap<Entry, Entry>, joined: Entry): void {
@@ -46,8 +59,8 @@ export class Narrowing {
     const { op, args: [first, second] = [] } = value.definition ?? {};
     if (op === "eq" && second === 0n && !isConstant(first)) this.narrow(state, first, !isTrue);
     const test = this.tests.get(value);
-    if (!test || test.calls !== this.calls || test.shape.kind !== "choice" || state.get(test.cell) !== test.shape)
-      return;
+    if (!test || test.calls !== this.calls || test.stores !== this.storesTo(test.cell)) return;
+    if (test.shape.kind !== "choice" || state.get(test.cell) !== test.shape) return;
     const options = test.shape.options.filter((_, index) => test.verdicts[index] !== !isTrue);
     if (options.length > 0) state.set(test.cell, withOptions(test.shape, options));
   }

@@ -4,12 +4,14 @@ import {
   type Born,
   type Cell,
   type Entry,
+  type Instance,
   isLoose,
   NO_VARIABLES,
   optionsOf,
   reference,
   type Stale,
 } from "./entries.ts";
+import type { Frame } from "./frames.ts";
 import type { Lessons } from "./lessons.ts";
 import { typeName, withArticle } from "./type-names.ts";
 
@@ -78,6 +80,20 @@ export function learnToGather(lessons: Lessons): boolean {
     lessons.generations.set(key, MOST_GENERATIONS);
   }
   return fresh.length > 0;
+}
+
+/** One of the frame's scopes, or its generator, where it is now. */
+export function followed(cx: Context, frame: Frame, object: Instance): Instance {
+  const cell = frame.moved?.get(object);
+  const shape = cell && cx.state.get(cell);
+  if (!shape || shape.kind === "unbound") return object;
+  if (shape.kind === "object") return shape.object;
+  const [stale] = optionsOf(shape).filter((option) => option.kind === "stale");
+  if (stale) refuseStale(cx, stale);
+  return cx.refuse(
+    "this function may have made its own successor, and there is no heap to tell their variables apart",
+    "make the successor last, in a return statement",
+  );
 }
 
 /** What is in the variable, which may be UNBOUND. */

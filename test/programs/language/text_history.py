@@ -1,0 +1,4 @@
+h = ["", "", ""]
+for i in range(int(input())):
+    h = h[1:] + [input()]
+    print(h)
