@@ -136,7 +136,8 @@ function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, 
       : int(value);
   }
   if (isNumber(a) && isNumber(b) && operator !== "MatMult") return floatBinary(cx, operator, a, b);
-  if (inPlace && a.kind === "list" && a.object.type !== "bytes" && (operator === "Add" || operator === "Mult")) {
+  const isMutable = a.kind === "list" && (a.object.type === "list" || a.object.type === "bytearray");
+  if (inPlace && isMutable && (operator === "Add" || operator === "Mult")) {
     cx.callRuntime(operator === "Add" ? "types/list.extend" : "types/list._repeat", [a, b]);
     return a;
   }
