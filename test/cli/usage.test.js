@@ -1,6 +1,8 @@
+import { dirname } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { commandLine } from "../../src/cli/command-line.ts";
-import { picpy } from "../support/picpy.js";
+import { PICPY, picpy } from "../support/picpy.js";
 
 test("every command's help has an example", async () => {
   const { commands } = commandLine();
@@ -35,4 +37,13 @@ test.each([
 ])("with %o, colour in a pipe is %s", async (env, isColoured) => {
   const { stderr } = await picpy("biuld", { env: { NO_COLOR: undefined, ...env } });
   expect(stderr.includes("\x1b[31merror")).toBe(isColoured);
+});
+
+test("the command line starts from the bytecode that the build saved", async () => {
+  const probe = `console.error(require("./start.js").start().cachedDataRejected)`;
+  const { stdout, stderr } = await execa(process.execPath, ["--eval", probe, "--", "--version"], {
+    cwd: dirname(PICPY),
+  });
+  expect(stdout).toMatch(/^\d+\.\d+\.\d+$/);
+  expect(stderr).toBe("false");
 });

@@ -6,7 +6,7 @@ import { checkDropped } from "../state/clean-ups.ts";
 import type { Context } from "../state/context.ts";
 import { type Cell, type Entry, type FunctionEntry, holds, optionsOf } from "../state/entries.ts";
 import type { Outcome, Subroutine, Unit } from "../state/frames.ts";
-import { FORGET, generalise, identity, join, shapeKey } from "../state/shapes.ts";
+import { FORGET, generalise, hasIdentity, identity, join, shapeKey, standsForMany } from "../state/shapes.ts";
 import { State } from "../state/state.ts";
 import type { Call } from "./calls.ts";
 
@@ -124,6 +124,11 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
     const result = cx.untilDeadEnd(() => run({ callee, args: shapes.map((shape) => cx.leaves.map(shape, parameter)) }));
     cx.origin = code.operations[code.operations.length - 1].origin;
     const returns = result && finish(cx, result, isFirstValue);
+    // What it was not given, each call makes anew.
+    const isGiven = (option: Entry) =>
+      [...shapes, ...reads.values()].some((shape) => holds(shape, (part) => part === option));
+    for (const option of returns ? optionsOf(returns[0].result) : [])
+      if (hasIdentity(option) && !isGiven(option)) standsForMany.add(option);
     const raises = unit.raises.length > 0 ? finish(cx, cx.merge(unit.raises)[0], isFirstValue) : undefined;
     connectEnds(
       cx,

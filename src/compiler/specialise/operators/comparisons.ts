@@ -18,7 +18,7 @@ import {
   knownInt,
   optionsOf,
 } from "../state/entries.ts";
-import { shapeKey } from "../state/shapes.ts";
+import { shapeKey, standsForMany } from "../state/shapes.ts";
 import { isPoolable } from "../state/text-pool.ts";
 import { aType, typeName } from "../state/type-names.ts";
 import { answerOf, truth } from "./arithmetic.ts";
@@ -117,12 +117,13 @@ function identicalOfOne(cx: Context, a: Entry, b: Entry): Operand {
   const [row, other] = [rowOf(a), rowOf(b)];
   if (row !== undefined || other !== undefined)
     return row !== undefined && other !== undefined && classOf(a) === classOf(b) ? cx.equal(row, other) : 0n;
-  // Values with no run-time field all have one entry, so that two are the same entry says nothing of them.
+  const isOne = a === b && !standsForMany.has(a);
+  // Values with no run-time field may all have one entry.
   if (
     isGroup(a, "record") &&
     isGroup(b, "record") &&
     a.of === b.of &&
-    (a !== b || (a.of && cx.lessons.isValueClass(a.of)))
+    (!isOne || (a.of && cx.lessons.isValueClass(a.of)))
   ) {
     cx.lessons.needIdentity(a.of);
     cx.refuse(`whether one ${typeName(a)} 'is' another is not kept track of`, "compare their fields");
@@ -131,7 +132,7 @@ function identicalOfOne(cx: Context, a: Entry, b: Entry): Operand {
   if (a.kind === "list" && b.kind === "list" && isSame) return 1n;
   if (isValue(a) && isValue(b) && typeName(a) === typeName(b) && a !== b)
     cx.refuse(`whether one ${typeName(a)} 'is' another is up to the implementation`, "use ==");
-  if (a.kind === "function" && b.kind === "function" && a.code === b.code && isSame && a !== b && cx.remade.get(a.code))
+  if (a.kind === "function" && b.kind === "function" && a.code === b.code && isSame && !isOne && cx.remade.get(a.code))
     cx.refuse("functions that one definition makes several times cannot be told apart", "use objects of a class");
   return BigInt(a === b || (isSame && !isValue(a)));
 }

@@ -99,8 +99,15 @@ export function shapeKey(entry: Entry): string {
   return `${category(entry)}(${[...leaves, ...itemsOf(entry).map(shapeKey)]})`;
 }
 
+/** Whether `is` asks which one it is, although it has no storage. */
+export const hasIdentity = (entry: Entry) => entry.kind === "function" || isGroup(entry, "record");
+
+/** Those of them that stand for others like them too, so that one entry need not be one object. */
+export const standsForMany = new WeakSet<Entry>();
+
 function joinAlike(a: Entry, b: Entry): Entry {
   if (a === b) return a;
+  if (hasIdentity(a)) standsForMany.add(a);
   if (a.kind === "str" || b.kind === "str") {
     return a.kind === "text" || (a.kind === "str" && b.kind === "str" && a.value === b.value) ? a : ANY_TEXT;
   }
