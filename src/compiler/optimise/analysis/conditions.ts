@@ -1,4 +1,4 @@
-import { type Branch, isConstant, type Operand, type Value } from "../../ir/ir.ts";
+import { type Branch, type Instruction, isConstant, type Operand, type Value } from "../../ir/ir.ts";
 import { EMPTY, exactly, INFINITE, intersect, isEmpty, type Range, span } from "../../ir/range.ts";
 
 function without(range: Range, other: Range): Range {
@@ -56,6 +56,22 @@ export class Conditions {
     if (isConstant(value) || value.visible === range) return;
     this.narrowed.push({ value, range: value.visible });
     value.visible = range;
+    const item = value.definition;
+    if (item?.results[0] === value) this.narrowOperand(item, range);
+  }
+
+  /** A test of `i + 1` bounds `i`, and so the next `i + 1`. One of `x & 0x80` may clear a bit of `x`. */
+  private narrowOperand({ op, args }: Instruction, result: Range): void {
+    if (op !== "add" && (op !== "and" || result.bits !== 0n)) return;
+    const value = args[0];
+    const constant = args[1];
+    if (isConstant(value) || !isConstant(constant)) return;
+    const allowed =
+      op === "add" ? span(result.lo - constant, result.hi - constant) : span(-INFINITE, INFINITE, ~constant);
+    const range = intersect(value.visible, allowed);
+    if (range === value.visible || isEmpty(range)) return;
+    this.narrowed.push({ value, range: value.visible });
+    value.visible = range;
   }
 
   /** Assumes that the test came out so. Gives false if it cannot have. */
@@ -73,11 +89,22 @@ export class Conditions {
     this.narrow(y, right);
     if (test !== "lt" || isConstant(x) || isConstant(y)) return true;
     const difference = this.difference(x, y);
-    const [high, low] = holds ? [y, x] : [x, y];
-    if (!this.orders.has(high)) this.orders.set(high, []);
-    this.orders.get(high)?.push({ low, gap: BigInt(holds) });
-    this.ordered.push(high);
+    if (holds) this.order(y, x, 1n);
+    else this.order(x, y, 0n);
     return holds ? difference.lo < 0n : difference.hi >= 0n;
+  }
+
+  private order(high: Value, low: Value, gap: bigint): void {
+    if (!this.orders.has(high)) this.orders.set(high, []);
+    this.orders.get(high)?.push({ low, gap });
+    this.ordered.push(high);
+  }
+
+  /** Assumes that `a - b` lies in the range. */
+  assumeDifference(a: Value, b: Value, range: Range): void {
+    if (isEmpty(range)) return;
+    this.order(a, b, range.lo);
+    this.order(b, a, -range.hi);
   }
 
   /** What comparisons of the two say of `a - b`. */

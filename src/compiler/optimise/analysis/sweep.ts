@@ -29,6 +29,9 @@ import {
   WIDEST_BYTES,
 } from "../../ir/range.ts";
 import { Conditions } from "./conditions.ts";
+import { Filters } from "./filters.ts";
+import { Homes } from "./homes.ts";
+import { Joins } from "./joins.ts";
 import type { Landmarks } from "./widening.ts";
 
 /** A loop that runs at most this often is followed pass by pass, if nothing else bounds its values. */
@@ -97,6 +100,8 @@ export class Sweep {
   readonly leaves: Uint8Array;
   hasChanged = false;
   private readonly conditions = new Conditions();
+  private readonly filters: Filters;
+  private readonly joins: Joins;
   private readonly loopAt: Map<Block, Loop>;
   private readonly growths = new Map<Value, number>();
   private stepping?: Loop;
@@ -106,6 +111,9 @@ export class Sweep {
     readonly routine: Routine,
     private readonly world: Surroundings,
   ) {
+    const homes = new Homes(routine);
+    this.filters = new Filters(routine, homes, world.landmarks);
+    this.joins = new Joins(routine, homes, this.conditions);
     this.loops = findLoops(routine);
     this.loopAt = new Map(this.loops.map((loop) => [loop.header, loop]));
     this.enters = new Uint8Array(routine.blocks.length);
@@ -158,15 +166,19 @@ export class Sweep {
     if (passes > MOST_STEPS || open.length === 0) return;
     const settled = params.map((param) => param.found);
     this.stepping = loop;
-    for (const [index, param] of params.entries()) param.found = this.incoming(loop.entries, index);
+    const reached = params.map((_, index) => this.incoming(loop.entries, index));
+    for (const [index, param] of params.entries()) param.found = reached[index];
+    // Each pass starts from the last alone, so that its counter is one number.
     let pass = 1;
     for (; pass < passes && open.some((param) => isBounded(param.found)); pass++) {
       this.walk(loop.header, loop);
-      for (const [index, param] of params.entries())
-        param.found = intersect(union(param.found, this.incoming(loop.latches, index)), settled[index]);
+      for (const [index, param] of params.entries()) {
+        param.found = intersect(this.incoming(loop.latches, index), settled[index]);
+        reached[index] = union(reached[index], param.found);
+      }
     }
     for (const [index, param] of params.entries()) {
-      if (pass < passes) param.found = settled[index];
+      param.found = pass < passes ? settled[index] : reached[index];
       param.range = intersect(param.range, param.found);
     }
     // One more walk leaves every value in the loop covering all passes.
@@ -226,11 +238,13 @@ export class Sweep {
     if (this.enters[block.index]) for (let i = 0; i < block.params.length; i++) this.mergeParameter(block, i, loop);
     this.leaves[block.index] = 0;
     if (!this.enters[block.index]) return;
+    this.joins.enter(block, this.hasLeft);
     for (const item of block.instructions) if (!this.execute(item)) return;
     const { exit } = block;
     const isNew = this.look(exit);
     this.leaves[block.index] = 1;
     this.hasChanged ||= exit.op === "jump" && exit.target.index <= block.index && (isNew || !hadLeft);
+    if (exit.op === "jump") this.joins.leave(block, exit.target);
     if (exit.op === "return") this.world.publish(exit, this.routine);
   }
 
@@ -238,15 +252,17 @@ export class Sweep {
     const isNew = this.look(item);
     const isPlain = isArithmetic(item);
     if (!isPlain && !this.world.publish(item, this.routine)) return false;
+    const isFilter = this.filters.has(item);
     for (let index = 0; index < item.results.length; index++) {
       const result = item.results[index];
-      if (isPlain && !isNew && item.op !== "sub") {
+      if (isPlain && !isNew && item.op !== "sub" && !isFilter) {
         result.visible = result.found;
         continue;
       }
       let range = intersect(isPlain && index > 0 ? overflowRange(item) : unlimitedRange(item, index), result.range);
       if (item.op === "sub" && index === 0 && !isEmpty(range))
         range = intersect(range, this.conditions.difference(item.args[0], item.args[1]));
+      if (isFilter && index === 0 && !isEmpty(range)) range = intersect(range, this.filters.rangeOf(item));
       const limit = limitOf(item);
       this.define(result, limit === undefined ? range : intersect(range, signedRange(limit)));
     }
