@@ -97,6 +97,6 @@ print(f(456, 10), total, cells[0], u16(-1))`;
     while (!(await differs(generate(seed)))) seed++;
     const small = await shrink(generate(seed), differs);
     expect(await differs(small)).toBe(true);
-    expect(render(small.statements).split("\n").length).toBeLessThan(10);
+    expect(render(small.statements).split("\n").length).toBeLessThan(15);
   });
 });

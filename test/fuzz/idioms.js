@@ -1,4 +1,5 @@
 // What firmware does all the time, and so where an optimiser has the most rules.
+import { bounded } from "./bounds.js";
 import { line, literal, py, statement } from "./code.js";
 import { binary, condition, constant, fitted, integer, masked, read, stored, upTo } from "./expressions.js";
 import { bitLength, signed, span, within } from "./ranges.js";
@@ -64,6 +65,16 @@ const IDIOMS = {
     const step = op(op(upTo(scope, 1023), "-", read(x)), ">>", scope.random.between(1, 4));
     return within(x, signed(30)) && [set(scope, x, op(x, "+", step))];
   },
+  /** It ends between the old value and the new, so it needs no mask. */
+  follow(scope, x) {
+    const [{ name }, target, k] = [x, stored(scope, x, 0), scope.random.between(1, 4)];
+    const step = scope.random.pick([
+      line`${name} += (${target} - ${name}) >> ${k}`,
+      line`${name} += (${target} - ${name}) // ${k + 2}`,
+      line`${name} = (${name} * ${2 ** k - 1} + ${target}) >> ${k}`,
+    ]);
+    return within(x, signed(26)) && within(target, signed(26)) && [step];
+  },
   clamp(scope, x) {
     const { name } = x;
     const [low, high] = [constant(scope, x), constant(scope, x)].sort((a, b) => Number(a.low - b.low));
@@ -123,7 +134,22 @@ const IDIOMS = {
   },
 };
 
+/** The passes that the code from `bounded` may make, roughly. */
+const BOUNDED_WORK = 60;
+
+function needingProof(scope) {
+  scope.spend(BOUNDED_WORK);
+  return bounded({
+    random: scope.random,
+    types: scope.profile.declaredShare > 0 ? ["u8", "i8", "u16", "i16"] : undefined,
+    fresh: (prefix) => scope.fresh(prefix),
+    number: (low, high) => op(upTo(scope, high - low), "+", low),
+    show: (value) => line`print(${value})`,
+  });
+}
+
 export function idiom(scope) {
+  if (scope.affords(BOUNDED_WORK) && scope.random.chance(0.3)) return needingProof(scope);
   const variable = scope.affords(24) && scope.target();
   return variable && scope.random.pick(Object.values(IDIOMS))(scope, variable);
 }

@@ -1,0 +1,236 @@
+// The range analysis: what it proves of plain Python, and that no run ever leaves what it proved.
+import { describe, expect, test } from "vitest";
+import { instructionsOf, routinesOf } from "../../src/compiler/ir/graph.ts";
+import { interpret } from "../../src/compiler/ir/interpret.ts";
+import { floorDivide } from "../../src/compiler/ir/operators.ts";
+import { EMPTY, showRange, span, union } from "../../src/compiler/ir/range.ts";
+import { flat, ITSELF, over, plus, rangeAt, restOf, times } from "../../src/compiler/optimise/analysis/lines.ts";
+import { optimise } from "../../src/compiler/optimise/passes.ts";
+import { BOUNDS, bounded, filterStep } from "../fuzz/bounds.js";
+import { line, py, render } from "../fuzz/code.js";
+import { Random } from "../fuzz/random.js";
+import { irOfText } from "./ir-support.js";
+
+/** Set PROOF_SEEDS for a longer search. */
+const SEEDS = Number(process.env.PROOF_SEEDS ?? 12);
+
+/** Calls `look` just before and just after the widths are fixed, and at the end. */
+function watching(text, look) {
+  const program = irOfText(text);
+  const passes = [];
+  function watch(pass) {
+    if (passes.length === 1 || pass === "widths") look(program, pass);
+    passes.push(pass);
+  }
+  const notes = optimise(program, { checks: true, worth: 1, verify: true, watch });
+  look(program, "the last pass");
+  return notes;
+}
+
+describe("with no declared types", () => {
+  /** The range of everything that is called `name`, and the faults that are left. */
+  function proved(text, name) {
+    const found = {};
+    const notes = watching(text, (program, pass) => {
+      if (pass !== "widths") return;
+      const routines = routinesOf(program);
+      const blocks = routines.flatMap((routine) => routine.blocks);
+      const items = routines.flatMap(instructionsOf);
+      const values = [...blocks.flatMap(({ params }) => params), ...items.flatMap(({ results }) => results)];
+      const holders = [...values, ...items.flatMap(({ memory }) => (memory ? { ...memory.content, ...memory } : []))];
+      const named = holders.filter((each) => each.name?.split(".").at(-1) === name);
+      found.range = showRange(named.reduce((all, { range }) => union(all, range), EMPTY));
+      found.faults = blocks.flatMap(({ exit }) => exit.fault ?? []);
+    });
+    return { ...found, notes };
+  }
+  const bounds = (range) => ({ range, faults: [], notes: [] });
+
+  test.each([
+    ["v = v - (v >> 4) + PORTA", "0..4080"],
+    ["v += PORTA - (v >> 4)", "0..4080"],
+    ["v += (PORTA - v) >> 3", "0..248"],
+    ["v += (PORTA - 128 - v) // 10", "-128..118"],
+    ["v = (v * 7 + PORTA) // 8", "0..248"],
+    ["v = ((v << 3) - v + PORTA + 4) >> 3", "0..252"],
+    ["v += (PORTA - v) >> (PORTC & 3)", "0..255"],
+    ["v += (PORTA - v) * PORTC >> 8", "0..254"],
+  ])("%s comes to rest within %s", (step, range) => {
+    expect(proved(`v = 0\nwhile True:\n  ${step}\n  PORTB = v // 3`, "v")).toEqual(bounds(range));
+  });
+
+  /** Each keeps a filter somewhere else than in a local. */
+  const HOLDERS = {
+    global: (step) => `v = 0
+def feed():
+  global v
+${step("v")}
+while True:
+  feed()
+  PORTB = v // 3
+  feed()`,
+    argument: (step) => `def fed(old):
+${step("old")}
+  return old
+v = 0
+while True:
+  v = fed(fed(v))
+  PORTB = v // 3`,
+    "field of many objects": (step) => `class Filter:
+  def __init__(self): self.v = 0
+  def feed(self):
+${step("self.v", "    ")}
+filters = [Filter() for _ in range(6)]
+while True:
+  for each in filters:
+    each.feed()
+    PORTB = each.v // 3`,
+    "item of a list": (step) => `v = [0] * 4
+while True:
+ for at in range(4):
+${step("v[at]")}
+  PORTB = v[at] // 3`,
+  };
+
+  test.for(Object.entries(HOLDERS))("a filter in one %s is bounded", ([, holder]) => {
+    const text = holder((old, indent = "  ") => `${indent}${old} += (PORTA - ${old}) >> 3`);
+    expect(proved(text, "v")).toEqual(bounds("0..248"));
+  });
+
+  test.for(Object.entries(HOLDERS))("any filter in one %s keeps to its range", ([, holder]) => {
+    for (let seed = 0; seed < SEEDS; seed++) {
+      const kit = kitOf(seed);
+      const x = kit.number(kit.random.pick([0, -20]), 40);
+      checkRuns(holder((old, indent = "  ") => render(filterStep(kit, old, x), indent)));
+    }
+  });
+
+  test("an item that a call changes is not the one that was read before", () => {
+    const text = `v = [0] * 2
+def sample(at):
+  v[at] = 0
+  return PORTA
+while True:
+  at = PORTC & 1
+  v[at] += (sample(at) - v[at]) >> 3
+  PORTB = v[at] // 3 + sample(1 - at)`;
+    expect(proved(text, "v").notes).toHaveLength(1);
+    expect(proved(text.replace("v[at] = 0", "PORTD = at"), "v")).toEqual(bounds("0..248"));
+  });
+
+  test.each([
+    ["a swap", "if a > b: a, b = b, a\nv = b - a", "0..255"],
+    ["min and max", "v = max(a, b) - min(a, b)", "0..255"],
+    ["taking no more than there is", "v = a - min(a, b)", "0..255"],
+    ["a clamp", "if a < b: a = b\nv = b - a", "-255..0"],
+    ["counting low zeros", "a += 1\nv = 0\nwhile a & 1 == 0:\n  a >>= 1\n  v += 1", "0..9"],
+    ["counting high zeros", "a |= 1\nv = 0\nwhile not a & 128:\n  a <<= 1\n  v += 1", "0..8"],
+    ["the length of a run", "v = 0\nfor _ in range(200):\n  v = v + 1 if PORTA else 0", "0..200"],
+    ["a mask that is never reached", "v = 1\nfor _ in range(32):\n  PORTD = v\n  v = (v + 1) & 255", "0..33"],
+    [
+      "a sum that was tested",
+      "items = bytearray(8)\nv = a ^ 1\nif v + 1 < 8: items[v + 1] = b\nPORTD = items[b & 7]",
+      "0..255",
+    ],
+    ["shifts by the counter", "v = a\nfor i in range(12):\n  v += v >> i", "0..2422"],
+  ])("%s bounds its result", (_, code, range) => {
+    expect(proved(`a = PORTA\nb = PORTC\n${code}\nPORTB = v // 3`, "v")).toEqual(bounds(range));
+  });
+});
+
+function kitOf(seed) {
+  let names = 0;
+  return {
+    random: new Random(seed),
+    types: ["u8", "i8", "u16", "i16"],
+    fresh: (prefix) => `${prefix}${names++}`,
+    number: (low, high) => py`((PORTA << 8 | PORTC) * ${high - low + 1} // 65536 + ${low})`,
+    show: (value) => line`PORTB = (${value}) % 251`,
+  };
+}
+
+function assertInRange({ name = "a value", range }, number, { line }) {
+  if (number >= range.lo && number <= range.hi && (number & ~range.bits) === 0n) return;
+  throw new Error(`line ${line}: ${name} is ${number}, outside ${showRange(range)} with bits ${range.bits}`);
+}
+
+/** What a run writes. Its inputs dwell at their ends, since that is what takes a value to its bounds. */
+function written(program, seed) {
+  const random = new Random(seed);
+  const change = [0, 0, 0.02, 0.1, 0.5, 1][seed % 6];
+  const bytes = [];
+  let level = seed % 2 ? 255 : 0;
+  function read({ name }) {
+    if (name === "PORTA" && random.chance(change)) level = random.pick([0, 255, random.below(256)]);
+    return level;
+  }
+  interpret(program, { read, write: (_, byte) => bytes.push(byte), observe: assertInRange, maxSteps: 2500 });
+  return bytes;
+}
+
+/** Every value stays in its range, and the program writes what it did before anything was proved. */
+function checkRuns(text) {
+  const expected = [];
+  watching(text, (program, pass) => {
+    for (let seed = 0; seed < 6; seed++) {
+      try {
+        const bytes = written(program, seed);
+        expected[seed] ??= bytes;
+        const length = Math.min(bytes.length, expected[seed].length);
+        expect(length).toBeGreaterThan(0);
+        expect(bytes.slice(0, length).join()).toBe(expected[seed].slice(0, length).join());
+      } catch (error) {
+        throw Object.assign(error, { message: `after ${pass}: ${error.message}\n${text}` });
+      }
+    }
+  });
+}
+
+test.for(Object.entries(BOUNDS))("%s and its near misses keep to their ranges", ([, make]) => {
+  for (let seed = 0; seed < SEEDS; seed++)
+    checkRuns(`from picpy import u8, i8, u16, i16\nwhile True:\n${render(bounded(kitOf(seed), make), "    ")}`);
+});
+
+describe("lines", () => {
+  const numbersIn = ({ lo, hi }) => Array.from({ length: Number(hi - lo) + 1 }, (_, at) => lo + BigInt(at));
+  const pairs = (left, right, apply) => [...new Set(left.flatMap((a) => right.map((b) => apply(a, b))))];
+
+  /** A random expression in `x`: its lines, and every value that it can have for one `x`. */
+  function expression(random, depth) {
+    const range = (least) => {
+      const lo = random.between(least, 5);
+      return span(BigInt(lo), BigInt(lo + random.pick([0, 0, 1, 3])));
+    };
+    if (depth === 0) {
+      const other = range(-6);
+      return random.chance(0.7)
+        ? { lines: ITSELF, at: (x) => [x] }
+        : { lines: flat(other), at: () => numbersIn(other) };
+    }
+    const [a, b] = [expression(random, depth - 1), expression(random, random.below(depth))];
+    const [factors, divisors] = [range(-5), range(1)];
+    return random.pick([
+      { lines: plus(a.lines, b.lines), at: (x) => pairs(a.at(x), b.at(x), (p, q) => p + q) },
+      { lines: times(a.lines, factors), at: (x) => pairs(a.at(x), numbersIn(factors), (p, q) => p * q) },
+      { lines: over(a.lines, divisors), at: (x) => pairs(a.at(x), numbersIn(divisors), floorDivide) },
+    ]);
+  }
+
+  test("cover every value of an expression", () => {
+    for (let seed = 0; seed < 25 * SEEDS; seed++) {
+      const random = new Random(seed);
+      const { lines, at } = expression(random, 3);
+      const start = BigInt(random.between(-20, 20));
+      const xs = span(start, start + BigInt(random.below(9)));
+      const { lo, hi } = rangeAt(lines, xs);
+      const outside = numbersIn(xs).flatMap((x) => at(x).filter((value) => value < lo || value > hi));
+      expect(outside, `seed ${seed}`).toEqual([]);
+    }
+  });
+
+  test("rest where a filter does", () => {
+    const lines = over(plus(times(ITSELF, span(7n, 7n)), flat(span(-100n, 100n))), span(8n, 8n));
+    expect(restOf(lines)).toEqual({ lo: -100n, hi: 93n });
+    expect(restOf(times(ITSELF, span(1n, 2n)))).toBeUndefined();
+  });
+});

@@ -1,0 +1,171 @@
+// Code whose bounds take a proof, and near misses of it for which the same proof would be wrong.
+// Every value stays well inside 32 bits, whether or not that can be proved.
+import { line, literal, py, statement } from "./code.js";
+
+const when = (test, body, otherwise) =>
+  statement(py`if ${test}`, body, otherwise ? [statement(py`else`, otherwise)] : []);
+
+/** The statements of one step of a filter, which moves `old` towards `x`. `again` is how it reads `old` a second time. */
+export function filterStep({ random, number, fresh }, old, x, again = old) {
+  const k = random.between(1, 4);
+  const n = random.pick([2 ** k, 2 ** k, 3, 10]);
+  const [shift, weight, d] = [number(random.below(2), 4), number(random.below(2), 2 ** k), fresh("t")];
+  const round = random.pick(["", "", " + 1", ` + ${n >> 1}`, " - 3"]);
+  return random.pick([
+    [line`${old} = ${old} - (${again} >> ${k}) + ${x}`],
+    [line`${old} += ${x} - ${again} // ${n}`],
+    [line`${old} -= ${again} >> ${k}`, line`${old} += ${x}`],
+    [line`${old} += (${x} - ${again}${round}) >> ${k}`],
+    [line`${old} += (${x} - ${again}${round}) // ${n}`],
+    [line`${old} -= (${again} - ${x}) // ${n}`],
+    [line`${old} += (${again} - ${x}) // ${-n}`],
+    [line`${old} += (${x} - ${again}) >> ${shift}`],
+    [line`${old} += (${x} - ${again}) // (${shift} + 1)`],
+    [line`${old} += ((${x} - ${again}) * ${weight}) >> ${k}`],
+    [line`${old} = (${old} * ${n - 1} + ${x}${round}) // ${n}`],
+    [line`${old} = ((${old} << ${k}) - ${again} + ${x}) >> ${k}`],
+    [line`${old} = ${x} - ${old} + (${again} >> ${k})`],
+    [line`${old} = (${old} - (${again} >> ${k}) + ${x}) & ${random.pick([63, 255, 4095, 0xff0])}`],
+    [line`${old} += (${x} - (${again} & ${random.pick([15, 255, 1023])})) >> ${k}`],
+    [line`${d} = ${x} - ${again}`, when(py`${d} > 2 or ${d} < -2`, [line`${old} += ${d} >> ${k}`])],
+    [line`${old} += divmod(${x} - ${again}, ${n})[${random.below(2)}]`],
+  ]);
+}
+
+function anyNumber({ random, number }) {
+  const size = random.pick([3, 15, 100, 255, 1023]);
+  const low = random.pick([0, 0, 0, 1, 40, -size, -(size >> 1), -size - 9]);
+  return number(low, low + size);
+}
+
+const declared = ({ random, types }, name) => (types && random.chance(0.35) ? `${name}: ${random.pick(types)}` : name);
+const repeat = ({ fresh }, times, body) => statement(py`for ${fresh("k")} in range(${times})`, body);
+
+/**
+ * Each takes a kit: `random`, `fresh(prefix)` for a name, `number(low, high)` for a run-time number, `types` that it
+ * may declare, and `show(value)` for the statement that uses a result.
+ */
+export const BOUNDS = {
+  filter(kit) {
+    const { random, fresh, show } = kit;
+    const [level, second] = [fresh("t"), fresh("t")];
+    const start = () => (random.chance(0.6) ? literal(0) : anyNumber(kit));
+    const body = filterStep(kit, level, anyNumber(kit));
+    if (random.chance(0.3)) body.push(...filterStep(kit, second, level));
+    if (random.chance(0.2)) body.push(when(py`${kit.number(0, 7)} == 0`, [line`${level} = ${anyNumber(kit)}`]));
+    const starts = [level, second].map((name) => line`${declared(kit, name)} = ${start()}`);
+    return [...starts, repeat(kit, random.pick([3, 20, 70]), body), show(level), show(second)];
+  },
+
+  filterInList(kit) {
+    const { random, fresh, number, show } = kit;
+    const [levels, at, other] = [fresh("a"), fresh("t"), fresh("t")];
+    const item = `${levels}[${at}]`;
+    const store = line`${levels}[${random.pick([at, other])}] = ${anyNumber(kit)}`;
+    const k = random.between(1, 3);
+    const step = random.pick([
+      () => filterStep(kit, item, anyNumber(kit)),
+      () => filterStep(kit, item, anyNumber(kit)),
+      () => {
+        const [old, between] = [fresh("t"), random.pick([store, when(number(0, 1), [store])])];
+        return [line`${old} = ${item}`, between, line`${item} = ${old} + ((${anyNumber(kit)} - ${item}) >> ${k})`];
+      },
+      () => [line`${item} += (${anyNumber(kit)} - ${levels}[${random.pick([other, `${at} - 1`])}]) >> ${k + 2}`],
+    ])();
+    const body = [line`${at} = ${number(random.pick([0, 0, -1]), 1)}`, line`${other} = ${number(0, 2)}`, ...step];
+    const shown = [0, 1, 2].map((index) => show(`${levels}[${index}]`));
+    return [line`${levels} = [0] * 3`, repeat(kit, random.pick([4, 30]), body), ...shown];
+  },
+
+  ordered(kit) {
+    const { random, fresh, number, show } = kit;
+    const [a, b, c] = [fresh("t"), fresh("t"), fresh("t")];
+    const test = () => `${a} ${random.pick(["<", "<=", ">", ">=", "==", "!="])} ${b}`;
+    const pick = () => random.pick([a, b, c]);
+    const step = () =>
+      random.pick([
+        when(test(), [line`${a}, ${b} = ${b}, ${a}`]),
+        when(py`${test()} and ${number(0, 1)}`, [line`${a}, ${b} = ${b}, ${a}`]),
+        when(test(), [line`${pick()} = ${pick()}`]),
+        when(test(), [line`${c} = ${pick()}`], [line`${c} = ${pick()} + ${random.between(0, 1)}`]),
+        line`${pick()} = ${random.pick(["min", "max"])}(${pick()}, ${pick()})`,
+        line`${c}, ${b} = min(${a}, ${b}), max(${a}, ${b})`,
+        line`${c} = abs(${a} - ${b})`,
+      ]);
+    const body = [...random.times(1, 3, step), show(`${pick()} - ${pick()}`), line`${b} -= ${random.pick([a, c])}`];
+    const starts = [a, b, c].map((name) => line`${declared(kit, name)} = ${anyNumber(kit)}`);
+    return [...starts, ...(random.chance(0.5) ? body : [repeat(kit, 5, body)]), show(b)];
+  },
+
+  shiftUntilSet(kit) {
+    const { random, fresh, number, show } = kit;
+    const [x, y, count] = [fresh("t"), fresh("t"), fresh("t")];
+    const size = random.pick([8, 15, 16, 255, 256]);
+    const start = random.pick([number(1, size), number(1, size), number(-size, -1), number(0, size), literal(size)]);
+    const down = () => random.pick([`${x} >>= 1`, `${x} >>= 1`, `${x} //= 2`, `${x} >>= 2`, `${x} //= 3`]);
+    const up = () => random.pick([`${x} <<= 1`, `${x} *= 3`, `${x} = ${x} << 1 & 255`]);
+    const [test, step] = random.pick([
+      [`${x} & ${random.pick([1, 1, 2, 3])} == 0`, down],
+      [`not ${x} % 2`, down],
+      [`${x} & 1 ${random.pick(["!=", "=="])} 1`, down],
+      [`(${x} ${random.pick(["|", "|", "&", "^"])} ${y}) & 1 == 0`, down],
+      [`${x} > ${random.below(2)}`, down],
+      [`not ${x} & ${random.pick([16, 128, 0x180])}`, up],
+      [`${x} < ${size}`, up],
+    ]);
+    const body = [line`${count} += 1`, when(`${count} * ${count} > 150`, [line`break`])];
+    if (random.chance(0.3)) body.push(when(number(0, 1), [line`${step()}`, line`continue`]));
+    const loop = statement(py`while ${test}`, [...body, line`${step()}`]);
+    return [line`${x} = ${start}`, line`${y} = ${number(0, 7)}`, line`${count} = 0`, loop, show(count), show(x)];
+  },
+
+  counter(kit) {
+    const { random, fresh, number, show } = kit;
+    const [count, mark] = [fresh("t"), fresh("t")];
+    const passes = random.pick([2, 7, 8, 15, 16, 17, 32]);
+    const amount = () => random.pick([literal(1), literal(1), literal(random.between(-9, 9)), number(-1, 3)]);
+    const step = () =>
+      random.pick([
+        line`${count} += ${amount()}`,
+        line`${count} -= ${amount()}`,
+        line`${count} = (${count} + ${amount()}) & ${random.pick([7, 15, 31, 255, 30])}`,
+        when(number(0, 1), [line`${count} = ${random.pick([0, 1, 120, mark])}`], [line`${count} += ${amount()}`]),
+        when(number(0, 1), [line`${mark} = ${count}`]),
+        repeat(kit, 2, [line`${count} += ${amount()}`]),
+      ]);
+    const start = random.pick([0, 0, 1, 15, 127 - passes, 128 - passes, 255 - passes, 256 - passes]);
+    const type = kit.types && random.pick(["", ": u8", start < 128 ? ": i8" : ": u8"]);
+    const starts = [line`${count}${type ?? ""} = ${start}`, line`${mark} = 0`];
+    return [...starts, repeat(kit, passes, random.times(1, 2, step)), show(count), show(mark)];
+  },
+
+  testedSum(kit) {
+    const { random, fresh, show } = kit;
+    const [x, y] = [fresh("t"), fresh("t")];
+    const sum = () => `${x} + ${literal(random.between(-2, 2)).parts}`;
+    const mask = () => `${x} & ${random.pick([1, 8, 128, 0xf0, -4, -16])}`;
+    const test = random.pick([
+      `${sum()} ${random.pick(["<", "<=", ">", ">=", "==", "!="])} ${random.pick([y, 0, 3])}`,
+      `${mask()} ${random.pick(["==", "!=", "<=", ">"])} 0`,
+    ]);
+    const uses = () => [show(sum()), show(mask())];
+    return [line`${x} = ${anyNumber(kit)}`, line`${y} = ${anyNumber(kit)}`, when(test, uses(), uses())];
+  },
+
+  rotation(kit) {
+    const { random, fresh, number, show } = kit;
+    const [x, y, i] = [fresh("t"), fresh("t"), fresh("k")];
+    const turn = (one, other) => [line`${x}, ${y} = ${x} ${one} (${y} >> ${i}), ${y} ${other} (${x} >> ${i})`];
+    const body = [when(number(0, 1), turn("+", random.pick(["+", "-"])), turn("-", "+"))];
+    if (random.chance(0.3)) body.push(when(`${x} > ${y} + ${i}`, [line`${random.pick(["break", `${y} += ${i}`])}`]));
+    const loop = statement(py`for ${i} in range(${random.pick([literal(random.between(1, 9)), number(0, 7)])})`, body);
+    return [line`${x} = ${anyNumber(kit)}`, line`${y} = ${anyNumber(kit)}`, loop, show(x), show(y)];
+  },
+};
+
+/** One of them, sometimes where an overflow would be caught. */
+export function bounded(kit, make = kit.random.pick(Object.values(BOUNDS))) {
+  const body = make(kit);
+  if (kit.random.chance(0.8)) return body;
+  return [statement(py`try`, body, [statement(py`except OverflowError`, [kit.show(-1)])])];
+}
