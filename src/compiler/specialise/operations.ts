@@ -9,6 +9,7 @@ import { advance, currentItem, startLoop } from "./control/cursors.ts";
 import { createException } from "./control/exceptions.ts";
 import { finishGathering, gatherItem, startGathering } from "./control/gathering.ts";
 import { resumed } from "./control/generators.ts";
+import { keepAll } from "./control/passing.ts";
 import { enterBlock, leaveBlock } from "./control/with-blocks.ts";
 import { declaredBy } from "./names/declared.ts";
 import { importAll, importModule, importName } from "./names/imports.ts";
@@ -173,7 +174,7 @@ export function perform(cx: Context, operation: DataOperation, at: number): Entr
       return group("slice", take(3));
     case "tuple":
     case "list": {
-      const items = gatherArguments(cx, operation.items, true).positional.map((entry) => cx.keep(entry));
+      const items = keepAll(cx, gatherArguments(cx, operation.items, true).positional);
       if (items.some((entry) => isGroup(entry, "spread"))) return joinSpreads(cx, operation.op, items);
       return operation.op === "tuple" ? createTuple(cx, items) : createList(cx, "list", items);
     }
@@ -200,11 +201,7 @@ export function perform(cx: Context, operation: DataOperation, at: number): Entr
       return createClass(cx, operation.code, itemsOf(pop()));
     case "function": {
       const defaults = take(operation.code.parameters.filter(({ hasDefault }) => hasDefault).length);
-      return createFunction(
-        cx,
-        operation.code,
-        defaults.map((entry) => cx.keep(entry)),
-      );
+      return createFunction(cx, operation.code, keepAll(cx, defaults));
     }
     case "format": {
       const [value, spec] = take(2);

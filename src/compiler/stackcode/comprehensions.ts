@@ -1,5 +1,5 @@
 // Comprehensions, generator expressions and `yield`.
-import type { NodeOf } from "../syntax/tree.ts";
+import type { Expression, NodeOf } from "../syntax/tree.ts";
 import type { Name } from "./operations.ts";
 import { targetNames } from "./scopes.ts";
 import { UNSUPPORTED } from "./unsupported.ts";
@@ -9,9 +9,19 @@ type Comprehension = NodeOf<"ListComp" | "GeneratorExp">;
 
 const namesOf = ({ generators }: Comprehension) => generators.flatMap(({ target }) => targetNames(target));
 
+/** Whether its value may hold a function or a generator that still sees the variables around it. */
+function keepsVariables(node: Expression): boolean {
+  if (node.kind === "Lambda") return node.args.defaults.length === 0;
+  if (node.kind === "IfExp") return keepsVariables(node.body) || keepsVariables(node.orelse);
+  if (node.kind === "Tuple" || node.kind === "List") return node.elts.some(keepsVariables);
+  // A generator that is passed is as a rule used up by the call.
+  if (node.kind === "Call") return node.args.some((arg) => arg.kind === "Lambda" && keepsVariables(arg));
+  return node.kind === "GeneratorExp";
+}
+
 export function writeListComprehension(out: Writer, node: NodeOf<"ListComp">): void {
   // Functions that see its variables need new ones each time that a loop runs it, as a generator has.
-  if (out.exits.length > 0 && node.elt.kind === "Lambda" && node.elt.args.defaults.length === 0) {
+  if (out.exits.length > 0 && keepsVariables(node.elt)) {
     out.callBuiltin(node, "list", () => writeGeneratorExpression(out, { ...node, kind: "GeneratorExp" }));
     return;
   }

@@ -29,15 +29,24 @@ export function foundAfter(node: Statement): Found[] {
   return leaves && node.orelse.length === 0 ? foundBy(node.test, false) : [];
 }
 
+function attributesIn(target: Expression): string[] {
+  if (target.kind === "Tuple" || target.kind === "List") return target.elts.flatMap(attributesIn);
+  return target.kind === "Attribute" ? [target.attr] : [];
+}
+
 /** What holds all through the statement. */
 export function stillFound(found: readonly Found[], node: Statement): readonly Found[] {
   const bound = new Set<string>();
   if (found.length > 0) {
     visitScope(node, (inner) => {
       for (const name of namesBoundBy(inner)) bound.add(name);
+      const targets = inner.kind === "Assign" ? inner.targets : inner.kind === "AnnAssign" ? [inner.target] : [];
+      for (const name of targets.flatMap(attributesIn)) bound.add(`.${name}`);
     });
   }
-  return found.filter(({ key, container }) => !bound.has(key) && !bound.has(container.split(".")[0]));
+  return found.filter(
+    ({ key, container }) => !bound.has(key) && !container.split(/(?=\.)/).some((part) => bound.has(part)),
+  );
 }
 
 export const isFound = (found: readonly Found[], container: Expression, key: Expression) =>

@@ -5,6 +5,7 @@ import { findAttribute, refuseAttribute, storeAttribute } from "../objects/attri
 import { isLimit, isSubclass, OBJECT } from "../objects/built-in-classes.ts";
 import { lookUp } from "../objects/classes.ts";
 import { mayHaveInPython } from "../objects/methods.ts";
+import { truth } from "../operators/arithmetic.ts";
 import type { Context } from "../state/context.ts";
 import {
   bool,
@@ -42,7 +43,11 @@ function isSubtype(cx: Context, type: Entry, parents: Entry): Entry {
   return cx.dispatch(type, (child) =>
     cx.dispatch(parents, (parent) => {
       if (isGroup(parent, "tuple"))
-        return bool(parent.items.some((each) => knownInt(isSubtype(cx, child, each)) === 1n));
+        return cx.select(
+          parent.items.length + 1,
+          (index) => truth(cx, isSubtype(cx, child, parent.items[index])),
+          (index) => bool(index < parent.items.length),
+        );
       if (parent.kind === "builtin" && parent.name.includes("."))
         cx.refuse(`${parent.name} is not a class that can be tested for`, "test for int");
       if (typeName(parent) !== "type" || typeName(child) !== "type") {

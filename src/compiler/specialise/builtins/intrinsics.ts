@@ -3,7 +3,7 @@
 import { FAULTS, type Fault } from "../../../wire/faults.ts";
 import { describeEach } from "../control/exceptions.ts";
 import { promiseToFinish, step, stepInLine } from "../control/generators.ts";
-import { isLazy } from "../control/keeping.ts";
+import { isLazy } from "../control/passing.ts";
 import { convert } from "../names/declared.ts";
 import { declaredInClass, storeAttribute } from "../objects/attributes.ts";
 import { ANYTHING, classNamed, isLimit, OBJECT } from "../objects/built-in-classes.ts";

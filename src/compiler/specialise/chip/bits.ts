@@ -26,7 +26,7 @@ function storedValue(cx: Context, entry: Entry, largest: bigint, target: string)
 
 function beforeWrite(cx: Context, { name }: Register): void {
   // From here on a handler may look at lists, so they can no longer be changed at compile time.
-  if (name === "INTCON") cx.barrier();
+  if (name === "INTCON") cx.admitInterrupts();
   // `machine` keeps away from the timers that the program works itself.
   if (!cx.frame.module.library) cx.lessons.uses.note(`program writes ${name}`);
   if (isInHandler(cx)) cx.lessons.uses.note(`handler writes ${name}`);

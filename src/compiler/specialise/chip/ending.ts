@@ -4,7 +4,7 @@ import type { Context } from "../state/context.ts";
 
 export const AT_EXIT = "at exit";
 
-export const isInHandler = (cx: Context) => cx.frames[0].path === "interrupt";
+export const isInHandler = (cx: Context) => cx.frames[0]?.path === "interrupt";
 
 /** Calls what the library has asked to have called, the latest first, and stops. A handler just stops. */
 export function endNormally(cx: Context): never {

@@ -29,6 +29,8 @@ export function keepInRam(cx: Context, cell: Cell, shape: Entry, user: string): 
   const kept = earlier ? join(earlier.shape, general) : general;
   // What has several parts could be seen with only some of them stored.
   if (!optionsOf(kept).every((option) => isKnown(option) || ["int", "text", "real", "char"].includes(option.kind))) {
+    if (cell.owner?.role === "generator")
+      cx.refuse(`a generator cannot be shared with ${user}`, "keep its position in a variable");
     cx.refuse(
       `'${cell.name}' is shared with ${user}, so it cannot hold ${aType(shape)} that changes`,
       "keep each number in a variable of its own, or use a list that is made once",
@@ -109,5 +111,5 @@ export function emitAssembly(cx: Context, text: string): void {
     cx.origin,
   );
   cx.emit({ op: "assembly", code, symbols }, []);
-  cx.barrier();
+  cx.admitInterrupts();
 }

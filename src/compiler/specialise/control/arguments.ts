@@ -5,7 +5,18 @@ import { createList } from "../sequences/lists.ts";
 import { allItems } from "../sequences/sequences.ts";
 import { getItem } from "../sequences/subscripts.ts";
 import type { Context } from "../state/context.ts";
-import { type Arguments, type Entry, type FunctionEntry, group, isGroup, isKnown, str } from "../state/entries.ts";
+import {
+  type Arguments,
+  type Entry,
+  type FunctionEntry,
+  group,
+  isGroup,
+  isKnown,
+  NONE,
+  str,
+} from "../state/entries.ts";
+
+import { keepAll } from "./passing.ts";
 
 /** The value of each of the function's parameters, as its declared type holds it. */
 export function bindArguments(
@@ -26,34 +37,40 @@ export function bindArguments(
   const named = parameters
     .filter(({ kind }) => kind === "either" || kind === "keyword")
     .map((parameter) => parameter.name);
-  const others = [...keywords].filter(([keyword]) => !named.includes(keyword));
-  for (const [keyword] of others) {
-    if (!parameters.some(({ kind }) => kind === "keywords"))
-      cx.refuseType(`${name}() has no keyword argument '${keyword}'`, didYouMean(keyword, named) ?? usage);
-  }
-  const kept = (entry: Entry) => (module.library ? entry : cx.keep(entry));
+  const names = [...keywords.keys()];
+  const others = names.filter((keyword) => !named.includes(keyword));
+  const takesOthers = parameters.some(({ kind }) => kind === "keywords");
+  if (others.length > 0 && !takesOthers)
+    cx.refuseType(`${name}() has no keyword argument '${others[0]}'`, didYouMean(others[0], named) ?? usage);
+
+  const passed = [...positional, ...keywords.values()];
+  const kept = module.library ? passed : keepAll(cx, passed);
+  const positionOf = (keyword: string) => positional.length + names.indexOf(keyword);
+  const gatherOthers = () =>
+    cx.callRuntime("types/dict.from_lists", [
+      group(
+        "tuple",
+        others.map((keyword) => str(keyword)),
+      ),
+      group(
+        "tuple",
+        others.map((keyword) => kept[positionOf(keyword)]),
+      ),
+    ]);
+  const [rest, values] = takesOthers ? cx.holding(kept, gatherOthers) : [NONE, kept];
 
   const defaults = [...items];
   return parameters.map((parameter, index) => {
-    if (parameter.kind === "rest") return group("tuple", positional.slice(slots).map(kept));
-    if (parameter.kind === "keywords")
-      return cx.callRuntime("types/dict.from_lists", [
-        group(
-          "tuple",
-          others.map(([key]) => str(key)),
-        ),
-        group(
-          "tuple",
-          others.map(([, value]) => kept(value)),
-        ),
-      ]);
+    if (parameter.kind === "rest") return group("tuple", values.slice(slots, positional.length));
+    if (parameter.kind === "keywords") return rest;
     const usual = parameter.hasDefault ? defaults.shift() : undefined;
-    const byPosition = index < slots ? positional[index] : undefined;
-    const byKeyword = parameter.kind === "positional" ? undefined : keywords.get(parameter.name);
+    const byPosition = index < Math.min(slots, positional.length) ? values[index] : undefined;
+    const byKeyword =
+      parameter.kind !== "positional" && keywords.has(parameter.name) ? values[positionOf(parameter.name)] : undefined;
     if (byPosition && byKeyword) cx.refuseType(`${name}() is given the argument '${parameter.name}' twice`, usage);
     const entry =
       byPosition ?? byKeyword ?? usual ?? cx.refuseType(`${name}() is missing the argument '${parameter.name}'`, usage);
-    return convert(cx, kept(entry), declaredBy(cx, code.annotations.get(parameter.name), module));
+    return convert(cx, entry, declaredBy(cx, code.annotations.get(parameter.name), module));
   });
 }
 

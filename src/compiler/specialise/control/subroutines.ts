@@ -9,6 +9,7 @@ import type { Outcome, Subroutine, Unit } from "../state/frames.ts";
 import { FORGET, generalise, hasIdentity, identity, join, shapeKey, standsForMany } from "../state/shapes.ts";
 import { State } from "../state/state.ts";
 import type { Call } from "./calls.ts";
+import { holdsTextOfList } from "./passing.ts";
 
 export const LEFT_IN_LIST = "an object outlives its subroutine in a list";
 
@@ -137,6 +138,8 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
     );
     orderBlocks(routine);
     const { assumptions } = unit;
+    // Such text, as in an exception's message, is right only until a list changes.
+    if ([...shapes, ...reads.values()].some(holdsTextOfList)) assumptions.set(unit, () => cx.changes === changes);
     return {
       routine,
       args: shapes,

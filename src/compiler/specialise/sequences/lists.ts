@@ -1,6 +1,7 @@
 // Lists and buffers. One that is never changed at run time stays known, and goes to flash if it is indexed.
 
 import { isConstant, type Memory, type Operand, UNDEFINED, Value } from "../../ir/ir.ts";
+import { isInHandler } from "../chip/ending.ts";
 import { convertItem } from "../names/declared.ts";
 import { bear, hasSibling, nextKey, sizeKey } from "../state/births.ts";
 import { newCell } from "../state/cells.ts";
@@ -216,6 +217,8 @@ const needsRam = (cx: Context, list: ListObject, items: readonly Entry[]) =>
 function startList(cx: Context, list: ListObject, given: readonly Entry[], isNew: boolean): void {
   const items = cx.lessons.lists.get(list.site)?.ownsText ? ownText(cx, list, given, true) : given;
   setKnown(cx, list, { items: [...items], epoch: cx.epoch, isFrozen: false });
+  list.startedAt = cx.emitted;
+  list.changesLate = false;
   if (!needsRam(cx, list, items)) return;
   const ram = moveToRam(cx, list, [], false, isNew);
   list.items = [];
@@ -269,12 +272,14 @@ export function reserve(cx: Context, list: ListObject, length: number): void {
 
 /** The contents of a list that is not in RAM. Reading them in another epoch fixes them for good. */
 export function knownItems(cx: Context, list: ListObject): readonly Entry[] {
+  const { items } = list;
+  if (list.changesLate && isInHandler(cx) && !cx.born.has(list)) moveToRam(cx, list, []);
   if (list.epoch !== cx.epoch) list.isFrozen = true;
   if (cx.unit && !cx.born.has(list) && !cx.unit.assumptions.has(list)) {
     const contents = () => list.items.map(shapeKey).join();
     cx.assume(list, contents, () => (list.ram ? "in RAM" : knownItems(cx, list) && contents()));
   }
-  return list.items;
+  return items;
 }
 
 export function sizeOf(cx: Context, list: ListObject): Operand {
@@ -313,7 +318,11 @@ export function replaceItem(cx: Context, list: ListObject, index: Operand, old: 
   cx.choose(item.kind === "choice" ? cx.equal(item.selector, cx.leaves.tagOf(old)) : 1n, replace, () => NONE);
 }
 
-const isChangeable = (cx: Context, list: ListObject) => !list.ram && !list.isFrozen && list.epoch === cx.epoch;
+/** Whether a change that is about to be made can be made at compile time. */
+function isChangeable(cx: Context, list: ListObject): boolean {
+  list.changesLate ||= cx.mayBeInterrupted && cx.emitted !== list.startedAt;
+  return !list.ram && !list.isFrozen && list.epoch === cx.epoch;
+}
 
 /** The index is known to be in range. */
 export function storeInList(cx: Context, list: ListObject, index: Operand, given: Entry): void {

@@ -58,6 +58,9 @@ export interface ListObject {
   items: Entry[];
   epoch: Epoch;
   isFrozen: boolean;
+  /** How much code there was at its birth, and whether it changes later, when an interrupt may have seen it. */
+  startedAt?: number;
+  changesLate?: boolean;
   /** Set once it lives in RAM. */
   ram?: Ram;
 }

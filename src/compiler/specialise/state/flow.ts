@@ -33,6 +33,8 @@ export abstract class Flow extends Builder {
   epoch: Epoch = {};
   /** Counts the places where something else may take over: exceptions, interrupts and assembly. */
   protected barriers = 0;
+  /** Whether interrupts may have been enabled by now. */
+  mayBeInterrupted = false;
   /** The shape of a global that the current subroutine has not stored to. */
   inherit: (cell: Cell) => Entry = () => UNBOUND;
   /** What the current subroutine makes, each with a cell that is in the state on the paths where it exists. */
@@ -70,6 +72,11 @@ export abstract class Flow extends Builder {
   barrier(): void {
     this.barriers++;
     this.epoch = {};
+  }
+
+  admitInterrupts(): void {
+    this.mayBeInterrupted = true;
+    this.barrier();
   }
 
   /** Acts in a way whose paths all join again, so that what follows runs as surely as what went before. */
