@@ -3,14 +3,28 @@
         copy    multiplier, low
         endif
         clear   high
+        if rolled
         movlw   passes
         movwf   count
+        endif
+        if single
+        movf    multiplicand, w
+        endif
         rotate_right low
-loop:   btfsc   STATUS, C
+loop:
+        repeat  copies
+        btfsc   STATUS, C
+        if single
+        addwf   high, f
+        else
         add_carry high, multiplicand
+        endif
         rotate_right product
+        endrepeat
+        if rolled
         decfsz  count, f
         goto    loop
+        endif
 ; Read as unsigned, a negative operand was too large by one unit above its top byte.
         if multiplicand_signed
         btfsc   multiplicand.top, 7

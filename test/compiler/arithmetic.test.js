@@ -320,6 +320,32 @@ describe("checked arithmetic on values with no proved bound", () => {
       expect(output).toEqual([]);
     });
   });
+
+  describe.for([
+    ["i32", 1n],
+    ["i32", 4n],
+    ["i32", 7n],
+    ["i64", 3n],
+  ])("%s << %s is checked by its top byte, with no routine", ([type, count]) => {
+    const limit = 1n << (BigInt(bitsOf(type) - 1) - count);
+    const values = [...edgesOf(type), limit - 1n, limit, -limit, -limit - 1n];
+
+    test.for([
+      ["of either sign", "", values],
+      ["that is not negative", "if a < 0: continue", values.filter((value) => value >= 0n)],
+    ])("for an operand %s", ([, guard, operands]) => {
+      const site = siteOf(type, { text: `a << ${count}` }).replace("    r =", `    ${guard}\n    r =`);
+      const compiled = compileProgram(`${PRELUDE}while True:${site}\n`);
+      expect(compiled.emit.asm()).not.toMatch(/shift_checked/);
+      const input = [];
+      for (const value of operands) {
+        for (const each of [value, 0n]) pushBytes(input, each, bitsOf(type) / 8);
+        input.push(0);
+      }
+      const wanted = operands.flatMap((value) => outcomeOf(type, SHIFT_LEFT, [value, count]));
+      expect(exchange(compiled, input).output).toEqual(wanted);
+    });
+  });
 });
 
 describe("int(input())", () => {

@@ -36,7 +36,9 @@ function countBytes(entry: Block, counter: Counter, isOtherwiseUsed: boolean): O
     return bytes;
   }
   const [first, last] = [rangeOf(start), rangeOf(stop)];
-  if (step !== 1n || testsNext || isOtherwiseUsed || first.hi > last.lo || last.hi - first.lo > 255n) return undefined;
+  if (step !== 1n || testsNext || first.hi > last.lo || last.hi - first.lo > 255n) return undefined;
+  // Beside a position that stays, a count pays only if it takes no subtraction to set.
+  if (isOtherwiseUsed && start !== 0n) return undefined;
   const { origin } = test;
   return [
     append(entry, "and", append(entry, "add", append(entry, "sub", stop, start, origin), 1n, origin), 255n, origin),

@@ -62,7 +62,7 @@ function compute(op: Op): Effects {
   } else if (isMnemonic(op.op)) {
     const facts = INSTRUCTIONS[op.op];
     if (facts.readsW) uses.push(W);
-    if (facts.readsCarry) uses.push(CARRY);
+    if (facts.readsCarry && !op.takesAnyCarry) uses.push(CARRY);
     const setsFlag = op.file?.kind === "byte" && op.file.isFlag && facts.writesFile && op.bit === 0;
     if (op.file && facts.readsFile && !setsFlag) access(op.file, false);
     // `movf f, f` only sets Z.

@@ -92,6 +92,8 @@ export interface Op {
   readonly file?: File;
   readonly toW?: boolean;
   readonly bit?: number;
+  /** For a rotation: nothing uses the bit that comes in, so C need not hold anything. */
+  readonly takesAnyCarry?: boolean;
   /** With `array`, the low byte of the array's address is added. A string is an assembler expression. */
   readonly literal?: number | string;
   readonly array?: RamArray;
@@ -129,6 +131,7 @@ export function makeOp(draft: Draft, origin: Origin): Op {
     file,
     toW = false,
     bit,
+    takesAnyCarry = false,
     literal,
     array,
     from,
@@ -147,6 +150,7 @@ export function makeOp(draft: Draft, origin: Origin): Op {
     file,
     toW,
     bit,
+    takesAnyCarry,
     literal,
     array,
     from,
@@ -302,6 +306,7 @@ export function sameOp(a: Op, b: Op): boolean {
     a.file === b.file &&
     Boolean(a.toW) === Boolean(b.toW) &&
     a.bit === b.bit &&
+    a.takesAnyCarry === b.takesAnyCarry &&
     a.literal === b.literal;
   return (
     isSameKind &&

@@ -3,6 +3,7 @@ import { Liveness } from "../liveness.ts";
 import type { Procedure, Unit } from "../machine.ts";
 import { flattenDiamonds, improveBranches, shareAroundCalls, straighten } from "./branches.ts";
 import { coalesce, compactSlots, expandMoves, expandPointers } from "./coalesce.ts";
+import { makeLoadsEarly } from "./early-loads.ts";
 import { makeFlags } from "./flags.ts";
 import { joinIntervals } from "./intervals.ts";
 import { walkArrays } from "./loops.ts";
@@ -48,7 +49,11 @@ export function improve(unit: Unit, skipped: readonly string[]): void {
   compactSlots(unit);
   let changed = unit.procedures();
   for (let rounds = 1; rounds < MOST_ROUNDS && changed.length > 0; rounds++) changed = round(changed);
-  if (!skipped.includes("intervals")) withLiveness(joinIntervals)(unit, unit.procedures());
-  for (const procedure of unit.procedures()) flattenDiamonds(unit, procedure);
+  const liveness = new Liveness(unit);
+  for (const procedure of liveness.procedures) {
+    if (!skipped.includes("intervals")) joinIntervals(procedure, liveness);
+    if (!skipped.includes("early-loads")) makeLoadsEarly(procedure, liveness);
+  }
+  for (const procedure of liveness.procedures) flattenDiamonds(unit, procedure);
   compactSlots(unit);
 }

@@ -1,8 +1,7 @@
 // Two comparisons that ask whether a byte lies between two constants become one.
 import { flagOf } from "../effects.ts";
 import type { Liveness } from "../liveness.ts";
-import { CARRY, isVolatile, makeOp, type Node, type Procedure, W, ZERO } from "../machine.ts";
-import { straighten } from "./branches.ts";
+import { CARRY, isVolatile, makeOp, type Node, orderNodes, type Procedure, W, ZERO } from "../machine.ts";
 
 /** The comparison of a byte with a constant that a block ends in. */
 function comparisonIn({ code, next }: Node) {
@@ -15,7 +14,7 @@ function comparisonIn({ code, next }: Node) {
   return { load, add, test, bound: 256 - add.literal, reached, below };
 }
 
-function joinInterval(node: Node, liveness: Liveness): boolean {
+function joinInterval(node: Node, liveness: Liveness): void {
   const first = comparisonIn(node);
   const isNeeded = (target: Node) => [W, CARRY, ZERO].some((slot) => liveness.atStart(target).has(slot));
   for (const other of first ? node.next : []) {
@@ -28,13 +27,12 @@ function joinInterval(node: Node, liveness: Liveness): boolean {
     const test = makeOp({ ...first.test, op: "btfsc" }, first.test.origin);
     node.code.splice(-2, 2, adding(256 - high.bound), adding(high.bound - low.bound), test);
     node.next = [inside, low.below];
-    return true;
+    return;
   }
-  return false;
 }
 
-export function joinIntervals(procedure: Procedure, liveness: Liveness): boolean {
-  const changed = procedure.nodes.filter((node) => joinInterval(node, liveness)).length > 0;
-  if (changed) straighten(procedure);
-  return changed;
+/** It joins no blocks, so `liveness` still holds afterwards. */
+export function joinIntervals(procedure: Procedure, liveness: Liveness): void {
+  for (const node of procedure.nodes) joinInterval(node, liveness);
+  orderNodes(procedure);
 }

@@ -147,6 +147,55 @@ export const RULES: readonly Rule[] = [
     },
   },
   {
+    name: "gather two updates in W",
+    length: 3,
+    endsIn: BINARY,
+    rewrite([a, load, b], dead, { code }) {
+      const updates = (op: Op | undefined) => op?.op === b.op && op.file === b.file && !op.toW;
+      if (!updates(a) || b.toW || !isPlain(b.file) || !isLoad(load) || load.file === b.file) return false;
+      // A longer chain is gathered from its start.
+      if (updates(code.at(-5)) && isLoad(code[code.length - 4])) return false;
+      const step = applied(b.op === "subwf" ? "addwf" : b.op, load, dead);
+      return dead.w && dead.c && !isVolatile(load.file) && step && [step, b];
+    },
+  },
+  {
+    name: "exchange by differences",
+    length: 5,
+    endsIn: ["movf"],
+    rewrite([first, save, second, copy, restore], dead) {
+      const isExchange =
+        [first, second, restore].every(loadsFile) && stores(save, restore.file) && stores(copy, first.file);
+      const files = [first.file, second.file, restore.file];
+      if (!isExchange || !dead.file || !files.every(isPlain) || new Set(files).size < 3) return false;
+      return [
+        second,
+        { op: "xorwf", file: first.file, toW: true },
+        { op: "xorwf", file: first.file },
+        { op: "xorwf", file: second.file, toW: true },
+      ];
+    },
+  },
+  {
+    name: "shift a bit from one byte into another",
+    length: 4,
+    endsIn: ["rlf", "rrf"],
+    rewrite([peek, into, clear, shift], dead) {
+      const isRepeated =
+        peek.op === shift.op && peek.file === shift.file && peek.toW && !shift.toW && isPlain(shift.file);
+      const isTaken =
+        (into.op === "rlf" || into.op === "rrf") && !into.toW && isPlain(into.file) && into.file !== shift.file;
+      return (
+        isRepeated &&
+        isTaken &&
+        clear.op === "bcf" &&
+        flagOf(clear) === CARRY &&
+        dead.w &&
+        dead.c && [clear, shift, into]
+      );
+    },
+  },
+  {
     name: "change one bit",
     length: 2,
     endsIn: ["iorwf", "andwf"],
@@ -236,6 +285,12 @@ export const RULES: readonly Rule[] = [
     endsIn: BIT_TESTS,
     rewrite([step, test], dead, node) {
       if ((step.op !== "decf" && step.op !== "incf") || flagOf(test) !== ZERO || !dead.z) return false;
+      // A copy is better stepped as it is made, which leaves the result in W. A high byte may be cleared between.
+      const [load, copy] = node.code
+        .slice(-5, -2)
+        .filter(({ op }) => op !== "clrf")
+        .slice(-2);
+      if (copy && loadsFile(load) && stores(copy, step.file) && !step.toW && dead.w && isPlain(step.file)) return false;
       // These skip only on zero, so they are no use where one instruction is to run just then.
       const [ifZero, ifNot] = test.op === "btfsc" ? node.next : node.next.toReversed();
       if (ifZero.code.length === 1 && !isSkip(ifZero.code[0]) && ifZero.next[0] === ifNot) return false;

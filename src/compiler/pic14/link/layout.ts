@@ -65,10 +65,13 @@ function orderOf({ nodes }: Procedure, cycleValue: number): Node[] {
     before.set(to, from);
     otherEnd.set(head, tail).set(tail, head);
   }
+  /** What follows a skipped instruction is reached as often as the skip is. */
+  const passing = new Map<Node, number>();
   for (const node of nodes) {
     const [arm, rest] = shadowOf(node) ?? [];
     if (!arm || !rest || after.has(node) || before.has(arm)) continue;
     link(node, arm);
+    passing.set(arm, node.weight);
     if (arm.next.length === 2) link(arm, rest);
   }
   const edges = nodes.flatMap((from) => {
@@ -78,10 +81,14 @@ function orderOf({ nodes }: Procedure, cycleValue: number): Node[] {
       (isReturnOnly(to) ? 0.01 : 1) *
       (1 / from.next.length +
         cycleValue *
-          (from.next.length === 1 ? 2 * from.weight : frequencyOf(from, to) * (to.index <= from.index ? 0.1 : 1)));
+          (from.next.length === 1
+            ? 2 * (passing.get(from) ?? from.weight)
+            : frequencyOf(from, to) * (to.index <= from.index ? 0.1 : 1)));
     return targets.map((to) => ({ from, to, saving: saving(to) }));
   });
-  for (const { from, to } of edges.sort((a, b) => b.saving - a.saving)) link(from, to);
+  // Of equals, the way back round a loop is left to jump, so that the way in need not.
+  const isBack = ({ from, to }: (typeof edges)[number]) => Number(to.index <= from.index);
+  for (const { from, to } of edges.sort((a, b) => b.saving - a.saving || isBack(a) - isBack(b))) link(from, to);
   const order: Node[] = [];
   for (const head of nodes)
     for (let node = before.has(head) ? undefined : head; node; node = after.get(node)) order.push(node);

@@ -9,11 +9,12 @@ import {
   type Operand,
   seenRange,
 } from "../../ir/ir.ts";
-import { bitLength, bytesFor, exactly, isPowerOfTwo, type Range, union } from "../../ir/range.ts";
+import { resultRange } from "../../ir/operators.ts";
+import { bitLength, bytesFor, exactly, isPowerOfTwo, liesIn, type Range, signedRange, union } from "../../ir/range.ts";
 import { isBitMask } from "../../optimise/analysis/demand.ts";
 import type { Byte, File, Node, Source } from "../machine.ts";
 import { type Choice, hasKnownSign, isDivision } from "./choose-routines.ts";
-import { forkIfEqual, forkIfLess } from "./compare.ts";
+import { forkIfEqual, forkIfLess, forkOnDifference } from "./compare.ts";
 import { type Condition, not, signOf } from "./emitter.ts";
 import type { Scope } from "./scope.ts";
 import { bitMask, extract, SIGN, shiftBy } from "./shifts.ts";
@@ -65,6 +66,8 @@ export function lowerTest(scope: Scope, user: Arithmetic | Branch, test: "lt" | 
   if (test === "eq" && (b === left.lo || b === left.hi) && isStoredChoice(a, left) && typeof x[0] !== "number")
     out.fork({ file: x[0], bit: 0, isSet: (b & 1n) === 1n }, yes, no);
   else if (test === "eq") forkIfEqual(out, x, y, yes, no);
+  else if (isSigned && !isConstant(b) && size <= 2 && liesIn(resultRange("sub", left, right), signedRange(size)))
+    forkOnDifference(out, x, y, below, notBelow);
   else if (isSigned && !isConstant(b) && left.lo < 0n !== right.lo < 0n && typeof signed[size - 1] !== "number") {
     // Only one of them can be negative, and if it is, that decides.
     out.jumpIf(signOf(signed), signed === x ? below : notBelow);
@@ -86,19 +89,29 @@ function truthValue(scope: Scope, item: Arithmetic, test: "lt" | "eq"): Source[]
   return [result];
 }
 
+/** How far back `isCarried` looks. */
+const MOST_STEPS = 4;
+
+/** Whether it is a parameter, or was made from one in place. What is carried round a loop should end where it started. */
+function isCarried(scope: Scope, operand: Operand, steps = MOST_STEPS): boolean {
+  if (isConstant(operand)) return false;
+  if (!operand.definition) return true;
+  const step = steps > 0 ? plainDefinition(operand) : undefined;
+  return step?.args.some((arg) => scope.diesAt(arg, step) && isCarried(scope, arg, steps - 1)) === true;
+}
+
 /** The operands, with first the one that is better changed in place. */
-function commuted({ values, diesAt }: Scope, item: Arithmetic, size: number): Source[][] {
+function commuted(scope: Scope, item: Arithmetic, size: number): Source[][] {
+  const { values, diesAt } = scope;
   const operands = [values.argument(item, 0, size), values.argument(item, 1, size)];
   const merit = (index: number) =>
     operands[index].filter((byte) => typeof byte !== "number").length + (diesAt(item.args[index], item) ? size : 0);
-  // What is carried round a loop is the more likely to end up where it started.
-  const isCarried = (index: number) =>
-    !isConstant(item.args[index]) &&
-    item.args[index].definition?.op !== "loadItem" &&
-    !plainDefinition(item.args[index]);
-  return item.op !== "sub" && merit(1) + Number(isCarried(1)) / 2 > merit(0) + Number(isCarried(0)) / 2
-    ? operands.reverse()
-    : operands;
+  // What has just been computed or fetched is the more likely to be in W.
+  const isStored = (arg: Operand) => !isConstant(arg) && arg.definition?.op !== "loadItem" && !plainDefinition(arg);
+  const [first, second] = item.args.map(
+    (arg, index) => merit(index) + (isCarried(scope, arg) ? 0.5 : isStored(arg) ? 0.25 : 0),
+  );
+  return item.op !== "sub" && second > first ? operands.reverse() : operands;
 }
 
 function sum({ out }: Scope, isAdd: boolean, a: readonly Source[], b: readonly Source[]): Source[] {
@@ -119,6 +132,20 @@ function sum({ out }: Scope, isAdd: boolean, a: readonly Source[], b: readonly S
   if (isNegation) negate(out, result);
   else accumulate(out, isAdd ? "addwf" : "subwf", result, right);
   return [...kept, ...result];
+}
+
+/** A signed operand that is one byte short is taken as unsigned, and the top byte put right, so it needs no sign byte. */
+function sumWithShortSigned({ out, values, diesAt }: Scope, item: Arithmetic, size: number): Source[] | undefined {
+  const isAdd = item.op === "add";
+  for (const index of isAdd ? [1, 0] : [1]) {
+    const [top, low] = values.window(item.args[index], seenRange(item, index), size).toReversed();
+    if (top !== SIGN || typeof low !== "object" || (isAdd && !diesAt(item.args[1 - index], item))) continue;
+    const result = scratch(out, values.argument(item, 1 - index, size));
+    accumulate(out, isAdd ? "addwf" : "subwf", result, values.argument(item, index, size - 1));
+    out.when(signOf([low]), () => out.onFile(isAdd ? "decf" : "incf", result[size - 1]));
+    return result;
+  }
+  return undefined;
 }
 
 /** With one operand's sign known, a sum can overflow one way only: if the other has that sign too and the result has not. */
@@ -178,6 +205,21 @@ function shift(scope: Scope, item: Arithmetic, size: number): Source[] {
   return shiftBy(out, source, steps, item.op === "shl" ? "left" : range.lo < 0n ? "sign" : "zeros", counts.lo <= 0n);
 }
 
+/** A shift by a few bits overflows unless they, and the bit that becomes the sign, are all alike. */
+function checkedShift(scope: Scope, item: Arithmetic, limit: number): Source[] {
+  const { out, values } = scope;
+  const size = item.results[0].bytes;
+  const shifted = () => (size === 0 ? [] : shift(scope, item, size));
+  // Code that goes on after an overflow must find a value in the result.
+  const early = scope.onOverflow && shifted();
+  const sign = 128 >> Number(item.args[1]);
+  out.load(values.argument(item, 0, limit)[limit - 1]);
+  if (seenRange(item, 0).lo < 0n) out.literal("addlw", sign);
+  out.literal("andlw", seenRange(item, 0).lo < 0n ? -2 * sign : -sign);
+  out.jumpIf(not(out.zero), overflow(scope, limit));
+  return early ?? shifted();
+}
+
 /** `a % b` where `a` is less than twice `b`. */
 function reduceOnce(scope: Scope, item: Arithmetic): Source[] {
   const { out, values } = scope;
@@ -225,11 +267,13 @@ export function lowerByRoutine(scope: Scope, item: Instruction, { routine, isSwa
 export function lowerArithmetic(scope: Scope, item: Arithmetic): Source[] {
   const { out, values } = scope;
   const [{ bytes: size, demand }] = item.results;
-  if (item.limit !== undefined) return checkedSum(scope, item, item.limit);
+  if (item.limit !== undefined) return (item.op === "shl" ? checkedShift : checkedSum)(scope, item, item.limit);
   if (size === 0) return [];
   switch (item.op) {
     case "add":
     case "sub": {
+      const short = sumWithShortSigned(scope, item, size);
+      if (short) return short;
       const [a, b] = commuted(scope, item, size);
       return sum(scope, item.op === "add", a, b);
     }

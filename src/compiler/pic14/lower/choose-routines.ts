@@ -1,5 +1,5 @@
 // Chooses a routine for each operation. A narrow operation shares a wider routine unless its own is worth the words.
-import { type Block, type Instruction, limitOf, seenRange } from "../../ir/ir.ts";
+import { type Block, type Instruction, isConstant, limitOf, type Operand, seenRange } from "../../ir/ir.ts";
 import {
   bytesFor,
   isEmpty,
@@ -41,15 +41,23 @@ export const isDivision = ({ op }: Instruction) => op === "div" || op === "mod" 
 /** A sum can be checked by signs alone if one operand's sign is known. */
 export const hasKnownSign = (range: Range) => range.lo >= 0n || range.hi < 0n;
 
+/** A shift by this count is checked by its operand's top byte alone. */
+const isShortCount = (count: Operand) => isConstant(count) && count > 0n && count < 8n;
+
 /** A remainder that takes at most one subtraction. */
 export const isNearlyReduced = (item: Instruction) =>
   item.op === "mod" && seenRange(item, 0).lo >= 0n && seenRange(item, 0).hi < 2n * seenRange(item, 1).lo;
+
+const SHORT_MULTIPLIER = span(0n, 31n);
 
 function productChoice(item: Instruction, [a, b]: Range[]): Choice {
   const size = item.results[0].bytes;
   const isSwapped = Math.min(bytesFor(a), size) < Math.min(bytesFor(b), size);
   const [wider, narrower] = (isSwapped ? [b, a] : [a, b]).map(formatOf);
   if (size > wider.bytes) return { routine: multiplyWide(wider, narrower), isSwapped };
+  // The whole product of two bytes takes less time than its low byte, unless the multiplier soon runs out of bits.
+  if (size === 1 && !liesIn(isSwapped ? a : b, SHORT_MULTIPLIER))
+    return { routine: multiplyWide(unsigned(1), unsigned(1)), isSwapped };
   return { routine: multiplyLow(size, narrower.bytes < size ? narrower : unsigned(size)), isSwapped };
 }
 
@@ -84,7 +92,7 @@ function ownRoutine(item: Instruction, ranges: Range[]): Choice | undefined {
       ? productChoice(item, ranges)
       : { routine: checked("multiply", limit), isSwapped: bytesFor(a) < bytesFor(b) };
   if (limit === undefined) return undefined;
-  if (item.op === "shl") return plain(shiftChecked(limit));
+  if (item.op === "shl") return isShortCount(item.args[1]) ? undefined : plain(shiftChecked(limit));
   const isSum = item.op === "add" || item.op === "sub";
   return isSum && !hasKnownSign(a) && !hasKnownSign(b)
     ? plain(checked(item.op === "add" ? "add" : "subtract", limit))
@@ -176,6 +184,7 @@ export function chooseRoutines(frequency: ReadonlyMap<Block, number>, cycleValue
     const candidates = linked.filter((routine) =>
       sites.every(({ item, ranges }) => serves(routine, item, own, ranges)),
     );
+    if (own.unrolled) candidates.push(own.unrolled);
     const routine = candidates.reduce((best, other) => (price(other) < price(best) ? other : best), own);
     note(routine, sites.length, weight);
     for (const { item, isSwapped } of sites) byInstruction.set(item, { routine, isSwapped });

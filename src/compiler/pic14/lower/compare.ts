@@ -71,6 +71,31 @@ function forkIfBelowConstant(out: Emitter, a: readonly Source[], limit: readonly
   else forkIfBelow(out, bytes, bound, yes, no);
 }
 
+/** Where only one number has high bytes, it is the greater unless they are zero. */
+function forkIfBelowUneven(out: Emitter, a: readonly Source[], b: readonly Source[], yes: Node, no: Node): void {
+  const [left, right] = [a, b].map((bytes) => Math.max(bytes.findLastIndex((byte) => byte !== 0) + 1, 1));
+  const shared = Math.min(left, right);
+  if (left !== right) {
+    const rest = out.newNode();
+    forkIfEqual(out, (left > right ? a : b).slice(shared), [], rest, left > right ? no : yes);
+    out.node = rest;
+  }
+  forkIfBelow(out, a.slice(0, shared), b.slice(0, shared), yes, no);
+}
+
+/** For numbers of one or two bytes, whose difference fits as many with its sign. */
+export function forkOnDifference(out: Emitter, a: readonly Source[], b: readonly Source[], yes: Node, no: Node): void {
+  out.load(b[0]);
+  out.combine("subwf", a[0]);
+  if (a.length > 1) {
+    out.load(b[1]);
+    out.when(not(out.carry), () => out.literal("addlw", 1));
+    out.combine("subwf", a[1]);
+  }
+  out.literal("addlw", 128);
+  out.fork(out.carry, yes, no);
+}
+
 const isConstant = (bytes: readonly Source[]): bytes is readonly number[] => !bytes.some(isFile);
 
 export function forkIfLess(
@@ -84,7 +109,7 @@ export function forkIfLess(
   const top = a.length - 1;
   if (!isSigned) {
     if (isConstant(b)) forkIfBelowConstant(out, a, b, yes, no);
-    else forkIfBelow(out, a, b, yes, no);
+    else forkIfBelowUneven(out, a, b, yes, no);
     return;
   }
   const isSmall =

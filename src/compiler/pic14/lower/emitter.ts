@@ -28,6 +28,8 @@ const WITH_LITERAL = { addwf: "addlw", andwf: "andlw", iorwf: "iorlw", xorwf: "x
 export class Emitter {
   readonly carry: Condition;
   readonly zero: Condition;
+  /** The mask that a byte was made with. Unlike its value's range, this holds for bits that are not demanded too. */
+  readonly masks = new Map<Source, number>();
 
   constructor(
     readonly unit: Unit,
@@ -49,6 +51,11 @@ export class Emitter {
 
   toW(op: Mnemonic, file: File): void {
     this.emit({ op, file, toW: true });
+  }
+
+  /** Puts the top bit of a byte in C, or with `rrf` the lowest. */
+  toCarry(op: "rlf" | "rrf", file: File): void {
+    this.emit({ op, file, toW: true, takesAnyCarry: true });
   }
 
   literal(op: Mnemonic, literal: number): void {

@@ -17,7 +17,7 @@ import {
   type Value,
 } from "../../ir/ir.ts";
 import { contextBytes } from "../link/handler.ts";
-import { type Byte, Node, orderNodes, Procedure, type Source, Unit, ZERO } from "../machine.ts";
+import { type Byte, Node, orderNodes, Procedure, Unit, ZERO } from "../machine.ts";
 import { lowerArithmetic, lowerByRoutine, lowerTest } from "./arithmetic.ts";
 import { type Choices, chooseRoutines } from "./choose-routines.ts";
 import { Emitter } from "./emitter.ts";
@@ -27,8 +27,10 @@ import { heldOff } from "./held-off.ts";
 import { findLastUses } from "./last-uses.ts";
 import { Library, passArguments } from "./library.ts";
 import { earlyPointers, Memories } from "./memories.ts";
+import { copyInParallel } from "./parallel-copy.ts";
 import { INPUT_STATUS, readInteger, SEND } from "./routines.ts";
 import type { Scope } from "./scope.ts";
+import { findBitJoins, lowerBitJoin } from "./single-bits.ts";
 import { Values } from "./values.ts";
 import { lowerAssembly, lowerDelay, lowerSequence, waitFor } from "./verbatim.ts";
 import { scratch } from "./wide.ts";
@@ -51,24 +53,6 @@ interface Signature {
   readonly procedure: Procedure;
   readonly params: Byte[][];
   readonly results: Byte[][];
-}
-
-/** Copies all at once, where a target may also be a source. */
-function copyInParallel(out: Emitter, targets: readonly Byte[], sources: readonly (Source | undefined)[]): void {
-  let moves = targets
-    .map((target, index) => ({ target, source: sources[index] }))
-    .filter(({ target, source }) => target !== source);
-  while (moves.length > 0) {
-    const free = moves.find(({ target }) => !moves.some(({ source }) => source === target));
-    if (free) {
-      passArguments(out, [free.target], [free.source], false);
-      moves = moves.filter((move) => move !== free);
-    } else {
-      const [{ target }] = moves;
-      const [saved] = scratch(out, [target]);
-      moves = moves.map((move) => (move.source === target ? { ...move, source: saved } : move));
-    }
-  }
 }
 
 export class Lowering {
@@ -147,7 +131,8 @@ export class Lowering {
     };
     const diesAt = findLastUses(routine);
     const uses = countUses(routine);
-    const scope: Scope = { out, values: new Values(out), library, choices, uses, raising: stopping, diesAt };
+    const joins = findBitJoins(routine, { uses, diesAt });
+    const scope: Scope = { out, values: new Values(out), library, choices, uses, joins, raising: stopping, diesAt };
 
     if (isMain) {
       this.endings.start(out);
@@ -180,7 +165,7 @@ export class Lowering {
       }
       const { exit } = block;
       out.origin = exit.origin;
-      if (exit.op === "jump") this.lowerJump(scope, exit, merged[exit.target.index].flat(), nodes[exit.target.index]);
+      if (exit.op === "jump") this.lowerJump(scope, exit, merged[exit.target.index], nodes[exit.target.index]);
       else if (exit.op === "branch") lowerTest(scope, exit, exit.test, nodes[exit.yes.index], nodes[exit.no.index]);
       else if (exit.op === "stop") out.goTo(stopping(exit.fault, exit.message));
       else if (exit.op === "return") {
@@ -201,12 +186,9 @@ export class Lowering {
     orderNodes(procedure);
   }
 
-  private lowerJump({ out, values }: Scope, exit: Jump, params: readonly Byte[], target: Node): void {
-    copyInParallel(
-      out,
-      params,
-      exit.target.params.flatMap((param, index) => values.passed(exit, index, param)),
-    );
+  private lowerJump({ out, values }: Scope, exit: Jump, params: readonly Byte[][], target: Node): void {
+    const args = exit.target.params.map((param, index) => values.passed(exit, index, param));
+    copyInParallel(out, exit, params, args);
     out.goTo(target);
   }
 
@@ -269,7 +251,10 @@ export class Lowering {
     const { out, values } = scope;
     const [result] = item.results;
     const choice = this.choices.byInstruction.get(item);
-    if (choice) lowerByRoutine(scope, item, choice);
+    const join = scope.joins.get(item);
+    if (join && join.item !== item) return;
+    if (join) values.define(result, lowerBitJoin(scope, join));
+    else if (choice) lowerByRoutine(scope, item, choice);
     else if (isArithmetic(item)) values.define(result, lowerArithmetic(scope, item));
     else if (hasMemory(item)) this.memories.lower(scope, item);
     else if (item.op === "call") this.lowerCall(scope, item);

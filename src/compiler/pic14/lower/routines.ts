@@ -16,6 +16,8 @@ export interface Costed extends RoutineSpec {
   readonly gives: number;
   /** Another routine that it calls. */
   readonly calls?: Costed;
+  /** The same routine with its loop written out. */
+  readonly unrolled?: Costed;
 }
 
 const typeName = ({ bytes, signed }: Format) => `${signed ? "i" : "u"}${8 * bytes}`;
@@ -41,11 +43,22 @@ export const multiplyLow = (size: number, by: Format): Costed => ({
   },
 });
 
-export const multiplyWide = (a: Format, b: Format): Costed => ({
+/** The words of one pass: a test, a sum and a rotation. A multiplicand of one byte stays in W. */
+const passWords = (a: Format, b: Format) => (a.bytes === 1 ? 2 : 4 * a.bytes) + a.bytes + b.bytes;
+
+export const multiplyWide = (a: Format, b: Format, isUnrolled = false): Costed => ({
   template: "multiply_wide",
-  suffix: `${typeName(a)}_${typeName(b)}`,
-  words: 5 + 6 * a.bytes + 2 * b.bytes + (a.signed ? 6 * b.bytes : 0) + (b.signed ? 4 * a.bytes : 0),
-  cycles: 8 * b.bytes * (4 + 3 * a.bytes + b.bytes),
+  suffix: `${typeName(a)}_${typeName(b)}${isUnrolled ? "_unrolled" : ""}`,
+  words:
+    5 +
+    6 * a.bytes +
+    2 * b.bytes +
+    (a.signed ? 6 * b.bytes : 0) +
+    (b.signed ? 4 * a.bytes : 0) +
+    (isUnrolled ? (8 * b.bytes - 1) * passWords(a, b) - 4 : 0),
+  cycles: 8 * b.bytes * ((isUnrolled ? 0 : 3) + (a.bytes === 1 ? 0 : 1) + 3 * a.bytes + b.bytes),
+  // With wider operands the loop's own steps are too small a share of its time.
+  unrolled: isUnrolled || a.bytes + b.bytes > 3 ? undefined : multiplyWide(a, b, true),
   takes: [a, b],
   gives: a.bytes + b.bytes,
   make(bytes) {
@@ -60,6 +73,9 @@ export const multiplyWide = (a: Format, b: Format): Costed => ({
       upper: product.slice(a.bytes),
       multiplier: bytes(b.bytes, "multiplier"),
       passes: 8 * b.bytes,
+      copies: isUnrolled ? 8 * b.bytes : 1,
+      rolled: !isUnrolled,
+      single: a.bytes === 1,
       ...signs,
     };
     return { inputs: [multiplicand, low], outputs: [product], bindings };

@@ -48,6 +48,14 @@ function words(shift: Plan): number {
   return setUp + (feed === 0 ? count * moving.length + Math.min(count, 2) : count * passWords(shift));
 }
 
+/** Whether the bits that come round again are all zero, so that C has to be cleared only once. */
+function losesOnlyZeros({ masks }: Emitter, shift: Plan): boolean {
+  const leading = shift.moving.at(shift.isLeft ? -1 : 0) ?? SIGN;
+  const possible = typeof leading === "number" ? leading : leading === SIGN ? 255 : (masks.get(leading) ?? 255);
+  const lost = canSwap(shift) ? shift.count : shift.count - 1;
+  return (shift.isLeft ? possible >> (8 - lost) : possible & ((1 << lost) - 1)) === 0;
+}
+
 function carryOut(out: Emitter, shift: Plan, top: Source): Source[] {
   const { isLeft, count, feed } = shift;
   const made = (byte: Window[number]) => (byte === SIGN ? signByte(out, top) : byte);
@@ -56,19 +64,21 @@ function carryOut(out: Emitter, shift: Plan, top: Source): Source[] {
   const [feeder] = count > 1 || typeof feeders[0] === "number" ? scratch(out, feeders) : (feeders as File[]);
   const pass = (clearsCarry: boolean, isLast: boolean) => {
     if (feed === 0 && clearsCarry) out.set(out.carry, false);
-    if (feed === SIGN) out.toW("rlf", bytes[bytes.length - 1]);
+    if (feed === SIGN) out.toCarry("rlf", bytes[bytes.length - 1]);
     if (feeder) out.emit({ op: isLeft ? "rlf" : "rrf", file: feeder, toW: isLast });
     (isLeft ? rotateLeft : rotateRight)(out, bytes);
   };
   const loopWords = 4 + passWords(shift);
   const loopCycles = 1 + count * (3 + passWords(shift)) - words(shift);
   const isLoop = !canSwap(shift) && words(shift) - loopWords > loopCycles * out.node.weight * out.unit.cycleValue;
-  const masks = feed === 0 && !isLoop && count > (bytes.length === 1 ? 1 : 2);
+  const isClean = losesOnlyZeros(out, shift);
+  const masks = feed === 0 && !isLoop && !isClean && count > (bytes.length === 1 ? 1 : 2);
   if (isLoop) {
     out.countDown(scratch(out, [count])[0], count, false, () => pass(true, false));
   } else {
     if (canSwap(shift)) out.onFile("swapf", bytes[0]);
-    for (let done = canSwap(shift) ? 4 : 0; done < count; done++) pass(!masks, done === count - 1);
+    const first = canSwap(shift) ? 4 : 0;
+    for (let done = first; done < count; done++) pass(isClean ? done === first : !masks, done === count - 1);
   }
   const edge = isLeft ? 0 : bytes.length - 1;
   const result: Source[] = masks
@@ -125,7 +135,7 @@ export function shiftBy(
   if (mayBeZero) out.onFile("incf", counter);
   const bytes = scratch(out, source);
   out.countDown(counter, 4, mayBeZero, () => {
-    if (feed === "sign") out.toW("rlf", bytes[bytes.length - 1]);
+    if (feed === "sign") out.toCarry("rlf", bytes[bytes.length - 1]);
     else out.set(out.carry, false);
     (feed === "left" ? rotateLeft : rotateRight)(out, bytes);
   });

@@ -41,12 +41,20 @@ interface Statement {
 function readStatements(name: string, bindings: Bindings): Statement[] {
   const statements: Statement[] = [];
   const conditions: boolean[] = [];
+  let repeated = { from: 0, times: 1 };
   runtimeFiles[`routines/${name}.asm`].split("\n").forEach((text, index) => {
     const [, label, word = "", rest] = /^(?:(\w+):)?\s*(\w+)?([^;]*)/.exec(text) ?? [];
     const operands = rest.split(",").map((operand) => operand.trim());
     if (word === "if") conditions.push(Boolean(bindings[operands[0]]));
     else if (word === "else") conditions.push(!conditions.pop());
     else if (word === "endif") conditions.pop();
+    else if (word === "repeat") repeated = { from: statements.length, times: Number(bindings[operands[0]]) };
+    else if (word === "endrepeat")
+      statements.push(
+        ...Array<Statement[]>(repeated.times - 1)
+          .fill(statements.slice(repeated.from))
+          .flat(),
+      );
     else if ((label || word) && conditions.every(Boolean)) statements.push({ label, word, operands, line: index + 1 });
   });
   return statements;

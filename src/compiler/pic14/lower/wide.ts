@@ -124,6 +124,7 @@ export function bitwise(out: Emitter, operator: keyof typeof BITWISE, a: Source,
   } else {
     out.load(b);
     out.onFile(op, result);
+    if (operator === "and" && typeof b === "number") out.masks.set(result, b);
   }
   return result;
 }

@@ -133,14 +133,12 @@ class Placement {
     const direct = new Set(this.trace.map(({ file }) => file.kind === "item" && file.array));
     // Arrays that lie in one half of RAM never need IRP changed.
     const total = arrays.reduce((sum, { size }) => sum + size, 0);
-    const order = total <= this.banks[1].length ? [1, 2, 3, 0] : [2, 3, 1, 0];
+    const isBesideBytes = (array: RamArray) => direct.has(array) && total <= SMALL_ARRAY;
+    const isUpper = total > this.banks[1].length || (this.home >= 2 && arrays.some(isBesideBytes));
+    const order = isUpper ? [2, 3, 1, 0] : [1, 2, 3, 0];
     for (const array of arrays) {
       const { slot, size, itemBytes } = array;
-      const banks = array.isLow
-        ? [0, ...order]
-        : direct.has(array) && total <= SMALL_ARRAY
-          ? [this.home, ...order]
-          : order;
+      const banks = array.isLow ? [0, ...order] : isBesideBytes(array) ? [this.home, ...order] : order;
       if (array.locator) {
         const runs = [3, 2, 1, 0]
           .map((bank) => this.banks[bank])
