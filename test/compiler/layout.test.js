@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { startCPython } from "../support/cpython.js";
 import { seededBytes } from "../support/exchange.js";
 import { compileProgram, runCompiled } from "../support/firmware.js";
@@ -9,6 +9,8 @@ const FLASH_WORDS = 8192;
 const RAM_BYTES = 368;
 const PAGE_WORDS = 2048;
 const ROOM_FOR_PAGE_SELECTS = 150;
+/** Outlining takes about as many words from this much noise as the rest of the program adds. */
+const FULL_OF_NOISE = 8100;
 
 const upTo = (count) => [...Array(count).keys()];
 const each = (count, write) => upTo(count).map(write).join("");
@@ -20,8 +22,17 @@ const padding = (words, indent = "") =>
   each(words >> 1, (at) => `${indent}${["EEADR", "EEDATA"][at % 2]} = ${1 + (at % 251)}\n`) +
   (words % 2 ? `${indent}EEDATH = 0\n` : "");
 
+/** About as many words that do not repeat, so that outlining leaves them, between runs that do. */
+function noise(words, indent = "", seed = 0) {
+  const bytes = seededBytes(`noise ${seed}`, words);
+  const repeated = (at) => (at % 100 === 0 ? padding(8, indent) : "");
+  const store = (at) =>
+    `${indent}${["EEADR", "EEDATA", "EEDATH", "EEADRH"][bytes[2 * at] % 4]} = ${1 + (bytes[2 * at + 1] % 255)}\n`;
+  return each(words >> 1, (at) => repeated(at) + store(at));
+}
+
 /** Every table is read from end to end, from a function that branches and calls. */
-const everyTable = (before, within = 0) => `
+const everyTable = (before, within = 0, pad = padding) => `
 from picpy import *
 NEAR = ${table("near", 20)}
 WHOLE = ${table("whole", 256)}
@@ -48,7 +59,7 @@ ${padding(within, "        ")}
 
 seed: u8 = int(input())
 read_all(seed, seed)
-${padding(before)}
+${pad(before)}
 read_all(seed, 17)
 `;
 
@@ -63,7 +74,7 @@ print(total)
 `;
 
 /** Each function is called from two sites, and works on after its call. The deepest prints and reads a table. */
-const chain = (depth, words = 0) => `
+const chain = (depth, words = 0, pad = padding) => `
 from picpy import *
 TABLE = ${table("chain", 16)}
 def level${depth}(x: u16) -> u16:
@@ -73,7 +84,7 @@ ${each(
   depth - 1,
   (at) => `
 def level${at + 1}(x: u16) -> u16:
-${padding(words, "    ")}
+${pad(words, "    ", at)}
     if x >> ${at % 5} & 1:
         return level${at + 2}(x + ${at + 3}) ^ x
     return level${at + 2}(x ^ ${at * 37 + 1}) + ${at + 1}
@@ -183,6 +194,31 @@ describeWith("python3", "gpasm")("layout", () => {
     const { size } = await check(text(words), RIGID, "0\n9\n");
     expect(size.words).toBeGreaterThan(FLASH_WORDS - 100);
     expect(size.ram).toBe(RAM_BYTES);
+  });
+
+  describe("with outlining and grouping", () => {
+    const BUILT = { verify: false };
+
+    test.for([
+      [1, -30],
+      [2, -60],
+    ])("calls and tables that slide over the start of page %i, from %i words", async ([page, offset]) => {
+      const { size } = await check(everyTable(page * PAGE_WORDS + offset, 0, noise), BUILT);
+      expect(size.words).toBeGreaterThan(page * PAGE_WORDS);
+    });
+
+    test("a chain of calls in three pages", async () => {
+      const { size } = await check(chain(12, 400, noise), BUILT, "12345\n");
+      expect(size.words).toBeGreaterThan(2 * PAGE_WORDS);
+    });
+
+    test("a chip that is full", async () => {
+      const text = `${everyTable(FULL_OF_NOISE, 0, noise)}${holding([["u8", 361]], 0)}`;
+      const { size, emit } = await check(text, BUILT, "0\n9\n");
+      expect(emit.asm()).toMatch(/call +label\d+/);
+      expect(size.words).toBeGreaterThan(FLASH_WORDS - 400);
+      expect(size.ram).toBeGreaterThan(RAM_BYTES - 5);
+    });
   });
 
   /** Adds scalars until no byte of RAM is free. */
