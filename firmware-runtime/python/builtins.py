@@ -97,8 +97,8 @@ def copy_storage(target: "list[T]", source: "list[T]", capacity: int) -> None:
         copy_at(target, source, index)
 
 
-def replace_items(items: "list[T]", old: "T", new: "T | None") -> None:
-    for index in range(length_of(items)):
+def replace_items(items: "list[T]", old: "T", new: "T | None", capacity: int) -> None:
+    for index in range(capacity):
         replace_at(items, index, old, new)
 
 

@@ -166,11 +166,13 @@ programTest(
 
 describe("the handler does not see a list's later contents", () => {
   const watcher = `seen = 0\n${handler("global seen", "seen = limits[0]")}`;
-  const change = "delay_us(500)\nfirst = seen\nlimits[0] = 2\ndelay_us(500)\nprint(first, seen)\nhalt()";
+  const change = "delay_us(500)\nfirst = seen\nlimits[0] = 2\ndelay_us(500)\nprint(first, seen)";
   const starts = {
     "a function enables interrupts": `limits = [1]\ndef start():\n    ${TIMER.replaceAll("\n", "\n    ")}\nstart()`,
     "the list is made after they are enabled": `${TIMER}\nlimits = [1]`,
   };
   for (const [title, start] of Object.entries(starts))
-    programTest(title, `${watcher}${start}\n${change}`, prints("1 2\n"));
+    programTest(title, `${watcher}${start}\n${change}`, (program) =>
+      expect(runCompiled(program, { maxCycles: 1e5 }).output).toBe("1 2\n"),
+    );
 });

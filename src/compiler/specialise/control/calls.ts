@@ -114,9 +114,12 @@ function callBound(cx: Context, call: Call): Entry {
   const key = `${identity(code)}(${signatureOf(cx, args, FORGET.types)})`;
   // An object's first values stay known if it is given them in line.
   if (code.name === "__init__" || cx.lessons.inlined.has(key)) return runInLine(cx, call);
+  // The subroutines of one function share their storage, unless one of them may call another.
+  if (!module.library && cx.frames.some((frame) => frame.code === code)) cx.lessons.learn(cx.lessons.recursive, code);
+  const variant = cx.lessons.recursive.has(code) ? signatureOf(cx, args, FORGET.numbers) : "";
   let subroutine: Subroutine;
   try {
-    subroutine = subroutineFor(cx, call, (inner) => runInLine(cx, inner, `${cx.frames[0].path} ${key}`));
+    subroutine = subroutineFor(cx, call, (inner) => runInLine(cx, inner, `${cx.frames[0].path} ${key}${variant}`));
   } catch (error) {
     const isFinal = cx.lessons.mustRestart || cx.isExhausted || module.library === "trusted";
     if (!(error instanceof PicpyError) || isFinal) throw error;

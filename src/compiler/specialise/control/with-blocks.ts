@@ -13,14 +13,15 @@ export function enterBlock(cx: Context, manager: Entry, next: Operation | undefi
     if (next?.op === "store") cx.frame.critical.add(next.name.id);
     return [NONE, group("critical", [holdInterrupts(cx, manager)])];
   }
-  const value = cx.dispatch(manager, (entry) => {
+  const enter = (entry: Entry) => {
     const entered = cx.hasSpecial(entry, "__exit__") ? cx.callSpecial(entry, "__enter__") : undefined;
     return (
       entered ??
       cx.refuseType(`${aType(entry)} cannot be used in a with statement`, "its class needs __enter__ and __exit__")
     );
-  });
-  return [value, manager];
+  };
+  const [value, held] = cx.holding([manager], () => cx.dispatch(manager, enter));
+  return [value, ...held];
 }
 
 /** Gives whether the exception, if there is one, is swallowed. */

@@ -165,10 +165,18 @@ export function instantiate(cx: Context, of: Instance, given: Arguments): Entry 
   const isOwn = (name: string) =>
     of.classes.some((each) => each.body && each.cells.has(name) && lookUp(cx, [each], name).kind !== "unbound");
   const { positional, keywords } = given;
+  const passed = [...positional, ...keywords.values()];
+  const argumentsFrom = (values: readonly Entry[]) => ({
+    positional: values.slice(0, positional.length),
+    keywords: new Map([...keywords.keys()].map((name, index) => [name, values[positional.length + index]])),
+  });
   if (isOwn("__new__")) {
     const maker = bind(cx, lookUp(cx, of.classes, "__new__"), undefined, of);
-    return cx.dispatch(cx.call(maker, { positional: [reference(of), ...positional], keywords }), (made) => {
-      if (classOf(made)?.classes.includes(of) && isOwn("__init__")) initialise(cx, made, of, given);
+    const [result, held] = cx.holding(passed, () =>
+      cx.call(maker, { positional: [reference(of), ...positional], keywords }),
+    );
+    return cx.dispatch(result, (made) => {
+      if (classOf(made)?.classes.includes(of) && isOwn("__init__")) initialise(cx, made, of, argumentsFrom(held));
       return made;
     });
   }
@@ -178,11 +186,8 @@ export function instantiate(cx: Context, of: Instance, given: Arguments): Entry 
       "give the class an __init__ method",
     );
   if (!isOwn("__init__") && isException(of)) return createException(of, group("tuple", positional));
-  const [object, kept] = createObject(cx, of, [...positional, ...keywords.values()]);
-  const args = {
-    positional: kept.slice(0, positional.length),
-    keywords: new Map([...keywords.keys()].map((name, index) => [name, kept[positional.length + index]])),
-  };
+  const [object, kept] = createObject(cx, of, passed);
+  const args = argumentsFrom(kept);
   if (isException(of)) cx.store(fieldOf(object, "args"), group("tuple", args.positional));
   if (isOwn("__init__")) initialise(cx, reference(object), of, args);
   return isException(of) || cx.lessons.isValueClass(of) || cx.lessons.pooled.has(object.key)

@@ -3,7 +3,7 @@
 import { isConstant, type Memory, type Operand, UNDEFINED, Value } from "../../ir/ir.ts";
 import { isInHandler } from "../chip/ending.ts";
 import { convertItem } from "../names/declared.ts";
-import { bear, hasSibling, nextKey, sizeKey } from "../state/births.ts";
+import { bear, hasSibling, nextKey, retagged, sizeKey } from "../state/births.ts";
 import { newCell } from "../state/cells.ts";
 import type { Context } from "../state/context.ts";
 import {
@@ -16,7 +16,6 @@ import {
   isKnown,
   itemsOf,
   type ListObject,
-  NONE,
   type Ram,
   reference,
   UNBOUND,
@@ -24,7 +23,7 @@ import {
   withOptions,
 } from "../state/entries.ts";
 import type { ListLesson } from "../state/lessons.ts";
-import { FORGET, generalise, HELD, join, NUMBER_PATH, shapeKey } from "../state/shapes.ts";
+import { FORGET, generalise, HELD, join, NUMBER_PATH, SELECTOR_PATH, shapeKey } from "../state/shapes.ts";
 import { LOST } from "../state/stale.ts";
 import { aType } from "../state/type-names.ts";
 import { capacityOf, checkLength, LONGEST_SEQUENCE, USUAL_CAPACITIES, watchSize } from "./capacities.ts";
@@ -309,13 +308,19 @@ export function loadFromRam(cx: Context, list: ListObject, ram: Ram, index: Oper
 export function replaceItem(cx: Context, list: ListObject, index: Operand, old: Entry, given: Entry): void {
   const entry = given.kind === "none" ? LOST : given;
   const ram = moveToRam(cx, list, [entry]);
-  const item = loadAsStored(cx, list, ram, index);
-  const replace = () => {
-    storeInRam(cx, list, ram, index, entry);
-    return NONE;
-  };
   cx.changes++;
-  cx.choose(item.kind === "choice" ? cx.equal(item.selector, cx.leaves.tagOf(old)) : 1n, replace, () => NONE);
+  if (ram.shape.kind !== "choice") return;
+  // The item may be junk, on which nothing may branch, so its selector is changed by arithmetic.
+  const column = { memory: memoryOf(list, ram, SELECTOR_PATH), offset: 0 };
+  const selector = cx.compute({ op: "loadItem", ...column }, [index]);
+  const tags = ram.shape.options.map((option) => cx.leaves.tagOf(option));
+  const renamed = retagged(
+    cx,
+    selector,
+    tags,
+    tags.map((tag) => (tag === cx.leaves.tagOf(old) ? cx.leaves.tagOf(entry) : tag)),
+  );
+  cx.emit({ op: "storeItem", ...column }, [index, renamed]);
 }
 
 /** Whether a change that is about to be made can be made at compile time. */

@@ -11,6 +11,7 @@ import {
   type Entry,
   holds,
   type Instance,
+  int,
   itemsOf,
   type ListObject,
   NONE,
@@ -54,13 +55,21 @@ function passOnInLists(cx: Context, object: Born, twin: Born | undefined, kept: 
     holds(entry, (part) => {
       const list = part.kind === "list" ? part.object : undefined;
       const items = list?.ram ? optionsOf(list.ram.shape) : [];
-      const isPlain = items.every((item) => refersTo(object)(item) || !holds(item, refersTo(object)));
-      if (list && isPlain && items.some(refersTo(object))) lists.add(list);
+      const isWhole = (item: Entry) => item.kind === "list" && item.object === object;
+      const isPlain = items.every((item) => isWhole(item) || !holds(item, refersTo(object)));
+      if (list && isPlain && items.some(isWhole)) lists.add(list);
       return false;
     });
   }
-  for (const list of lists)
-    cx.callRuntime("builtins.replace_items", [reference(list), reference(object), twin ? reference(twin) : NONE]);
+  for (const list of lists) {
+    const capacity = int(BigInt(list.ram?.capacity ?? 0));
+    cx.callRuntime("builtins.replace_items", [
+      reference(list),
+      reference(object),
+      twin ? reference(twin) : NONE,
+      capacity,
+    ]);
+  }
   return lists;
 }
 
@@ -89,17 +98,17 @@ function redirect(cx: Context, entry: Entry, from: Born, to: Born, isJunk = fals
   if (!isJunk) return cx.dispatch(entry, deeper);
   const options = entry.options.map(deeper);
   const [before, after] = [entry.options, options].map((all) => all.map((option) => cx.leaves.tagOf(option)));
-  const shift = (index: number) =>
-    cx.exact("mul", cx.equal(entry.selector, before[index]), after[index] - before[index]);
+  return { ...entry, options, selector: retagged(cx, entry.selector, before, after) };
+}
+
+/** A selector with each of the first tags turned into its match among the second, with no branch. */
+export function retagged(cx: Context, selector: Operand, before: readonly bigint[], after: readonly bigint[]): Operand {
+  const shift = (index: number) => cx.exact("mul", cx.equal(selector, before[index]), after[index] - before[index]);
   const tag = after.reduce<Operand>(
     (sum, own, index) => (own === before[index] ? sum : cx.exact("add", sum, shift(index))),
-    entry.selector,
+    selector,
   );
-  return {
-    ...entry,
-    options,
-    selector: cx.exact("atLeast", cx.exact("atMost", tag, after.reduce(max)), after.reduce(min)),
-  };
+  return cx.exact("atLeast", cx.exact("atMost", tag, after.reduce(max)), after.reduce(min));
 }
 
 /** The storage for the generation before it. */

@@ -70,6 +70,7 @@ export abstract class Context extends Flow {
   site: Operation = { op: "pop", origin: this.origin };
   /** Counts what may have changed a list at run time. */
   changes = 0;
+  turn = "";
   /** Counts where the program prints or raises. */
   effects = 0;
   /** Whether an exception with a message has been met, which a program with a UART would have sent. */
@@ -144,7 +145,12 @@ export abstract class Context extends Flow {
   /** Names the operation that is being carried out, as reached by these calls. */
   get here(): string {
     const { path, operation, code } = this.frame;
-    return `${path}/${identity(operation ?? code)}`;
+    return `${path}/${identity(operation ?? code)}${this.turn}`;
+  }
+
+  /** For an operation that calls several times and keeps every result: gives each call storage of its own. */
+  inTurn<Result>(index: number, act: () => Result): Result {
+    return this.within({ turn: `${this.turn}#${index}` }, act);
   }
 
   newFrame(code: Code, module: ModuleObject, details: Partial<Frame> = {}): Frame {

@@ -36,6 +36,8 @@ export class Lessons {
   readonly forgetting = new Map<string, number>();
   /** Calls that cannot be of subroutines, because they need to know their arguments or give out objects. */
   readonly inlined = new Set<string>();
+  /** Functions that call themselves with other known arguments. */
+  readonly recursive = new Set<Code>();
   /** Loops and functions that ran too long at compile time. */
   readonly tooLong = new Set<LoopLayout | Code>();
   /** Loops whose every pass needs code of its own. */

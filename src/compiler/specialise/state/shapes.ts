@@ -230,3 +230,5 @@ export class Leaves {
 
 /** The path of a plain integer's value. */
 export const NUMBER_PATH = "/1.0";
+/** The path of a choice's selector. */
+export const SELECTOR_PATH = "?";

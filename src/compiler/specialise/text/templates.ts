@@ -34,7 +34,8 @@ export function interpolate(cx: Context, template: string, values: Entry): Entry
     const value = key === undefined ? next() : getItem(cx, values, str(key));
     if (width.startsWith("-")) cx.refuse("a width cannot be negative here", "use the flag -");
     const align = flags.includes("-") ? "<" : ">";
-    if ("sra".includes(type)) return format(cx, value, (width && align + width) + precision, type);
+    if ("sra".includes(type))
+      return cx.inTurn(index, () => format(cx, value, (width && align + width) + precision, type));
     if (type === "c")
       return format(
         cx,
@@ -132,7 +133,7 @@ export function formatFields(cx: Context, template: string, { positional, keywor
       const [, name, path, conversion, spec = ""] =
         /^\{(\w*)((?:\.\w+|\[\w+\])*)(?:!([rsa]))?(?::(.*))?\}$/s.exec(piece) ??
         cx.refuse(`the field '${piece}' is not supported`, "use an f-string");
-      return formatBy(cx, argumentAt(name, path), fill(spec), conversion);
+      return cx.inTurn(index, () => formatBy(cx, argumentAt(name, path), fill(spec), conversion));
     });
     return concatenate(cx, pieces);
   }

@@ -93,7 +93,10 @@ export function character(cx: Context, entry: Entry): Entry {
 }
 
 function listOf(cx: Context, open: string, items: readonly Entry[], close: string, onlyAscii: boolean): Entry {
-  const shown = items.flatMap((item, index) => [str(index > 0 ? ", " : ""), represent(cx, item, onlyAscii)]);
+  const shown = items.flatMap((item, index) => [
+    str(index > 0 ? ", " : ""),
+    cx.inTurn(index, () => represent(cx, item, onlyAscii)),
+  ]);
   return concatenate(cx, [str(open), ...shown, str(close)]);
 }
 
