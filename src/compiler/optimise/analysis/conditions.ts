@@ -1,4 +1,5 @@
 import { type Branch, type Instruction, isConstant, type Operand, type Value } from "../../ir/ir.ts";
+import { resultRange } from "../../ir/operators.ts";
 import { EMPTY, exactly, INFINITE, intersect, isEmpty, type Range, span } from "../../ir/range.ts";
 
 function without(range: Range, other: Range): Range {
@@ -52,26 +53,36 @@ export class Conditions {
     };
   }
 
-  private narrow(value: Operand, range: Range): void {
-    if (isConstant(value) || value.visible === range) return;
+  private show(value: Value, range: Range): void {
     this.narrowed.push({ value, range: value.visible });
     value.visible = range;
+  }
+
+  private narrow(value: Operand, range: Range): void {
+    if (isConstant(value) || value.visible === range) return;
+    this.show(value, range);
     const item = value.definition;
-    if (item?.results[0] === value) this.narrowOperand(item, range);
+    if (item?.results[0] === value) this.narrowOperands(item, range);
   }
 
   /** A test of `i + 1` bounds `i`, and so the next `i + 1`. One of `x & 0x80` may clear a bit of `x`. */
-  private narrowOperand({ op, args }: Instruction, result: Range): void {
-    if (op !== "add" && (op !== "and" || result.bits !== 0n)) return;
-    const value = args[0];
-    const constant = args[1];
-    if (isConstant(value) || !isConstant(constant)) return;
-    const allowed =
-      op === "add" ? span(result.lo - constant, result.hi - constant) : span(-INFINITE, INFINITE, ~constant);
+  private narrowOperands({ op, args }: Instruction, result: Range): void {
+    const a = args[0];
+    const b = args[1];
+    if (op === "add" && isConstant(b)) {
+      this.confine(a, span(result.lo - b, result.hi - b));
+    } else if (op === "and" && isConstant(b) && result.bits === 0n) {
+      this.confine(a, span(-INFINITE, INFINITE, ~b));
+    } else if (op === "sub") {
+      this.confine(a, resultRange("add", result, this.rangeOf(b)));
+      this.confine(b, resultRange("sub", this.rangeOf(a), result));
+    }
+  }
+
+  private confine(value: Operand, allowed: Range): void {
+    if (isConstant(value)) return;
     const range = intersect(value.visible, allowed);
-    if (range === value.visible || isEmpty(range)) return;
-    this.narrowed.push({ value, range: value.visible });
-    value.visible = range;
+    if (range !== value.visible && !isEmpty(range)) this.show(value, range);
   }
 
   /** Assumes that the test came out so. Gives false if it cannot have. */

@@ -4,6 +4,7 @@ import { type Instruction, isConstant, type Operand, type Routine, type Value } 
 import { ANY, covers, exactly, intersect, isBounded, isEmpty, liesIn, type Range, span } from "../../ir/range.ts";
 import type { Homes } from "./homes.ts";
 import { flat, ITSELF, type Line, over, plus, rangeAt, restOf, times } from "./lines.ts";
+import { findQuotients } from "./quotients.ts";
 import type { Landmarks } from "./widening.ts";
 
 const DEEPEST = 6;
@@ -31,20 +32,6 @@ function linearOperands({ op, args }: Instruction): number {
   if (op === "add" || op === "sub" || op === "mul") return 2;
   if (op === "shl" || op === "shr" || op === "div" || op === "divmod") return 1;
   return (op === "and" || op === "signed") && isConstant(args[1]) ? 1 : 0;
-}
-
-function stepOf(value: Value): Instruction | undefined {
-  const item = value.definition;
-  return item?.results[0] === value && linearOperands(item) > 0 ? item : undefined;
-}
-
-/** The operand and those that it is made of, each before its own parts. */
-function partsOf(operand: Operand, depth: number, parts: Value[] = []): Value[] {
-  if (isConstant(operand)) return parts;
-  parts.push(operand);
-  const item = depth > 1 ? stepOf(operand) : undefined;
-  if (item) for (let i = 0; i < linearOperands(item); i++) partsOf(item.args[i], depth - 1, parts);
-  return parts;
 }
 
 const isUsable = (range: Range) => isBounded(range) && !isEmpty(range);
@@ -80,14 +67,17 @@ function linesOf({ item, operands }: Formula): readonly Line[] | undefined {
 
 export class Filters {
   private readonly found = new Map<Instruction, Filter[]>();
+  private readonly quotients: ReadonlyMap<Value, Instruction>;
 
   constructor(
     routine: Routine,
     private readonly homes: Homes,
     private readonly landmarks: Landmarks,
   ) {
+    this.quotients = findQuotients(routine);
     // Only what is made from a quotient is looked at, and only within a few steps of it.
     const steps = new Map<Operand, number>();
+    for (const param of this.quotients.keys()) steps.set(param, 0);
     for (const block of routine.blocks) {
       for (const item of block.instructions) {
         if (steps.size === 0 && !divides(item)) continue;
@@ -103,9 +93,24 @@ export class Filters {
     }
   }
 
+  private stepOf(value: Value): Instruction | undefined {
+    const item = value.definition;
+    if (!item) return this.quotients.get(value);
+    return item.results[0] === value && linearOperands(item) > 0 ? item : undefined;
+  }
+
+  /** The operand and those that it is made of, each before its own parts. */
+  private partsOf(operand: Operand, depth: number, parts: Value[] = []): Value[] {
+    if (isConstant(operand)) return parts;
+    parts.push(operand);
+    const item = depth > 1 ? this.stepOf(operand) : undefined;
+    if (item) for (let i = 0; i < linearOperands(item); i++) this.partsOf(item.args[i], depth - 1, parts);
+    return parts;
+  }
+
   private survey(item: Instruction): void {
     const [result] = item.results;
-    const parts = partsOf(result, DEEPEST + 1).slice(1);
+    const parts = this.partsOf(result, DEEPEST + 1).slice(1);
     const earlier = parts.findLast((part) => this.landmarks.areAkin(part, result));
     const repeated = parts.find((part, at) => parts.some((other, i) => i > at && this.homes.areSame(part, other)));
     const filters: Filter[] = [];
@@ -119,7 +124,7 @@ export class Filters {
   private formulaOf(operand: Operand, base: Value, depth: number): Part {
     if (isConstant(operand)) return undefined;
     if (depth <= DEEPEST && this.homes.areSame(operand, base)) return "base";
-    const item = depth > 1 ? stepOf(operand) : undefined;
+    const item = depth > 1 ? this.stepOf(operand) : undefined;
     if (!item) return undefined;
     const operands = item.args.slice(0, linearOperands(item)).map((arg) => this.formulaOf(arg, base, depth - 1));
     return operands.some(Boolean) ? { item, operands } : undefined;

@@ -1,4 +1,5 @@
 // Where a routine's values are defined, and which of them are the same number under two names.
+import { plainDefinition } from "../../ir/edit.ts";
 import { calleesOf, instructionsOf, postorder } from "../../ir/graph.ts";
 import {
   type Block,
@@ -10,6 +11,8 @@ import {
   type Routine,
   type Value,
 } from "../../ir/ir.ts";
+
+const DEEPEST = 3;
 
 const writes = (item: Instruction, memory: Memory) =>
   hasMemory(item) && item.op !== "loadItem" && item.memory === memory;
@@ -45,11 +48,20 @@ export class Homes {
     if (first?.op !== "loadItem" || second?.op !== "loadItem") return false;
     const { memory } = first;
     if (memory !== second.memory || memory.isVolatile || memory.content.isOpen) return false;
-    if (first.offset !== second.offset || this.original(first.args[0]) !== this.original(second.args[0])) return false;
+    if (first.offset !== second.offset || !this.areSameIndex(first.args[0], second.args[0], DEEPEST)) return false;
     const [here, there] = [this.of(a), this.of(b)] as Block[];
     const order = here.index - there.index || here.instructions.indexOf(first) - here.instructions.indexOf(second);
     const between = order < 0 ? this.between(first, here, second, there) : this.between(second, there, first, here);
     return !between.some((item) => mayChange(item, memory));
+  }
+
+  /** An index that is written twice is also computed twice. */
+  private areSameIndex(left: Operand, right: Operand, depth: number): boolean {
+    const [a, b] = [this.original(left), this.original(right)];
+    if (a === b) return true;
+    const [first, second] = [plainDefinition(a), plainDefinition(b)];
+    if (depth === 0 || !first || first.op !== second?.op) return false;
+    return first.args.every((arg, at) => this.areSameIndex(arg, second.args[at], depth - 1));
   }
 
   /** A parameter is a copy once all but one way into its block are found dead, as those for a negative index are. */

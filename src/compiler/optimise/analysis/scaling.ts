@@ -1,4 +1,5 @@
-// How often a loop can run if each pass divides or multiplies one of its values.
+// How often a loop can run if each pass divides or multiplies one of its values, or clears one of its bits.
+import { plainDefinition } from "../../ir/edit.ts";
 import { type Block, isConstant, type Operand, type Value } from "../../ir/ir.ts";
 import { lowMask, magnitude, max, min, type Range } from "../../ir/range.ts";
 
@@ -31,6 +32,15 @@ function bitsFoundClear(param: Value, header: Block, end: Block): bigint {
     if (isZero && isConstant(mask) && includes(operand, param)) clear |= mask;
   }
   return clear;
+}
+
+/** Whether the latch passes on `x & (x - 1)` for a positive `x`. */
+export function clearsBit(latch: Block, header: Block, index: number): boolean {
+  const param = header.params[index];
+  const item = plainDefinition(latch.exit.args[index]);
+  const at = item?.op === "and" ? item.args.indexOf(param) : -1;
+  const less = item && at >= 0 && item.seen[at].lo > 0n ? plainDefinition(item.args[1 - at]) : undefined;
+  return less?.op === "add" && less.args[0] === param && less.args[1] === -1n;
 }
 
 /** `exactly` is down by dropping zeros alone, which never leaves 0. */

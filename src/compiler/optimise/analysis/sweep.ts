@@ -32,6 +32,7 @@ import { Conditions } from "./conditions.ts";
 import { Filters } from "./filters.ts";
 import { Homes } from "./homes.ts";
 import { Joins } from "./joins.ts";
+import { Ramps } from "./ramps.ts";
 import type { Landmarks } from "./widening.ts";
 
 /** A loop that runs at most this often is followed pass by pass, if nothing else bounds its values. */
@@ -102,6 +103,7 @@ export class Sweep {
   private readonly conditions = new Conditions();
   private readonly filters: Filters;
   private readonly joins: Joins;
+  private readonly ramps: Ramps;
   private readonly loopAt: Map<Block, Loop>;
   private readonly growths = new Map<Value, number>();
   private stepping?: Loop;
@@ -114,6 +116,7 @@ export class Sweep {
     const homes = new Homes(routine);
     this.filters = new Filters(routine, homes, world.landmarks);
     this.joins = new Joins(routine, homes, this.conditions);
+    this.ramps = new Ramps(routine, homes, this.conditions, this.hasLeft);
     this.loops = findLoops(routine);
     this.loopAt = new Map(this.loops.map((loop) => [loop.header, loop]));
     this.enters = new Uint8Array(routine.blocks.length);
@@ -244,7 +247,10 @@ export class Sweep {
     const isNew = this.look(exit);
     this.leaves[block.index] = 1;
     this.hasChanged ||= exit.op === "jump" && exit.target.index <= block.index && (isNew || !hadLeft);
-    if (exit.op === "jump") this.joins.leave(block, exit.target);
+    if (exit.op === "jump") {
+      this.joins.leave(block, exit.target);
+      this.ramps.leave(block, exit.target);
+    }
     if (exit.op === "return") this.world.publish(exit, this.routine);
   }
 
@@ -252,17 +258,19 @@ export class Sweep {
     const isNew = this.look(item);
     const isPlain = isArithmetic(item);
     if (!isPlain && !this.world.publish(item, this.routine)) return false;
-    const isFilter = this.filters.has(item);
+    // These depend on more than their own operands.
+    const isRelated = this.filters.has(item) || this.ramps.has(item);
     for (let index = 0; index < item.results.length; index++) {
       const result = item.results[index];
-      if (isPlain && !isNew && item.op !== "sub" && !isFilter) {
+      if (isPlain && !isNew && item.op !== "sub" && !isRelated) {
         result.visible = result.found;
         continue;
       }
       let range = intersect(isPlain && index > 0 ? overflowRange(item) : unlimitedRange(item, index), result.range);
       if (item.op === "sub" && index === 0 && !isEmpty(range))
         range = intersect(range, this.conditions.difference(item.args[0], item.args[1]));
-      if (isFilter && index === 0 && !isEmpty(range)) range = intersect(range, this.filters.rangeOf(item));
+      if (isRelated && index === 0 && !isEmpty(range))
+        range = intersect(intersect(range, this.filters.rangeOf(item)), this.ramps.rangeOf(item, this.world.landmarks));
       const limit = limitOf(item);
       this.define(result, limit === undefined ? range : intersect(range, signedRange(limit)));
     }

@@ -1,21 +1,22 @@
 // How often a loop can run, and what that says of the sums that it keeps.
 import type { Loop } from "../../ir/graph.ts";
-import type { Block } from "../../ir/ir.ts";
+import type { Block, Value } from "../../ir/ir.ts";
 import {
+  ANY,
+  bitLength,
   covers,
   EMPTY,
   intersect,
   isBounded,
   isEmpty,
   liesIn,
-  max,
   min,
   type Range,
-  span,
   union,
 } from "../../ir/range.ts";
-import { isSteady, type Progress, Progression, sum } from "./progress.ts";
-import { passesByScaling } from "./scaling.ts";
+import { reachInBatches } from "./batches.ts";
+import { driftOf, isSteady, type Progress, Progression, sum } from "./progress.ts";
+import { clearsBit, passesByScaling } from "./scaling.ts";
 
 const MOST_PASSES = 1n << 32n;
 
@@ -38,22 +39,30 @@ export class Trips {
       const steps = header.params.map((_, index) => this.progression.of(loop, index));
       const counts = steps.map((step, index) => this.passesBy(loop, index, step));
       const passes = counts.reduce(min, header.passes === undefined ? MOST_PASSES : BigInt(header.passes));
-      if (passes >= MOST_PASSES) continue;
-      header.passes = Number(passes);
+      if (passes < MOST_PASSES) header.passes = Number(passes);
       header.params.forEach((param, index) => {
-        const { by, to, room } = steps[index];
-        if (!isBounded(by)) return;
-        const drift = span((passes - 1n) * min(by.lo, 0n), (passes - 1n) * max(by.hi, 0n));
-        const reach = sum(union(this.start(loop, index), to ?? EMPTY), drift);
-        // By induction: while it has stayed within its reach, no mask has cut it.
-        if (!liesIn(reach, room)) return;
-        if (!to) this.progression.drifts.set(param, drift);
+        const step = steps[index];
+        if (!isBounded(step.by)) return;
+        const start = this.start(loop, index);
+        let reach = passes < MOST_PASSES ? this.reachIn(passes, param, start, step) : ANY;
+        const isOpen = !isBounded(param.found) && !isEmpty(step.by);
+        if (isOpen && (step.to || passes >= MOST_PASSES))
+          reach = intersect(reach, reachInBatches(this.progression, loop, steps, index, start));
         if (isEmpty(reach) || covers(reach, param.found)) return;
         param.range = intersect(param.range, reach);
         narrowed = true;
       });
     }
     return narrowed;
+  }
+
+  private reachIn(passes: bigint, param: Value, start: Range, { by, to, room }: Progress): Range {
+    const drift = driftOf(by, passes - 1n);
+    const reach = sum(union(start, to ?? EMPTY), drift);
+    // By induction: while it has stayed within its reach, no mask has cut it.
+    if (!liesIn(reach, room)) return ANY;
+    if (!to) this.progression.drifts.set(param, drift);
+    return reach;
   }
 
   private start({ entries }: Loop, index: number): Range {
@@ -68,6 +77,7 @@ export class Trips {
     if (latches.length === 0 || (isSteady(step) && isEmpty(by))) return 1n;
     if (!isBounded(range) || isEmpty(range)) return MOST_PASSES;
     if (isSteady(step) && (by.lo > 0n || by.hi < 0n)) return (range.hi - range.lo) / (by.lo > 0n ? by.lo : -by.hi) + 1n;
+    if (latches.every((latch) => clearsBit(latch, loop.header, index))) return BigInt(bitLength(range.hi) + 1);
     return passesByScaling(loop.header, index, latches, this.start(loop, index)) ?? MOST_PASSES;
   }
 }
