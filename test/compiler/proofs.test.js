@@ -55,8 +55,13 @@ describe("with no declared types", () => {
     ["v = ((v << 3) - v + PORTA + 4) >> 3", "0..252"],
     ["v += (PORTA - v) >> (PORTC & 3)", "0..255"],
     ["v += (PORTA - v) * PORTC >> 8", "0..254"],
-  ])("%s comes to rest within %s", (step, range) => {
-    expect(proved(`v = 0\nwhile True:\n  ${step}\n  PORTB = v // 3`, "v")).toEqual(bounds(range));
+    ["v += PORTA - n; n = v >> 4", "0..4080"],
+    ["v += max(-4, min(4, PORTA * 4 - v))", "0..1020"],
+    ["n = PORTC; v -= max(-n, min(n, v - PORTA))", "0..255"],
+    ["n = PORTA - v\n  if n > 0: v += 1\n  elif n < 0: v -= 1", "0..255"],
+    ["v += PORTA; n += 1\n  if n == 16: PORTD = v >> 4; v = n = 0", "0..4080"],
+  ])("%j stays within %s", (step, range) => {
+    expect(proved(`v = n = 0\nwhile True:\n  ${step}\n  PORTB = v // 3`, "v")).toEqual(bounds(range));
   });
 
   /** Each keeps a filter somewhere else than in a local. */
@@ -88,7 +93,7 @@ while True:
     "item of a list": (step) => `v = [0] * 4
 while True:
  for at in range(4):
-${step("v[at]")}
+${step("v[at ^ 1]")}
   PORTB = v[at] // 3`,
   };
 
@@ -125,6 +130,7 @@ while True:
     ["a clamp", "if a < b: a = b\nv = b - a", "-255..0"],
     ["counting low zeros", "a += 1\nv = 0\nwhile a & 1 == 0:\n  a >>= 1\n  v += 1", "0..9"],
     ["counting high zeros", "a |= 1\nv = 0\nwhile not a & 128:\n  a <<= 1\n  v += 1", "0..8"],
+    ["counting bits", "v = 0\nwhile a:\n  a &= a - 1\n  v += 1", "0..9"],
     ["the length of a run", "v = 0\nfor _ in range(200):\n  v = v + 1 if PORTA else 0", "0..200"],
     ["a mask that is never reached", "v = 1\nfor _ in range(32):\n  PORTD = v\n  v = (v + 1) & 255", "0..33"],
     [

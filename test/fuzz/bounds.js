@@ -60,7 +60,7 @@ export const BOUNDS = {
   filterInList(kit) {
     const { random, fresh, number, show } = kit;
     const [levels, at, other] = [fresh("a"), fresh("t"), fresh("t")];
-    const item = `${levels}[${at}]`;
+    const item = `${levels}[${at}${random.pick(["", "", " & 1", " + 1"])}]`;
     const store = line`${levels}[${random.pick([at, other])}] = ${anyNumber(kit)}`;
     const k = random.between(1, 3);
     const step = random.pick([
@@ -70,7 +70,9 @@ export const BOUNDS = {
         const [old, between] = [fresh("t"), random.pick([store, when(number(0, 1), [store])])];
         return [line`${old} = ${item}`, between, line`${item} = ${old} + ((${anyNumber(kit)} - ${item}) >> ${k})`];
       },
-      () => [line`${item} += (${anyNumber(kit)} - ${levels}[${random.pick([other, `${at} - 1`])}]) >> ${k + 2}`],
+      () => [
+        line`${item} += (${anyNumber(kit)} - ${levels}[${random.pick([other, `${at} - 1`, `${other} & 1`])}]) >> ${k + 2}`,
+      ],
     ])();
     const body = [line`${at} = ${number(random.pick([0, 0, -1]), 1)}`, line`${other} = ${number(0, 2)}`, ...step];
     const shown = [0, 1, 2].map((index) => show(`${levels}[${index}]`));
@@ -97,6 +99,70 @@ export const BOUNDS = {
     return [...starts, ...(random.chance(0.5) ? body : [repeat(kit, 5, body)]), show(b)];
   },
 
+  meanOfTotal(kit) {
+    const { random, fresh, number, show } = kit;
+    const [total, mean] = [fresh("t"), fresh("t")];
+    const [by, other] = random.times(2, 2, () => random.pick([">> 1", ">> 3", "// 3", "// 10"]));
+    const [start, meanAtStart] = random.pick([
+      [0, 0],
+      [0, random.pick([-90, 90])],
+      [500, `${total} ${by}`],
+      [anyNumber(kit), `${total} ${random.pick([by, other])}`],
+    ]);
+    const step = [line`${total} += ${anyNumber(kit)} - ${mean}`, line`${mean} = ${total} ${by}`];
+    const spoil = random.pick([
+      `${mean} = 0`,
+      `${total} += 9`,
+      `${mean} = ${total} ${other}`,
+      `${total} = ${mean} = 0`,
+    ]);
+    const body = random.pick([step, [when(number(0, 1), step)], [...step, when(number(0, 1), [line`${spoil}`])]]);
+    return [line`${total} = ${start}`, line`${mean} = ${meanAtStart}`, repeat(kit, 70, body), show(total), show(mean)];
+  },
+
+  ramp(kit) {
+    const { random, fresh, number, show } = kit;
+    const [v, x, d, rate] = [fresh("t"), fresh("t"), fresh("t"), fresh("t")];
+    const [up, down] = [random.pick([4, 4, 1, 0, -2, rate]), random.pick([-4, -4, -1, 0, 2, `-${rate}`])];
+    const [gap, sign] = random.pick([
+      [`${x} - ${v}`, "+"],
+      [`${x} - ${v}`, "+"],
+      [`${v} - ${x}`, "-"],
+      [`${v} - ${x}`, "+"],
+    ]);
+    const near = (limit) => random.pick([limit, limit, `${limit} - 1`, `${limit} + 1`]);
+    const limit = () =>
+      random.pick([
+        line`${d} = max(${down}, min(${up}, ${d}))`,
+        line`${d} = ${random.pick([`min(${d}, ${up})`, `max(${d}, ${down})`])}`,
+        when(`${d} >= ${near(up)}`, [line`${d} = ${up}`], [when(`${d} <= ${near(down)}`, [line`${d} = ${down}`])]),
+        line`${d} = ${d} ${random.pick([">> 2", "// 3", "// -30"])}`,
+        when(`${d} == 0 and ${x} ${random.pick([">", ">=", "<"])} ${v}`, [line`${d} = ${random.pick([1, 1, 2, -1])}`]),
+        line`${d} = 1 if ${d} > ${near(0)} else -1 if ${d} < 0 else 0`,
+      ]);
+    const given = [line`${x} = ${anyNumber(kit)}`, line`${rate} = ${number(random.pick([0, 1, -2]), 9)}`];
+    const body = [...given, line`${d} = ${gap}`, ...random.times(1, 2, limit), line`${v} ${sign}= ${d}`];
+    const passes = sign === "+" && gap.startsWith(v) ? 8 : 70;
+    return [line`${declared(kit, v)} = ${random.pick([0, 0, 50])}`, repeat(kit, passes, body), show(v)];
+  },
+
+  batch(kit) {
+    const { random, fresh, number, show } = kit;
+    const [total, n] = [fresh("t"), fresh("t")];
+    const sometimes = (body) => (random.chance(0.2) ? [when(number(0, 1), body)] : body);
+    const [first, stride, test] = random.pick([
+      [0, 1, "== 4"],
+      [0, random.pick([1, 2, number(0, 2), number(1, 2)]), ">= 7"],
+      [5, random.pick([-1, -2]), "<= 0"],
+    ]);
+    const count = [...sometimes([line`${total} += ${anyNumber(kit)}`]), ...sometimes([line`${n} += ${stride}`])];
+    const resets = [...sometimes([line`${total} = ${random.pick([0, 0, 9])}`]), line`${n} = ${first}`];
+    const body = sometimes([...count, when(`${n} ${test}`, resets)]);
+    if (random.chance(0.15))
+      body.push(when(number(0, 1), [line`${random.pick([`${n} = ${first}`, `${total} += 1`])}`]));
+    return [line`${total} = 0`, line`${n} = ${first}`, repeat(kit, 70, body), show(total)];
+  },
+
   shiftUntilSet(kit) {
     const { random, fresh, number, show } = kit;
     const [x, y, count] = [fresh("t"), fresh("t"), fresh("t")];
@@ -112,6 +178,7 @@ export const BOUNDS = {
       [`${x} > ${random.below(2)}`, down],
       [`not ${x} & ${random.pick([16, 128, 0x180])}`, up],
       [`${x} < ${size}`, up],
+      [x, () => `${x} &= ${x} ${random.pick(["- 1", "- 1", "- 2", "+ 1"])}`],
     ]);
     const body = [line`${count} += 1`, when(`${count} * ${count} > 150`, [line`break`])];
     if (random.chance(0.3)) body.push(when(number(0, 1), [line`${step()}`, line`continue`]));
@@ -146,9 +213,10 @@ export const BOUNDS = {
     const mask = () => `${x} & ${random.pick([1, 8, 128, 0xf0, -4, -16])}`;
     const test = random.pick([
       `${sum()} ${random.pick(["<", "<=", ">", ">=", "==", "!="])} ${random.pick([y, 0, 3])}`,
+      `${x} - ${y} ${random.pick(["<", ">=", "==", "!="])} ${random.between(-3, 3)}`,
       `${mask()} ${random.pick(["==", "!=", "<=", ">"])} 0`,
     ]);
-    const uses = () => [show(sum()), show(mask())];
+    const uses = () => [show(sum()), show(mask()), show(`${y} + 1`)];
     return [line`${x} = ${anyNumber(kit)}`, line`${y} = ${anyNumber(kit)}`, when(test, uses(), uses())];
   },
 
