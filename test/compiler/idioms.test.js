@@ -91,6 +91,11 @@ describeWith("python3")("idioms", () => {
     expect(code.match(/goto/g)).toHaveLength(2);
   });
 
+  test("a remainder that takes one subtraction keeps the difference that its test made", async () => {
+    const { code } = await build(looping("\nat = (at + (get() & 3)) % 5\nput(at)", "at = 0"));
+    expect(code).toMatch(/addlw 0xFB; btfsc C; movwf f/);
+  });
+
   describe("single bits", () => {
     test("a bit goes from one byte to another through C", async () => {
       const body = "\nb = get()\nr = 0\nfor _ in range(8):\n    r = (r << 1 | b & 1) & 255\n    b >>= 1\nput(r)";
@@ -188,6 +193,25 @@ describeWith("python3")("idioms", () => {
       expect((await build(looping(body, "data = bytearray(16)"))).code).toMatch(
         /movwf EEADR; incf FSR, F; decfsz f, F/,
       );
+    });
+
+    test.for(["u16", "i24", "u32"])("FSR walks a list of %s", async (type) => {
+      const body = `
+for i in range(9):
+    data[i] = get() << 24 | get() << 16 | ${WORD}
+for i in range(7, 1, -1):
+    data[i] ^= get()
+for item in data:
+    put(item + (item >> 8) + (item >> 16) + (item >> 24))
+put(data[get() & 7] >> 8)`;
+      const { code } = await build(looping(body, `data: list[${type}] = [0] * 9`));
+      // Only the last line sets FSR from an index.
+      expect(code.match(/addlw low/g)).toHaveLength(1);
+    });
+
+    test("FSR does not walk where a path leaves it at another byte of the item", async () => {
+      const body = `\nfor i in range(9):\n    if get() & 1:\n        data[i] = ${WORD}\n    put(data[i] >> 8)\n    put(data[i])`;
+      expect((await build(looping(body, "data: list[u16] = [0] * 9"))).code).toMatch(/addlw low/);
     });
 
     test("two small lists lie in one half of RAM", async () => {

@@ -54,6 +54,9 @@ export interface RamArray {
   addresses: number[];
 }
 
+/** What `point` multiplies its index by. The index of a wider item is scaled beforehand. */
+export const strideOf = ({ itemBytes, locator }: RamArray) => (itemBytes <= 4 && !locator ? itemBytes : 1);
+
 export type File =
   | Byte
   | { readonly kind: "register"; readonly register: Register }
@@ -81,7 +84,7 @@ export interface Label {
 /**
  * Besides the chip's own instructions:
  * - `move` copies `from` to `file`, through W unless the two are coalesced;
- * - `point` sets FSR to byte `literal` of `array`, plus `from` if that is given;
+ * - `point` sets FSR to byte `literal` of `array`, plus `from` strides if that is given;
  * - `born` starts the life of `file` or `array`, with no value;
  * - `opaque` stands for code that is written later, in the bank of `file`, and `uses` and `defines` what it lists;
  * - `stop` ends a program that sends no frames, and `word` is data.

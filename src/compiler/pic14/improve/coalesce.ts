@@ -2,7 +2,7 @@
 import { postorder } from "../../ir/graph.ts";
 import { slotsUsedBy } from "../effects.ts";
 import { findConflicts, Liveness } from "../liveness.ts";
-import { type Byte, calleesOf, type Draft, type File, makeOp, type Op, type Unit } from "../machine.ts";
+import { type Byte, calleesOf, type Draft, type File, makeOp, type Op, strideOf, type Unit } from "../machine.ts";
 
 export function everyOp(unit: Unit): Op[] {
   const all: Op[] = [];
@@ -100,10 +100,17 @@ export function expandMoves(unit: Unit): void {
   );
 }
 
+/** Leaves the product in W. FSR is about to be set, so it can hold the double. */
+function timesStride({ fsr }: Unit, file: File, was: Byte | undefined, stride: number): Draft[] {
+  const [load, add] = (["movf", "addwf"] as const).map((op): Draft => ({ op, file, was, toW: true }));
+  if (stride === 4) return [load, add, { op: "movwf", file: fsr }, { op: "addwf", file: fsr, toW: true }];
+  return [load, ...Array<Draft>(stride - 1).fill(add)];
+}
+
 export function expandPointers(unit: Unit): void {
   rewriteOps(unit, ({ op, from, fromWas, array, literal }) => {
     if (op !== "point") return undefined;
-    const start: Draft[] = from ? [{ op: "movf", file: from, was: fromWas, toW: true }] : [];
+    const start = from && array ? timesStride(unit, from, fromWas, strideOf(array)) : [];
     return [...start, { op: from ? "addlw" : "movlw", array, literal }, { op: "movwf", file: unit.fsr }];
   });
 }

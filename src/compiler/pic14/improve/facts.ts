@@ -10,6 +10,7 @@ import {
   type Op,
   POINTER,
   type RamArray,
+  strideOf,
   W,
   ZERO,
 } from "../machine.ts";
@@ -251,6 +252,8 @@ export class Facts {
   }
 
   targetOf({ array, from, literal }: Op): { array?: RamArray; token: Token } {
-    return { array, token: plus(from ? this.valueOf(from) : 0, Number(literal)) };
+    const index = from ? this.valueOf(from) : 0;
+    // The unknown part stands for its own multiple, since tokens are compared only within one array.
+    return { array, token: plus(index, (index % 256) * (strideOf(array as RamArray) - 1) + Number(literal)) };
   }
 }

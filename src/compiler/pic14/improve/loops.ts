@@ -1,7 +1,7 @@
 import { postorder } from "../../ir/graph.ts";
 import { effectsOf } from "../effects.ts";
 import type { Liveness } from "../liveness.ts";
-import { CARRY, makeOp, Node, type Op, POINTER, type Procedure, type Unit, W, ZERO } from "../machine.ts";
+import { CARRY, makeOp, Node, type Op, POINTER, type Procedure, strideOf, type Unit, W, ZERO } from "../machine.ts";
 
 /** The blocks of the loop that starts here, unless it has a second way in. */
 export function loopAt(header: Node): Node[] | undefined {
@@ -13,6 +13,39 @@ export function loopAt(header: Node): Node[] | undefined {
 /** The words and cycles that setting FSR from an index takes. */
 const POINTING = 3;
 
+/**
+ * How far FSR moves at each instruction that sets it or steps the index. After a step it is where the first of `points`
+ * wants it. Nothing is given if a move is long, or if paths that join leave it at different bytes.
+ */
+function movesOfPointer(
+  body: readonly Node[],
+  points: readonly Op[],
+  steps: readonly Op[],
+  stride: number,
+): Map<Op, number> | undefined {
+  const home = Number(points[0].literal);
+  const moves = new Map<Op, number>();
+  const starts = new Map([[body[0], home]]);
+  for (const node of body) {
+    let offset = starts.get(node) as number;
+    for (const op of node.code) {
+      const isStep = steps.includes(op);
+      if (!isStep && !points.includes(op)) continue;
+      const wanted = isStep ? home : Number(op.literal);
+      const move = wanted - offset + (isStep ? (op.op === "incf" ? stride : -stride) : 0);
+      if (Math.abs(move) > Math.max(stride, 2)) return undefined;
+      moves.set(op, move);
+      offset = wanted;
+    }
+    for (const next of node.next) {
+      if (!body.includes(next)) continue;
+      if ((starts.get(next) ?? offset) !== offset) return undefined;
+      starts.set(next, offset);
+    }
+  }
+  return moves;
+}
+
 /** A loop that walks along one array steps FSR with its index, and needs no index if that has no other use. */
 function walkWithPointer(unit: Unit, header: Node, body: readonly Node[], liveness: Liveness): boolean {
   const ops = body.flatMap(({ code }) => code);
@@ -20,16 +53,9 @@ function walkWithPointer(unit: Unit, header: Node, body: readonly Node[], livene
     effectsOf(op).defines.includes(slot) || (op.callee !== undefined && liveness.writtenBy(op.callee).has(slot));
   const points = ops.filter((op) => writes(op, POINTER));
   const [point] = points;
-  const index = point?.from;
-  if (
-    index?.kind !== "byte" ||
-    index.isPinned ||
-    !points.every(
-      ({ op, array, from, literal }) =>
-        op === "point" && array === point.array && from === index && literal === point.literal,
-    )
-  )
-    return false;
+  const [index, array] = [point?.from, point?.array];
+  if (index?.kind !== "byte" || index.isPinned || !array) return false;
+  if (!points.every((op) => op.op === "point" && op.array === array && op.from === index)) return false;
   const steps = ops.filter((op) => writes(op, index.slot));
   const liveAtTop = liveness.atStart(header);
   const isPlainStep = ({ op, toW }: Op) => (op === "incf" || op === "decf") && !toW;
@@ -52,12 +78,20 @@ function walkWithPointer(unit: Unit, header: Node, body: readonly Node[], livene
     });
   });
   const keepsIndex = isIndexNeeded || isTested;
-  if (keepsIndex && steps.length > (POINTING - steps.length) * header.weight * unit.cycleValue) return false;
+  const stride = strideOf(array);
+  const moves = movesOfPointer(body, points, steps, stride);
+  if (!moves) return false;
+  const added = steps.reduce((sum, step) => sum + Math.abs(moves.get(step) ?? 0), 0);
+  if (keepsIndex && added > (POINTING + stride - 1 - added) * header.weight * unit.cycleValue) return false;
 
   for (const node of body) {
     node.code = node.code.flatMap((op) => {
-      if (!steps.includes(op)) return points.includes(op) ? [] : [op];
-      return [makeOp({ op: op.op, file: unit.fsr }, op.origin), ...(keepsIndex ? [op] : [])];
+      const move = moves.get(op);
+      if (move === undefined) return [op];
+      const walk = Array.from({ length: Math.abs(move) }, () =>
+        makeOp({ op: move > 0 ? "incf" : "decf", file: unit.fsr }, op.origin),
+      );
+      return keepsIndex && steps.includes(op) ? [...walk, op] : walk;
     });
   }
   const outside = header.previous.filter((node) => !body.includes(node));
@@ -72,7 +106,7 @@ function walkWithPointer(unit: Unit, header: Node, body: readonly Node[], livene
 export function walkArrays(unit: Unit, procedure: Procedure, liveness: Liveness): boolean {
   const done = new Set<Node>();
   for (const header of procedure.nodes.toReversed()) {
-    const body = loopAt(header) ?? [];
+    const body = (loopAt(header) ?? []).sort((a, b) => a.index - b.index);
     if (body.length === 0 || body.some((node) => done.has(node))) continue;
     if (walkWithPointer(unit, header, body, liveness)) for (const node of body) done.add(node);
   }

@@ -226,6 +226,13 @@ function reduceOnce(scope: Scope, item: Arithmetic): Source[] {
   const size = Math.max(bytesFor(union(seenRange(item, 0), seenRange(item, 1))), 1);
   const modulus = values.argument(item, 1, size);
   const result = scratch(out, values.argument(item, 0, size));
+  if (size === 1) {
+    // The comparison leaves the difference in W.
+    out.load(modulus[0]);
+    out.toW("subwf", result[0]);
+    out.when(out.carry, () => out.onFile("movwf", result[0]));
+    return result;
+  }
   const [over, rest] = [out.newNode(0.5), out.newNode()];
   forkIfLess(out, result, modulus, false, rest, over);
   out.node = over;

@@ -10,6 +10,7 @@ import {
   Procedure,
   type RamArray,
   type Source,
+  strideOf,
   type Unit,
   W,
   ZERO,
@@ -235,7 +236,7 @@ export class Memories {
       fileAt = this.pointer(
         scope,
         array,
-        this.scale(scope, isWidened ? [...whole, 0] : whole, array.itemBytes),
+        this.scale(scope, isWidened ? [...whole, 0] : whole, array.itemBytes / strideOf(array)),
         isWidened ? 0 : start,
       );
     }
