@@ -4,7 +4,7 @@ from _intrinsics import fail
 
 
 def has_items(subject: object, count: int, has_star: bool) -> bool:
-    if not isinstance(subject, (tuple, list, range, memoryview)):
+    if not isinstance(subject, (tuple, list, range, memoryview)) and not hasattr(type(subject), "_matches_as_sequence"):
         return False
     return len(subject) >= count if has_star else len(subject) == count
 

@@ -53,6 +53,8 @@ def _walk(ring: "deque", changes: int, indices: range) -> "Iterator[T]":
 class deque:
     """A queue with two ends. It has room for `maxlen` items, or without that for 16."""
 
+    _matches_as_sequence = True
+
     def __init__(self, iterable: "Iterable[T]" = (), maxlen: "int | None" = None) -> None:
         if not is_known(maxlen):
             refuse("the maxlen of a deque must be known at compile time", "use a constant")

@@ -46,6 +46,8 @@ def _comparison(test: "Callable[[list, list], bool]") -> "Callable":
 class array:
     """A list that checks each item against its type code."""
 
+    _matches_as_sequence = True
+
     def __init__(self, typecode: str, initializer: "Iterable[float]" = (), /) -> None:
         if typecode in ("d", "u", "w"):
             refuse(f"the type code '{typecode}' is not supported", "floats are single precision: use 'f'" if typecode == "d" else "use 'H'")

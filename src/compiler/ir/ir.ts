@@ -7,7 +7,7 @@ import type { Surface } from "../../image/symbols.ts";
 import type { Fault } from "../../wire/faults.ts";
 import type { InlineAssembly } from "../inline-assembly.ts";
 import type { Operator } from "./operators.ts";
-import { ANY, bitLength, bytesFor, EMPTY, exactly, type Range } from "./range.ts";
+import { ANY, bitLength, bytesFor, EMPTY, exactly, intersect, type Range } from "./range.ts";
 
 /** Where code came from. `scope` names the Python function. */
 export interface Origin extends Place {
@@ -294,7 +294,12 @@ export function branch(test: Branch["test"], args: Operand[], yes: Block, no: Bl
   return { op: "branch", args, seen: [], origin, test, yes, no };
 }
 
-export const seenRange = (user: Instruction | Terminator, index: number): Range =>
-  user.seen[index] ?? rangeOf(user.args[index]);
+/** The value's own range may have narrowed since, and its bytes follow from that. */
+export function seenRange(user: Instruction | Terminator, index: number): Range {
+  const seen = user.seen[index];
+  const arg = user.args[index];
+  if (!seen) return rangeOf(arg);
+  return isConstant(arg) ? seen : intersect(seen, arg.range);
+}
 
 export const limitOf = (item: Instruction): number | undefined => (item as { limit?: number }).limit;

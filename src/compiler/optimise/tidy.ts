@@ -79,6 +79,8 @@ function followJumps(block: Block): boolean {
       !(isLoopHeader(next) && next.exit.args.length > 0) &&
       hops++ === 0
     ) {
+      // The count of an inner loop says nothing of the outer one, whose header this may now be.
+      if (isLoopHeader(next)) next.exit.target.passes = undefined;
       block.exit = jump(next.exit.target, [...next.exit.args], block.exit.origin);
       next.exit.target.predecessors.push(block);
     } else {

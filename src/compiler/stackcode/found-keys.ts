@@ -34,19 +34,23 @@ function attributesIn(target: Expression): string[] {
   return target.kind === "Attribute" ? [target.attr] : [];
 }
 
-/** What holds all through the statement. */
-export function stillFound(found: readonly Found[], node: Statement): readonly Found[] {
+/** What holds all through the statement. A call may change the `shared` globals, and a method its object's fields. */
+export function stillFound(found: readonly Found[], node: Statement, shared: ReadonlySet<string>): readonly Found[] {
   const bound = new Set<string>();
+  const receivers: string[] = [];
   if (found.length > 0) {
     visitScope(node, (inner) => {
       for (const name of namesBoundBy(inner)) bound.add(name);
       const targets = inner.kind === "Assign" ? inner.targets : inner.kind === "AnnAssign" ? [inner.target] : [];
       for (const name of targets.flatMap(attributesIn)) bound.add(`.${name}`);
+      if (inner.kind !== "Call") return;
+      for (const name of shared) bound.add(name);
+      if (inner.func.kind === "Attribute") receivers.push(`${spelling(inner.func.value)}.`);
     });
   }
-  return found.filter(
-    ({ key, container }) => !bound.has(key) && !container.split(/(?=\.)/).some((part) => bound.has(part)),
-  );
+  const mayChange = (container: string) =>
+    container.split(/(?=\.)/).some((part) => bound.has(part)) || receivers.some((owner) => container.startsWith(owner));
+  return found.filter(({ key, container }) => !bound.has(key) && !mayChange(container));
 }
 
 export const isFound = (found: readonly Found[], container: Expression, key: Expression) =>

@@ -17,7 +17,7 @@ function writeBlock(out: Writer, block: readonly Statement[], also: readonly Fou
   const { found } = out;
   out.found = [...found, ...also];
   for (const statement of block.filter((each) => !isInert(each))) {
-    out.found = stillFound(out.found, statement);
+    out.found = stillFound(out.found, statement, out.sharedGlobals);
     writeStatement(out, statement);
     out.found = [...out.found, ...foundAfter(statement)];
   }

@@ -21,6 +21,11 @@ describe("the handler saves only what it disturbs", () => {
     "status",
     "w",
   ]);
+  saves("PCLATH, if the main program's assembly writes it", `${handler()}asm("movlw 1\\nmovwf PCLATH")\n`, [
+    "pclath",
+    "status",
+    "w",
+  ]);
   saves("PCLATH, in a long program", `${padding("a", 1500)}${padding("b", 1500)}a()\n${handler("b()")}`, [
     "pclath",
     "status",
@@ -176,3 +181,10 @@ describe("the handler does not see a list's later contents", () => {
       expect(runCompiled(program, { maxCycles: 1e5 }).output).toBe("1 2\n"),
     );
 });
+
+programTest(
+  "an exception in the handler is reported, whatever bank the main program is in",
+  `n: u8 = 0\n${handler("global n", "n += 1", "assert n < 5")}print("go")\n${TIMER}\nwhile True:\n    EEADR = EEDATA`,
+  (program) =>
+    expect(runCompiled(program, { maxCycles: 1e5 }).error).toMatchObject({ type: "AssertionError", line: 7 }),
+);

@@ -1,9 +1,11 @@
 // The interrupt handler's entry and exit, which save only what it disturbs.
 import { postorder } from "../../ir/graph.ts";
 import { effectsOf, slotsUsedBy, writesFile } from "../effects.ts";
+import { everyOp } from "../improve/coalesce.ts";
 import {
   type Byte,
   CARRY,
+  calleesOf,
   type Draft,
   FIRST_SLOT,
   type Label,
@@ -53,10 +55,16 @@ export function saveSharedBytes(unit: Unit): void {
 /** The handler's lines between its entry and its exit. Bytes that it turns out not to need are given back. */
 export function withContextSaved(unit: Unit, code: ReadonlyMap<Procedure, Line[]>, savesPage: boolean): Line[] {
   const { code: handler, saves } = unit.handler as NonNullable<Unit["handler"]>;
-  const ops = postorder([handler], calledBy).flatMap(({ nodes }) => nodes.flatMap((node) => node.code));
+  const opsReached = (by: typeof calleesOf) =>
+    postorder([handler], by).flatMap(({ nodes }) => nodes.flatMap((node) => node.code));
+  const ops = opsReached(calledBy);
   const writes = (slot: number) => ops.some((op) => effectsOf(op).defines.includes(slot));
-  const isBanked = ops.some(({ file }) => file && (banksOf(unit.chip, file) !== 15 || file.kind === "indirect"));
-  const keepsPage = savesPage || ops.some(({ verbatim }) => verbatim?.changesPage);
+  // The code that reports an exception never returns, but needs its bank too.
+  const isBanked = opsReached(calleesOf).some(
+    ({ file }) => file && (banksOf(unit.chip, file) !== 15 || file.kind === "indirect"),
+  );
+  // Assembly in the main program may be interrupted with any page selected.
+  const keepsPage = savesPage || everyOp(unit).some(({ verbatim }) => verbatim?.changesPage);
   const kept = [...(keepsPage ? (["PCLATH"] as const) : []), ...(writes(POINTER) ? (["FSR"] as const) : [])];
   const keepsStatus =
     isBanked ||

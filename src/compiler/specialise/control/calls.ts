@@ -115,8 +115,9 @@ function callBound(cx: Context, call: Call): Entry {
   // An object's first values stay known if it is given them in line.
   if (code.name === "__init__" || cx.lessons.inlined.has(key)) return runInLine(cx, call);
   // The subroutines of one function share their storage, unless one of them may call another.
-  if (!module.library && cx.frames.some((frame) => frame.code === code)) cx.lessons.learn(cx.lessons.recursive, code);
-  const variant = cx.lessons.recursive.has(code) ? signatureOf(cx, args, FORGET.numbers) : "";
+  const variant = cx.lessons.recursive.has(code)
+    ? ` ${cx.subroutines.get(code)?.length} ${cx.frames.filter((frame) => frame.code === code).length}`
+    : "";
   let subroutine: Subroutine;
   try {
     subroutine = subroutineFor(cx, call, (inner) => runInLine(cx, inner, `${cx.frames[0].path} ${key}${variant}`));
@@ -128,6 +129,10 @@ function callBound(cx: Context, call: Call): Entry {
     // The list has learnt to hold something that will now never be made.
     if (error.message === LEFT_IN_LIST) cx.lessons.forgetStorage();
     return runInLine(cx, call);
+  }
+  for (const reached of module.library ? subroutine.calls : [code, ...subroutine.calls]) {
+    cx.unit?.calls.add(reached);
+    if (cx.frames.some((frame) => frame.code === reached)) cx.lessons.learn(cx.lessons.recursive, reached);
   }
   return callSubroutine(cx, subroutine, args);
 }

@@ -105,7 +105,7 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
   const reads = new Map<Cell, Entry>();
   const { state, inherit, born, origin, isTrusted, site, changes, effects } = cx;
   const outside = (cell: Cell) => cx.within({ inherit, born }, () => cx.shapeIn(state, cell));
-  const unit: Unit = { base: cx.frames.length, raises: [], assumptions: new Map(), outer: cx.unit };
+  const unit: Unit = { base: cx.frames.length, raises: [], assumptions: new Map(), calls: new Set(), outer: cx.unit };
   const fresh = {
     block: routine.blocks[0],
     state: new State(),
@@ -137,7 +137,7 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
       [returns, raises].filter((end) => end !== undefined),
     );
     orderBlocks(routine);
-    const { assumptions } = unit;
+    const { assumptions, calls } = unit;
     // Such text, as in an exception's message, is right only until a list changes.
     if ([...shapes, ...reads.values()].some(holdsTextOfList)) assumptions.set(unit, () => cx.changes === changes);
     return {
@@ -145,6 +145,7 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
       args: shapes,
       reads,
       assumptions,
+      calls,
       changesLists: cx.changes > changes,
       storedInLists: cx.storedInLists.filter((entry) => holds(entry, (part) => "object" in part)),
       hasEffects: cx.effects > effects,

@@ -178,10 +178,13 @@ export function convert(cx: Context, given: Entry, declared: Declared | undefine
       );
       return items.every((item, i) => item === entry.items[i]) ? entry : group("tuple", items);
     }
-    const name = declared.kind === "int" ? declared.name : "bool";
+    if (declared.kind === "bool") {
+      if (entry.kind !== "int") return cx.invoke({ kind: "builtin", name: "bool" }, entry);
+      return entry.isBool === 1n ? entry : bool(cx.not(cx.not(entry.value)));
+    }
+    const { name } = declared;
     if (entry.kind !== "int")
       return cx.refuseType(`${aType(entry)} cannot be stored as ${name}`, "store an integer, or change the annotation");
-    if (declared.kind === "bool") return entry.isBool === 1n ? entry : bool(cx.not(cx.not(entry.value)));
     const value = wrap(cx, entry.value, declared);
     if (isConstant(value) && value === entry.value && entry.isBool === 0n) return entry;
     if (entry.isLiteral)

@@ -46,6 +46,8 @@ export interface Unit {
   readonly raises: Edge[];
   /** What it rests on besides its arguments and globals. Each tells whether it holds for the current caller. */
   readonly assumptions: Map<unknown, () => boolean>;
+  /** The user's functions that it calls as subroutines, directly or not. */
+  readonly calls: Set<Code>;
 }
 
 /** One way in which a subroutine ends. */
@@ -60,6 +62,7 @@ export interface Subroutine {
   readonly args: readonly Entry[];
   readonly reads: ReadonlyMap<Cell, Entry>;
   readonly assumptions: Unit["assumptions"];
+  readonly calls: Unit["calls"];
   readonly changesLists: boolean;
   readonly storedInLists: readonly Entry[];
   readonly hasEffects: boolean;

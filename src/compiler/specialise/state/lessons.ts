@@ -36,7 +36,7 @@ export class Lessons {
   readonly forgetting = new Map<string, number>();
   /** Calls that cannot be of subroutines, because they need to know their arguments or give out objects. */
   readonly inlined = new Set<string>();
-  /** Functions that call themselves with other known arguments. */
+  /** Functions that reach themselves, with other known arguments or globals. */
   readonly recursive = new Set<Code>();
   /** Loops and functions that ran too long at compile time. */
   readonly tooLong = new Set<LoopLayout | Code>();
