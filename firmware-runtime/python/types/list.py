@@ -1,7 +1,7 @@
 """The methods of lists, which bytearrays share."""
 
 import _intrinsics
-from _intrinsics import fail, fail_with, is_lazy_over, is_pulled, item_at, length_of, shorten, store_at, subroutine
+from _intrinsics import fail, fail_with, is_lazy_over, is_pulled, item_at, length_of, shorten, solid, store_at, subroutine
 from slices import cut, move_tail, positions
 from types.tuple import count, index
 
@@ -51,8 +51,15 @@ def pop(self: "list[T]", position: int = -1, /) -> "T":
     return item
 
 
+def _position_to_remove(items: "list[T]", wanted: "T") -> int:
+    for position in range(len(items)):
+        if item_at(items, position) == wanted:
+            return position
+    fail_with("ValueError", "list.remove(x): x not in list")
+
+
 def remove(self: "list[T]", wanted: "T", /) -> None:
-    cut(self, index(self, wanted), 1)
+    cut(self, _position_to_remove(self, solid(wanted)), 1)
 
 
 def __delitem__(self: "list[T]", where: "int | slice", /) -> None:

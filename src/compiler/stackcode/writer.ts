@@ -26,6 +26,7 @@ interface Cleanup {
   readonly write: () => void;
   readonly handler: Handler | undefined;
   readonly exits: Writer["exits"];
+  readonly handling: Name | undefined;
 }
 
 /** Gathers the stack code of one function, class or module. */
@@ -115,10 +116,10 @@ export class Writer {
 
   /** Writes code whose exceptions lead to the label that is given back. */
   guarded(catches: Handler["catches"], write: () => void, cleanUp?: () => void): Label {
-    const { handler, cleanups, exits } = this;
+    const { handler, cleanups, exits, handling } = this;
     const label = newLabel();
     this.handler = { label, catches, outer: handler };
-    if (cleanUp) this.cleanups = [...cleanups, { write: cleanUp, handler, exits }];
+    if (cleanUp) this.cleanups = [...cleanups, { write: cleanUp, handler, exits, handling }];
     write();
     Object.assign(this, { handler, cleanups });
     return label;
@@ -126,21 +127,21 @@ export class Writer {
 
   /** Writes code in which `return`, `break` and `continue` first do something more, if they leave it. */
   beforeJumps(cleanUp: (() => void) | undefined, write: () => void): void {
-    const { handler, cleanups, exits } = this;
-    if (cleanUp) this.cleanups = [...cleanups, { write: cleanUp, handler, exits }];
+    const { handler, cleanups, exits, handling } = this;
+    if (cleanUp) this.cleanups = [...cleanups, { write: cleanUp, handler, exits, handling }];
     write();
     this.cleanups = cleanups;
   }
 
   /** Leaves the `with` and `finally` blocks beyond the first `kept`. */
   cleanUp(kept: number): void {
-    const { handler, cleanups, exits } = this;
+    const { handler, cleanups, exits, handling } = this;
     for (let index = cleanups.length - 1; index >= kept; index--) {
-      const cleanup = cleanups[index];
-      Object.assign(this, { handler: cleanup.handler, exits: cleanup.exits, cleanups: cleanups.slice(0, index) });
-      cleanup.write();
+      const { write, ...around } = cleanups[index];
+      Object.assign(this, around, { cleanups: cleanups.slice(0, index) });
+      write();
     }
-    Object.assign(this, { handler, cleanups, exits });
+    Object.assign(this, { handler, cleanups, exits, handling });
   }
 
   unsupported(at: Located, [what, hint]: readonly [string, string]): void {

@@ -22,6 +22,7 @@ import type { Context } from "../state/context.ts";
 import {
   type Arguments,
   bool,
+  classOf,
   type Entry,
   group,
   int,
@@ -75,6 +76,8 @@ function toInteger(
 }
 
 function floatOf(cx: Context, entry: Entry): Entry {
+  if (typeName(entry).startsWith("byte") && !classOf(entry))
+    return cx.dispatch(cx.solid(cx.invoke(cx.attribute(entry, "decode"))), (text) => floatOf(cx, text));
   const needsMessage = isText(entry) && !isKnown(entry) && !cx.frame.module.library && isExplained(cx, "ValueError");
   return needsMessage ? cx.callRuntime("reading.parse_float", [entry]) : toFloat(cx, entry);
 }
@@ -155,7 +158,8 @@ function ord(cx: Context, given: Entry): Entry {
 
 function bytesOf(type: "bytes" | "bytearray"): Builtin {
   return builtin(0, 2, (cx, [sources = int(0n), encoding]) =>
-    cx.dispatch(sources, (source) => {
+    cx.dispatch(sources, (given) => {
+      const source = (!cx.hasSpecial(given, "__bytes__") && cx.callSpecial(given, "__index__")) || given;
       if (isText(source) !== (encoding !== undefined))
         cx.refuseType(`${type}() takes an encoding with a string, and only then`, "as in bytes(text, 'utf-8')");
       if (encoding) return collect(cx, type, cx.callRuntime("encodings.encoded", [cx.solid(source), encoding]));

@@ -6,7 +6,16 @@ import { checkDropped } from "../state/clean-ups.ts";
 import type { Context } from "../state/context.ts";
 import { type Cell, type Entry, type FunctionEntry, holds, optionsOf } from "../state/entries.ts";
 import type { Outcome, Subroutine, Unit } from "../state/frames.ts";
-import { FORGET, generalise, hasIdentity, identity, join, shapeKey, standsForMany } from "../state/shapes.ts";
+import {
+  FORGET,
+  generalise,
+  hasIdentity,
+  heldByClasses,
+  identity,
+  join,
+  shapeKey,
+  standsForMany,
+} from "../state/shapes.ts";
 import { State } from "../state/state.ts";
 import type { Call } from "./calls.ts";
 import { holdsTextOfList } from "./passing.ts";
@@ -129,7 +138,7 @@ function makeSubroutine(cx: Context, { callee, args }: Call, run: (call: Call) =
     const isGiven = (option: Entry) =>
       [...shapes, ...reads.values()].some((shape) => holds(shape, (part) => part === option));
     for (const option of returns ? optionsOf(returns[0].result) : [])
-      if (hasIdentity(option) && !isGiven(option)) standsForMany.add(option);
+      if (hasIdentity(option) && !heldByClasses.has(option) && !isGiven(option)) standsForMany.add(option);
     const raises = unit.raises.length > 0 ? finish(cx, cx.merge(unit.raises)[0], isFirstValue) : undefined;
     connectEnds(
       cx,

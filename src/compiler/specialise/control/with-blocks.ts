@@ -33,7 +33,7 @@ export function leaveBlock(cx: Context, exceptions: Entry, managers: Entry): Ent
   const leave = (manager: Entry) => {
     const of = (exception: Entry) => reference(classOf(exception) ?? OBJECT);
     if (exceptions.kind === "none") return cx.callSpecial(manager, "__exit__", NONE, NONE, NONE) && bool(false);
-    const result = cx.callSpecial(manager, "__exit__", cx.dispatch(exceptions, of), exceptions, NONE);
+    const result = cx.callSpecial(manager, "__exit__", cx.dispatch(exceptions, of), exceptions, group("traceback", []));
     // CPython would not have met a limit of the chip, so the program's own code cannot swallow one.
     const mayNot = (exception: Entry) =>
       bool(isLimit(classOf(exception) ?? OBJECT) && !classOf(manager)?.body?.module.library);

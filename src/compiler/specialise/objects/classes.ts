@@ -17,6 +17,7 @@ import {
   type Instance,
   isGroup,
   isKnown,
+  itemsOf,
   NO_VARIABLES,
   NONE,
   optionsOf,
@@ -24,6 +25,7 @@ import {
   reference,
   UNBOUND,
 } from "../state/entries.ts";
+import { heldByClasses } from "../state/shapes.ts";
 import { followed, loadFresh } from "../state/stale.ts";
 import { aType, withArticle } from "../state/type-names.ts";
 import { isException, OBJECT } from "./built-in-classes.ts";
@@ -53,6 +55,7 @@ function fixAttributes(cx: Context, made: Instance): void {
     // What a list holds must stay in sight, in case its storage is used again.
     if (holds(shape, (part) => part.kind === "list" && part.object.type === "list")) continue;
     cell.fixed = shape;
+    for (const part of [shape, ...itemsOf(shape)]) heldByClasses.add(part);
     cx.state.delete(cell);
   }
 }
@@ -80,7 +83,8 @@ export function createClass(cx: Context, code: Code, given: readonly Entry[]): E
   if (unsupported) cx.refuse(`${unsupported} is not supported`, "call a method of your own in its place");
   const prepare = lookUp(cx, ancestors, "__init_subclass__");
   if (prepare.kind !== "unbound") cx.invoke(isGroup(prepare, "classmethod") ? prepare.items[0] : prepare, entry);
-  fixAttributes(cx, made);
+  // Each variant of a subroutine makes the same class again, perhaps with other attributes.
+  if (!cx.unit || module.library) fixAttributes(cx, made);
   startPool(cx, made);
   return entry;
 }

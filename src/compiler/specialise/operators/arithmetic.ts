@@ -155,6 +155,8 @@ function binaryOfOne(cx: Context, operator: BinaryOperator, a: Entry, b: Entry, 
     if ([a, b].some((side) => classOf(side)?.body?.module.library))
       cx.refuse(`'${facts.symbol}' is not supported on ${aType(a)} and ${aType(b)}`);
   }
+  if (operator === "BitOr" && [a, b].some((side) => typeName(side) === "type"))
+    cx.refuse("a union of types is supported only in annotations", "give isinstance() a tuple");
   if (operator === "Mod" && typeName(a).startsWith("byte")) return cx.callRuntime("types/bytes._interpolated", [a, b]);
   if (operator === "Mod" && isText(a) && a.kind !== "str")
     cx.refuse("the left of % must be a string that is known at compile time", "use an f-string");

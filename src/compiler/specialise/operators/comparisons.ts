@@ -118,13 +118,7 @@ function identicalOfOne(cx: Context, a: Entry, b: Entry): Operand {
   if (row !== undefined || other !== undefined)
     return row !== undefined && other !== undefined && classOf(a) === classOf(b) ? cx.equal(row, other) : 0n;
   const isOne = a === b && !standsForMany.has(a);
-  // Values with no run-time field may all have one entry.
-  if (
-    isGroup(a, "record") &&
-    isGroup(b, "record") &&
-    a.of === b.of &&
-    (!isOne || (a.of && cx.lessons.isValueClass(a.of)))
-  ) {
+  if (isGroup(a, "record") && isGroup(b, "record") && a.of === b.of && !isOne) {
     cx.lessons.needIdentity(a.of);
     cx.refuse(`whether one ${typeName(a)} 'is' another is not kept track of`, "compare their fields");
   }
@@ -197,6 +191,8 @@ function containedOfOne(cx: Context, item: Entry, container: Entry): Operand {
     return truth(cx, cx.callRuntime("builtins.has_text", [container, item]));
   if (family(container) === "bytes") {
     if (family(item) === "bytes") return truth(cx, cx.callRuntime("builtins.has_text", [container, item]));
+    const index = cx.callSpecial(item, "__index__");
+    if (index) return containedOfOne(cx, index, container);
     if (item.kind !== "int") return cx.refuseType(`${typeName(container)} cannot be searched for ${aType(item)}`);
     cx.failOutside(item.value, 0n, 256n, "byteRange");
   }

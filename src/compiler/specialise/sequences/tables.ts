@@ -4,6 +4,7 @@ import { isConstant, type Memory, type Operand, Value } from "../../ir/ir.ts";
 import type { Context } from "../state/context.ts";
 import { type Columns, type Entry, isGroup, knownInt } from "../state/entries.ts";
 import { join, LONGEST_RECORD } from "../state/shapes.ts";
+import { knownItems } from "./lists.ts";
 
 const columnsOfWalk = new WeakMap<Context, WeakMap<readonly Entry[], Columns>>();
 
@@ -63,6 +64,8 @@ export function nameTable(items: readonly Entry[], name: string): void {
 /** The index is known to be in range. */
 export function lookUpItem(cx: Context, items: readonly Entry[], index: Value): Entry {
   cx.open();
+  // A subroutine rests on the contents of the rows.
+  for (const item of cx.unit ? items : []) if (item.kind === "list" && rowOf(item)) knownItems(cx, item.object);
   const byItems = columnsOfWalk.get(cx) ?? new WeakMap<readonly Entry[], Columns>();
   columnsOfWalk.set(cx, byItems);
   const columns = byItems.get(items) ?? columnsOf(cx, items, tableNames.get(items) ?? "table");

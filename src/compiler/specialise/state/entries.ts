@@ -141,6 +141,7 @@ export interface Int {
  * - `gathering`: the items of a comprehension so far; `filling`: its list, and the length that it will have or None;
  * - `spread`: stands for the items of its one item, whose length is known only at run time;
  * - `unpacked`: the items of a sequence on their way to the stack;
+ * - `traceback`: the last argument of `__exit__`, which can only be told from None;
  * - `critical`: what holds interrupts off in a `with` block;
  * - `method`: the built-in method `detail` of its one item; `bound`: a function and its first argument;
  * - `staticmethod`, `classmethod`, `property` (getter, setter, deleter) and `super` (class, object);
@@ -173,6 +174,7 @@ export interface Group {
     | "super"
     | "record"
     | "unpacked"
+    | "traceback"
     | "critical";
   readonly items: readonly Entry[];
   readonly detail?: string;

@@ -104,10 +104,11 @@ export const hasIdentity = (entry: Entry) => entry.kind === "function" || isGrou
 
 /** Those of them that stand for others like them too, so that one entry need not be one object. */
 export const standsForMany = new WeakSet<Entry>();
+/** Those that classes hold for good, which a subroutine may give back although it is not given them. */
+export const heldByClasses = new WeakSet<Entry>();
 
 function joinAlike(a: Entry, b: Entry): Entry {
   if (a === b) return a;
-  if (hasIdentity(a)) standsForMany.add(a);
   if (a.kind === "str" || b.kind === "str") {
     return a.kind === "text" || (a.kind === "str" && b.kind === "str" && a.value === b.value) ? a : ANY_TEXT;
   }
@@ -121,7 +122,9 @@ function joinAlike(a: Entry, b: Entry): Entry {
     );
   }
   const items = itemsOf(a).map((item, i) => join(item, itemsOf(b)[i]));
-  return items.every((item, i) => item === itemsOf(a)[i]) ? a : withItems(a, items);
+  if (items.some((item, i) => item !== itemsOf(a)[i])) return withItems(a, items);
+  if (hasIdentity(a)) standsForMany.add(a);
+  return a;
 }
 
 /** The most exact shape that both fit. It is `a` itself if `b` fits that. */

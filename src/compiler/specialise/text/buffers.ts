@@ -162,8 +162,14 @@ function isPrintedNext({ frames }: Context): boolean {
     )
       height--;
     else {
-      const callee = next.op === "call" ? stack[height - next.args.length - 1] : undefined;
-      return callee?.kind === "builtin" && callee.name === "print";
+      if (next.op !== "call") return false;
+      const first = height - next.args.length;
+      const callee = stack[first - 1];
+      // An object among the earlier arguments must be shown as it is once the text has been made.
+      const isPlain =
+        next.args[stack.length - first] === "plain" &&
+        !stack.slice(first).some((entry) => holds(entry, (part) => classOf(part) !== undefined));
+      return callee?.kind === "builtin" && callee.name === "print" && isPlain;
     }
   }
   return false;

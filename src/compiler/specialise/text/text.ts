@@ -115,6 +115,7 @@ export function represent(cx: Context, entry: Entry, onlyAscii = false): Entry {
   if (type) return str(`<class '${type}'>`);
   if (isNumber(entry)) return format(cx, entry, "");
   if (entry.kind === "none") return str("None");
+  if (isGroup(entry, "traceback")) return str("<traceback object at 0x0>");
   if (isGroup(entry, "tuple")) return listOf(cx, "(", entry.items, entry.items.length === 1 ? ",)" : ")", onlyAscii);
   if (isGroup(entry, "range") && knownInt(entry.items[2]) !== undefined) {
     return listOf(cx, "range(", entry.items.slice(0, knownInt(entry.items[2]) === 1n ? 2 : 3), ")", onlyAscii);

@@ -1,0 +1,5 @@
+line=input().encode()
+try:
+    print(float(line))
+except Exception:
+    print("bad reading")

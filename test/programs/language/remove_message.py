@@ -1,0 +1,3 @@
+l=[1]
+try: l.remove(int(input()))
+except ValueError as e: print(e)
