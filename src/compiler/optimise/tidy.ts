@@ -75,12 +75,10 @@ function followJumps(block: Block): boolean {
       next.instructions.length === 0 &&
       next.exit.op === "jump" &&
       next.exit.target.index > next.index &&
-      // Two loops that shared a header could not be counted.
-      !(isLoopHeader(next) && next.exit.args.length > 0) &&
+      // Two loops that shared a header would share its count of passes.
+      !isLoopHeader(next) &&
       hops++ === 0
     ) {
-      // The count of an inner loop says nothing of the outer one, whose header this may now be.
-      if (isLoopHeader(next)) next.exit.target.passes = undefined;
       block.exit = jump(next.exit.target, [...next.exit.args], block.exit.origin);
       next.exit.target.predecessors.push(block);
     } else {
