@@ -1,4 +1,6 @@
 import { afterAll, describe, expect, test } from "vitest";
+import { DEFAULT_BOARD } from "../../src/chip/boards.ts";
+import { Machine } from "../../src/simulator/machine.ts";
 import { startCPython } from "../support/cpython.js";
 import { seededBytes } from "../support/exchange.js";
 import { compileProgram, runCompiled } from "../support/firmware.js";
@@ -300,4 +302,24 @@ describeWith("python3", "gpasm")("layout", () => {
     const { size } = await check(chain(14, 160), RIGID, "12345\n");
     expect(size.words).toBeGreaterThan(PAGE_WORDS);
   });
+});
+
+test("lists in both halves of RAM are found if the program starts again with the upper half selected", () => {
+  // The shortest is placed last, in the lower half, and is used first.
+  const { image } = compileProgram(`
+a = bytearray(64)
+for i in range(64):
+    a[i] = i + PORTA // 64
+b, c = bytearray(80), bytearray(80)
+for i in range(80):
+    b[i] = c[i] = a[i & 63]
+for i in range(80):
+    EEADR = b[i] + c[i]
+`);
+  const machine = new Machine(DEFAULT_BOARD, image, { warnUnwritten: false });
+  const sums = [];
+  machine.onWrite("EEADR", (sum) => sums.push(sum));
+  machine.poke("STATUS", 0x80);
+  machine.run(100_000);
+  expect(sums).toEqual(Array.from({ length: 80 }, (_, i) => 2 * (i & 63)));
 });

@@ -165,11 +165,12 @@ function selectHalves(unit: Unit, procedures: readonly Procedure[], isUnsettling
     const { nodes } = procedure;
     if (nodes.some(({ code }) => code.some((op) => changes(op) || halfOf(op) !== undefined))) changing.add(procedure);
     const UNKNOWN = -1;
+    // A program that has ended starts again at the host's greeting, with no reset.
+    const atEntry = procedure === unit.handler?.code ? 0 : UNKNOWN;
     const ends: (number | undefined)[] = [];
     const walk = (node: Node, insert: boolean) => {
       const known = new Set(node.previous.flatMap(({ index }) => ends[index] ?? []));
-      let half =
-        node.index === 0 ? (unit.roots.includes(procedure) ? 0 : UNKNOWN) : known.size === 1 ? [...known][0] : UNKNOWN;
+      let half = node.index === 0 ? atEntry : known.size === 1 ? [...known][0] : UNKNOWN;
       const code = node.code.flatMap((op) => {
         const wanted = halfOf(op) ?? half;
         const ahead = wanted === half ? [] : [select(unit, IRP, wanted, op)];
