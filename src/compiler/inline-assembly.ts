@@ -37,6 +37,8 @@ export class InlineAssembly {
   readonly calls: boolean;
   readonly changesBank: boolean;
   readonly changesPage: boolean;
+  /** Whether PCLATH may be other than 0 at some moment in it. */
+  readonly leavesFirstPage: boolean;
   readonly changesPointer: boolean;
   private readonly lines: string[];
 
@@ -74,6 +76,7 @@ export class InlineAssembly {
       .some(({ mnemonic, selector }) => INSTRUCTIONS[mnemonic].form !== "fb" || selector >= FIRST_BANK_BIT);
     this.changesPointer = instructions.some(writes("FSR"));
     this.changesPage = instructions.some(writes("PCLATH"));
+    this.leavesFirstPage = instructions.filter(writes("PCLATH")).some(({ mnemonic }) => mnemonic !== "clrf");
   }
 
   /** The compiler counts on control leaving at the end, and on one level of the stack being enough. */

@@ -74,6 +74,7 @@ export interface Verbatim {
   readonly calls?: boolean;
   readonly changesBank?: boolean;
   readonly changesPage?: boolean;
+  readonly leavesFirstPage?: boolean;
   write(address: number, nameOf: (file: File) => string): string[];
 }
 

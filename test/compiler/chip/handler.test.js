@@ -26,6 +26,7 @@ describe("the handler saves only what it disturbs", () => {
     "status",
     "w",
   ]);
+  saves("nothing, if that only clears PCLATH", `${handler()}asm("clrf PCLATH")\n`, []);
   saves("PCLATH, in a long program", `${padding("a", 1500)}${padding("b", 1500)}a()\n${handler("b()")}`, [
     "pclath",
     "status",

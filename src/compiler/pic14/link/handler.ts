@@ -64,7 +64,7 @@ export function withContextSaved(unit: Unit, code: ReadonlyMap<Procedure, Line[]
     ({ file }) => file && (banksOf(unit.chip, file) !== 15 || file.kind === "indirect"),
   );
   // Assembly in the main program may be interrupted with any page selected.
-  const keepsPage = savesPage || everyOp(unit).some(({ verbatim }) => verbatim?.changesPage);
+  const keepsPage = savesPage || everyOp(unit).some(({ verbatim }) => verbatim?.leavesFirstPage);
   const kept = [...(keepsPage ? (["PCLATH"] as const) : []), ...(writes(POINTER) ? (["FSR"] as const) : [])];
   const keepsStatus =
     isBanked ||
