@@ -15,7 +15,9 @@ const PICPY = join(HERE, "../bin/picpy.js");
 const FLASH_WORDS = 8192;
 const FILL_SHARES = [0.12, 0.25, 0.5, 0.95];
 const TIMED_RUNS = 5;
-const REPORT_USAGE = `data:text/javascript,process.on("exit",()=>console.log("usage",JSON.stringify(process.resourceUsage())))`;
+const REPORT_USAGE = join(HERE, "usage.cjs");
+/** Node would spend a sixth of a small build on reading these certificates. */
+const TIMED_ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const PEERS = JSON.parse(readFileSync(join(HERE, "baseline.json"), "utf8")).kernels;
 const BUILDS = { size: ["size", []], speed: ["speed", []], plain: ["size", ["--plain"]] };
 
@@ -97,8 +99,8 @@ function reportRatios(shared, own) {
 
 function build(path) {
   const started = performance.now();
-  const args = ["--import", REPORT_USAGE, PICPY, "build", path, "-o", join(work, "main.hex"), "--json"];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
+  const args = ["--require", REPORT_USAGE, PICPY, "build", path, "-o", join(work, "main.hex"), "--json"];
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", env: TIMED_ENVIRONMENT });
   const seconds = (performance.now() - started) / 1000;
   if (status !== 0) throw new Error(`${path} did not build: ${stderr}${stdout}`);
   const [{ size }, { maxRSS, userCPUTime, systemCPUTime }] = stdout.split(/^usage /m).map((json) => JSON.parse(json));
