@@ -92,10 +92,10 @@ function truthValue(scope: Scope, item: Arithmetic, test: "lt" | "eq"): Source[]
 /** How far back `isCarried` looks. */
 const MOST_STEPS = 4;
 
-/** Whether it is a parameter, or was made from one in place. What is carried round a loop should end where it started. */
+/** Whether it is a parameter or a variable, or was made from one in place. Such a value should end where it started. */
 function isCarried(scope: Scope, operand: Operand, steps = MOST_STEPS): boolean {
   if (isConstant(operand)) return false;
-  if (!operand.definition) return true;
+  if (!operand.definition || operand.definition.op === "load") return true;
   const step = steps > 0 ? plainDefinition(operand) : undefined;
   return step?.args.some((arg) => scope.diesAt(arg, step) && isCarried(scope, arg, steps - 1)) === true;
 }

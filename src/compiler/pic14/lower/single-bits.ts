@@ -107,7 +107,9 @@ function findJoin(usage: Usage, item: Arithmetic): BitJoin | undefined {
   const [result] = item.results;
   if (item.op === "and" || item.op === "shl" || item.op === "shr") {
     const bit = singleBit(usage, result, result, result.range);
-    return bit && !NEAR.includes((bit.at - bit.position) & 7) ? { item, bit, shifts: [] } : undefined;
+    // A copy of a port that is tested later is no shorter, and hides from the simulator which pin is read.
+    if (!bit || (!isConstant(bit.source) && bit.source.definition?.op === "read")) return undefined;
+    return !NEAR.includes((bit.at - bit.position) & 7) ? { item, bit, shifts: [] } : undefined;
   }
   for (const index of item.op === "or" || item.op === "xor" || item.op === "add" ? [0, 1] : []) {
     const bit = singleBit(usage, result, item.args[1 - index], seenRange(item, 1 - index));
