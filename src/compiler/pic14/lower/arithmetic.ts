@@ -92,10 +92,10 @@ function truthValue(scope: Scope, item: Arithmetic, test: "lt" | "eq"): Source[]
 /** How far back `isCarried` looks. */
 const MOST_STEPS = 4;
 
-/** Whether it is a parameter or a variable, or was made from one in place. Such a value should end where it started. */
+/** Whether it is a parameter, or was made from one in place. What is carried round a loop should end where it started. */
 function isCarried(scope: Scope, operand: Operand, steps = MOST_STEPS): boolean {
   if (isConstant(operand)) return false;
-  if (!operand.definition || operand.definition.op === "load") return true;
+  if (!operand.definition) return true;
   const step = steps > 0 ? plainDefinition(operand) : undefined;
   return step?.args.some((arg) => scope.diesAt(arg, step) && isCarried(scope, arg, steps - 1)) === true;
 }
@@ -108,8 +108,11 @@ function commuted(scope: Scope, item: Arithmetic, size: number): Source[][] {
     operands[index].filter((byte) => typeof byte !== "number").length + (diesAt(item.args[index], item) ? size : 0);
   // What has just been computed or fetched is the more likely to be in W.
   const isStored = (arg: Operand) => !isConstant(arg) && arg.definition?.op !== "loadItem" && !plainDefinition(arg);
+  // As in `variable += step`.
+  const isLoaded = (arg: Operand) => !isConstant(arg) && arg.definition?.op === "load";
   const [first, second] = item.args.map(
-    (arg, index) => merit(index) + (isCarried(scope, arg) ? 0.5 : isStored(arg) ? 0.25 : 0),
+    (arg, index) =>
+      merit(index) + (isCarried(scope, arg) || (index === 0 && isLoaded(arg)) ? 0.5 : isStored(arg) ? 0.25 : 0),
   );
   return item.op !== "sub" && second > first ? operands.reverse() : operands;
 }
