@@ -2,6 +2,7 @@
 
 import { isConstant } from "../../ir/ir.ts";
 import { isExplained } from "../control/catching.ts";
+import { isLazy } from "../control/passing.ts";
 import { floatUnary, roundNumber, toFloat, truncate } from "../floats/numbers.ts";
 import { binary, truth } from "../operators/arithmetic.ts";
 import { compare } from "../operators/comparisons.ts";
@@ -114,8 +115,7 @@ function range(cx: Context, args: readonly Entry[]): Entry {
 
 function reversed(cx: Context, entry: Entry): Entry {
   if (cx.hasSpecial(entry, "__getitem__")) return cx.callRuntime("iterators.reversed_items", [entry]);
-  if (isGroup(entry, "zip", "enumerate", "reversed") || isPulled(entry))
-    cx.refuseType(`${aType(entry)} cannot be reversed`, "make a list of it first");
+  if (isLazy(entry) || isPulled(entry)) cx.refuseType(`${aType(entry)} cannot be reversed`, "make a list of it first");
   return group("reversed", [cx.solid(entry)]);
 }
 
@@ -227,9 +227,7 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   }),
   int: builtin(0, 2, toInteger, "base"),
   len: ofOne((cx, entry) =>
-    isGroup(entry, "zip", "enumerate", "reversed")
-      ? cx.refuseType(`${aType(entry)} object has no len()`)
-      : int(lengthOf(cx, entry)),
+    isLazy(entry) ? cx.refuseType(`${aType(entry)} object has no len()`) : int(lengthOf(cx, entry)),
   ),
   list: builtin(0, 1, (cx, [source]) => (source ? collect(cx, "list", source) : createList(cx, "list", []))),
   max: extreme("max"),

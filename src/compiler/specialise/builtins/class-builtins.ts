@@ -6,6 +6,7 @@ import { isLimit, isSubclass, OBJECT } from "../objects/built-in-classes.ts";
 import { lookUp } from "../objects/classes.ts";
 import { mayHaveInPython } from "../objects/methods.ts";
 import { truth } from "../operators/arithmetic.ts";
+import { anyOf } from "../operators/comparisons.ts";
 import type { Context } from "../state/context.ts";
 import {
   bool,
@@ -43,11 +44,7 @@ function isSubtype(cx: Context, type: Entry, parents: Entry): Entry {
   return cx.dispatch(type, (child) =>
     cx.dispatch(parents, (parent) => {
       if (isGroup(parent, "tuple"))
-        return cx.select(
-          parent.items.length + 1,
-          (index) => truth(cx, isSubtype(cx, child, parent.items[index])),
-          (index) => bool(index < parent.items.length),
-        );
+        return bool(anyOf(cx, parent.items.length, (index) => truth(cx, isSubtype(cx, child, parent.items[index]))));
       if (parent.kind === "builtin" && parent.name.includes("."))
         cx.refuse(`${parent.name} is not a class that can be tested for`, "test for int");
       if (typeName(parent) !== "type" || typeName(child) !== "type") {

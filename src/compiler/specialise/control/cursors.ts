@@ -23,6 +23,7 @@ import type { Edge } from "../state/flow.ts";
 import { loadFresh } from "../state/stale.ts";
 import { aType } from "../state/type-names.ts";
 import { markFinished, step } from "./generators.ts";
+import { isLazy } from "./passing.ts";
 
 const cursor = (start: Operand, stop: Operand, step: Operand, sequence: Entry) =>
   group("cursor", [...[start, start, stop, step].map(int), sequence]);
@@ -38,7 +39,7 @@ const mayResize = (entry: Entry): boolean =>
 export function iteratorOf(cx: Context, given: Entry): Entry {
   return cx.dispatch(given, (entry) => {
     if (hasRole(entry, "generator")) return entry;
-    if (isGroup(entry, "zip", "enumerate", "reversed")) {
+    if (isLazy(entry)) {
       const [first, ...rest] = entry.items;
       const args =
         entry.type === "zip"

@@ -39,7 +39,7 @@ function family(entry: Entry): string | undefined {
 }
 
 /** Whether any test is not zero, trying them in order. */
-function anyOf(cx: Context, count: number, test: (index: number) => Operand): Operand {
+export function anyOf(cx: Context, count: number, test: (index: number) => Operand): Operand {
   return truth(
     cx,
     cx.select(count + 1, test, (index) => bool(index < count)),

@@ -23,7 +23,7 @@ import {
   withOptions,
 } from "../state/entries.ts";
 import type { ListLesson } from "../state/lessons.ts";
-import { FORGET, generalise, HELD, join, NUMBER_PATH, SELECTOR_PATH, shapeKey } from "../state/shapes.ts";
+import { ANY_INTEGER, FORGET, generalise, join, NUMBER_PATH, SELECTOR_PATH, shapeKey } from "../state/shapes.ts";
 import { LOST } from "../state/stale.ts";
 import { aType } from "../state/type-names.ts";
 import { capacityOf, checkLength, LONGEST_SEQUENCE, USUAL_CAPACITIES, watchSize } from "./capacities.ts";
@@ -70,7 +70,7 @@ export function moveToRam(cx: Context, list: ListObject, items: readonly Entry[]
   );
   const [first, ...rest] = [
     lesson.shape ?? [],
-    list.type === "list" || list.type === "tuple" ? shapes : ANY_NUMBER,
+    list.type === "list" || list.type === "tuple" ? shapes : ANY_INTEGER,
   ].flat();
   const shape = first && rest.reduce(join, first);
   if (shape && !lesson.ownsText && countRopes(shape) > MOST_ROPES) {
@@ -101,7 +101,6 @@ const countRopes = (shape: Entry): number =>
     Number(isGroup(shape, "rope")),
   );
 
-const ANY_NUMBER = int(HELD);
 /** The shape of the items of a list that has never had one. */
 const NO_ITEMS = UNBOUND;
 
@@ -254,7 +253,7 @@ export function createBuffer(
 ): [ListObject, readonly Entry[]] {
   const { lists, declaredCapacities } = cx.lessons;
   cx.open();
-  if (!lists.has(key)) lists.set(key, { grows: true, shape: ANY_NUMBER });
+  if (!lists.has(key)) lists.set(key, { grows: true, shape: ANY_INTEGER });
   if (capacity !== undefined) declaredCapacities.set(key, capacity);
   const list = listNamed(cx, "buffer", key);
   const kept = bearList(cx, list, contents);

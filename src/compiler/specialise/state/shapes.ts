@@ -86,7 +86,7 @@ function withLeaves(entry: Entry, [first, second]: Operand[]): Entry {
       : entry;
 }
 
-const ANY_INTEGER: Entry = { kind: "int", value: HELD, isBool: 0n };
+export const ANY_INTEGER: Entry = { kind: "int", value: HELD, isBool: 0n };
 const ANY_TEXT: Entry = { kind: "text", offset: HELD };
 const ANY_FLOAT: Entry = { kind: "real", bits: HELD };
 
